@@ -1,0 +1,81 @@
+import Redux
+
+/// A store that can be run as a line program. The console supplies the prompt, scripts, `expect`,
+/// `wait`, JSON, undo, the timeline, recordings and replay.
+///
+/// The static members describe the app. An instance holds the services of one run.
+@MainActor
+package protocol ConsoleApp: Sendable {
+    associatedtype State: Equatable
+    associatedtype Action: RecordableAction
+    associatedtype Settings: AppSettings
+
+    /// The program's name, which recordings carry too.
+    static var name: String { get }
+    static var summary: String { get }
+    /// The name of the prompt's history file, in the state folder.
+    static var historyName: String { get }
+    static var initialState: State { get }
+    static var reducer: Reducer<State, Action> { get }
+    static var fields: [Field<State>] { get }
+    /// Values for `expect` that are not part of the state.
+    static var probes: [Field<Self>] { get }
+    static var commands: [Command<Instruction<Self>>] { get }
+    static var subcommands: [Subcommand] { get }
+
+    /// The label of the prompt.
+    static func prompt(for state: State) -> (label: String, tint: Tint)
+    /// The picture that the `state` command shows above the fields.
+    static func view(of state: State, theme: Theme) -> [Line]
+    /// What to tell a person after a step, below its change line.
+    static func announcement(of step: Step<State, Action>, theme: Theme) -> [Line]
+    /// Why the reducer will ignore a command's action; `nil` if it applies.
+    static func refusal(of action: Action, in state: State) -> String?
+    /// How to undo and redo a step; `nil` if it is no edit.
+    static func edit(for step: Step<State, Action>) -> Edit<Action>?
+    /// The state with stand-ins for its secrets, for the timeline to keep.
+    static func masking(_ state: State) -> State
+    /// What Ctrl-C on an empty line dispatches, if anything is running.
+    static func interruption(in state: State) -> Action?
+    /// The action as `--log` shows it.
+    static func logLine(for action: Action) -> String
+
+    init(settings: Settings, host: Host) throws
+
+    /// ``Host/simulatedClock``, or a real clock if the app talks to the real world.
+    var clock: EffectClock { get }
+    var middleware: [Middleware<State, Action>] { get }
+    /// Dispatched before the first command.
+    var launchAction: Action? { get }
+    var greeting: [Line] { get }
+    /// Whether simulated time must pass before a script's next line, to bring an answer.
+    var isAnswerOnItsWay: Bool { get }
+}
+
+extension ConsoleApp {
+    package static var probes: [Field<Self>] { [] }
+    package static var subcommands: [Subcommand] { [] }
+    package static func edit(for _: Step<State, Action>) -> Edit<Action>? { nil }
+    package static func masking(_ state: State) -> State { state }
+    package static func interruption(in _: State) -> Action? { nil }
+    package static func logLine(for action: Action) -> String { action.name }
+    package var isAnswerOnItsWay: Bool { false }
+}
+
+/// One action, and what the reducer made of it.
+package struct Step<State, Action> {
+    package let action: Action
+    package let old: State
+    package let new: State
+}
+
+/// The actions that take an edit back and make it again.
+package struct Edit<Action> {
+    let undo: Action
+    let redo: Action
+
+    package init(undo: Action, redo: Action) {
+        self.undo = undo
+        self.redo = redo
+    }
+}

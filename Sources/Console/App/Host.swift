@@ -1,0 +1,30 @@
+import Redux
+
+/// What the console offers to one run of an app.
+@MainActor
+package final class Host {
+    /// Whether a person is at the prompt.
+    package let isInteractive: Bool
+    /// Virtual in a script. At the prompt, real time plus what `wait` has skipped.
+    package let simulatedClock: EffectClock
+    package let printer: Printer
+
+    /// Where in the script the run is, for messages; `nil` before its first line and at the prompt.
+    var location: (name: String, line: Int)?
+    /// The highest status of the errors so far.
+    private(set) var status: ExitStatus = .success
+
+    init(isInteractive: Bool, printer: Printer) {
+        self.isInteractive = isInteractive
+        self.printer = printer
+        let realClock = EffectClock.real()
+        simulatedClock = isInteractive ? realClock : .virtual(startingAt: realClock.now)
+    }
+
+    /// Reports an error. A script stops after the current line; the prompt goes on.
+    package func report(_ error: any Error) {
+        let failure = Failure(error)
+        status = max(status, failure.status)
+        printer.error(failure.message, at: location.map { "\($0.name):\($0.line)" })
+    }
+}

@@ -1,0 +1,117 @@
+import LineEditor
+import Redux
+
+/// Reads lines by a table of commands.
+@MainActor
+package struct Grammar<Meaning> {
+    let commands: [Command<Meaning>]
+
+    package init(_ commands: [Command<Meaning>]) {
+        self.commands = commands
+    }
+
+    /// What a line of valid UTF-8 means; `nil` if it is blank or a comment.
+    package func parse(_ line: [UInt8]) throws(Failure) -> Meaning? {
+        var scanner = Scanner(line)
+        return scanner.isBlankOrComment ? nil : try parse(&scanner)
+    }
+
+    private func parse(_ scanner: inout Scanner) throws(Failure) -> Meaning {
+        let start = scanner
+        guard case .arguments(let parameters, let parse) = descend(&scanner)?.form else {
+            throw unknownWord(in: start)
+        }
+        do throws(Failure) {
+            let meaning = try parse(&scanner)
+            if scanner.isAtEnd { return meaning }
+            throw Failure(
+                parameters.last.map { "nothing may follow \($0.name)" } ?? "it takes no argument")
+        } catch {
+            throw Failure("\(knownWords(in: start)): \(error.message)")
+        }
+    }
+
+    /// Consumes the command words that start the line, and returns the last one's command.
+    private func descend(
+        _ scanner: inout Scanner,
+        visit: (Command<Meaning>) -> Void = { _ in }
+    ) -> Command<Meaning>? {
+        var (choices, found) = (commands, Command<Meaning>?.none)
+        while !choices.isEmpty {
+            var ahead = scanner
+            let word = ahead.word()
+            guard let command = choices.first(where: { ahead.matches(word, $0.lowercaseWord) })
+            else { break }
+            visit(command)
+            (scanner, choices, found) = (ahead, command.subcommands, command)
+        }
+        return found
+    }
+
+    private func knownWords(in scanner: Scanner) -> String {
+        var (scanner, words) = (scanner, [String]())
+        _ = descend(&scanner) { words.append($0.word) }
+        return words.joined(separator: " ")
+    }
+
+    private func unknownWord(in start: Scanner) -> Failure {
+        var scanner = start
+        let group = descend(&scanner)
+        let word = scanner.word()
+        let nearest =
+            (group?.subcommands ?? commands).map(\.word).nearest(to: scanner.text(in: word)) ?? ""
+        guard let group, case .group(let noun, _, _) = group.form else {
+            return Failure(
+                "unknown command; the nearest is `\(nearest)`, and `help` lists them all")
+        }
+        let problem =
+            word.isEmpty
+            ? "the \(noun) is missing;" : "unknown \(noun); the nearest is `\(nearest)`, and"
+        return Failure("\(knownWords(in: start)): \(problem) `help \(group.word)` lists them all")
+    }
+}
+
+/// How much of a line is safe to show or keep.
+package struct Disclosure: Equatable {
+    /// The line with its secret masked; of a line that does not parse, only the known words.
+    package let text: String
+    package let parses: Bool
+    package let holdsSecret: Bool
+}
+
+extension Grammar {
+    /// `nil` for a blank line or a comment, which may be a password line that is commented out.
+    package func disclosure(of line: [UInt8]) -> Disclosure? {
+        var scanner = Scanner(line)
+        if scanner.isBlankOrComment { return nil }
+        let start = scanner
+        guard (try? parse(&scanner)) != nil else {
+            return Disclosure(
+                text: knownWords(in: start), parses: false, holdsSecret: scanner.secretStart != nil)
+        }
+        guard let secretStart = scanner.secretStart else {
+            return Disclosure(
+                text: scanner.text(in: start.position..<scanner.end), parses: true,
+                holdsSecret: false)
+        }
+        let secret = scanner.text(in: secretStart..<scanner.end)
+        let mask = ["\"\"", "''"].contains(secret) ? secret : Secret(secret).description
+        return Disclosure(
+            text: scanner.text(in: start.position..<secretStart) + mask, parses: true,
+            holdsSecret: true)
+    }
+
+    /// The ways to finish the last word of `text`.
+    package func completion(of text: String) -> Completion? {
+        let word = String(text.reversed().prefix { !$0.isWhitespace }.reversed())
+        var scanner = Scanner(Array(text.dropLast(word.count).utf8))
+        let command = descend(&scanner)
+        guard case .arguments(let parameters, _) = command?.form else {
+            let choices = command?.subcommands ?? commands
+            return scanner.isAtEnd ? Completion(word: word, candidates: choices.map(\.word)) : nil
+        }
+        var remaining = parameters[...]
+        while !scanner.word().isEmpty { remaining = remaining.dropFirst() }
+        return remaining.first.flatMap { Completion(word: word, candidates: $0.suggestions(word)) }
+    }
+}

@@ -1,0 +1,133 @@
+/// Takes words and values from one line of valid UTF-8.
+///
+/// No error repeats any of the line, since any of it may be a password.
+struct Scanner {
+    let bytes: [UInt8]
+    private(set) var position: Int = 0
+    /// Where the line ends, less trailing space.
+    let end: Int
+    /// Where a secret argument starts, once one has been reached.
+    var secretStart: Int?
+
+    init(_ bytes: [UInt8]) {
+        self.bytes = bytes
+        var end = bytes.count
+        while let width = (1...3).first(where: { end >= $0 && bytes.spaceWidth(at: end - $0) == $0 }
+        ) {
+            end -= width
+        }
+        self.end = end
+        skipSpace()
+    }
+
+    var isAtEnd: Bool { position >= end }
+    var isBlankOrComment: Bool { isAtEnd || bytes[position] == UInt8(ascii: "#") }
+
+    /// The place of the next word, which is empty at the end of the line.
+    mutating func word() -> Range<Int> {
+        let start = position
+        while position < end, bytes.spaceWidth(at: position) == 0 { position += 1 }
+        defer { skipSpace() }
+        return start..<position
+    }
+
+    /// The next value: one quoted string, or else a word or the rest of the line as it stands.
+    mutating func value(takingRest: Bool) throws(Failure) -> String {
+        guard bytes[position] != UInt8(ascii: "\""), bytes[position] != UInt8(ascii: "'") else {
+            let text = try quoted()
+            let closedAt = position
+            skipSpace()
+            guard isAtEnd || (!takingRest && position > closedAt) else {
+                throw Failure("there is text after the closing quote")
+            }
+            return text
+        }
+        let range = takingRest ? position..<end : word()
+        if takingRest { position = end }
+        let text = text(in: range)
+        if bytes[range.lowerBound] == 0xE2, text.isInCurlyQuotes {
+            throw Failure("the value is in curly quotes (“…” or ‘…’); use straight ones (\" or ')")
+        }
+        return text
+    }
+
+    func text(in range: Range<Int>) -> String {
+        bytes.withUnsafeBufferPointer { String(decoding: $0[range], as: UTF8.self) }
+    }
+
+    /// Whether the bytes in `range` are `lowercase`, in any case.
+    func matches(_ range: Range<Int>, _ lowercase: [UInt8]) -> Bool {
+        range.count == lowercase.count
+            && zip(range, lowercase).allSatisfy { index, expected in
+                let byte = bytes[index]
+                return byte == expected
+                    || (byte &- UInt8(ascii: "A") < 26 && byte | 0x20 == expected)
+            }
+    }
+
+    private mutating func skipSpace() {
+        while position < end, case let width = bytes.spaceWidth(at: position), width > 0 {
+            position += width
+        }
+    }
+
+    private mutating func take() -> UInt8? {
+        guard position < end else { return nil }
+        position += 1
+        return bytes[position - 1]
+    }
+
+    private mutating func quoted() throws(Failure) -> String {
+        let quote = take()
+        var content: [UInt8] = []
+        while let byte = take() {
+            if byte == quote { return String(decoding: content, as: UTF8.self) }
+            if byte == UInt8(ascii: "\\"), quote == UInt8(ascii: "\""), let letter = take() {
+                content += try escape(Unicode.Scalar(letter)).utf8
+            } else {
+                content.append(byte)
+            }
+        }
+        throw Failure("the quote is never closed")
+    }
+
+    private mutating func escape(_ letter: Unicode.Scalar) throws(Failure) -> Unicode.Scalar {
+        switch letter {
+        case "\\", "\"": return letter
+        case "n": return "\n"
+        case "r": return "\r"
+        case "t": return "\t"
+        case "u":
+            guard take() == UInt8(ascii: "{"),
+                let close = bytes[position..<end].firstIndex(of: UInt8(ascii: "}")),
+                case let digits = text(in: position..<close), digits.allSatisfy(\.isHexDigit),
+                let scalar = UInt32(digits, radix: 16).flatMap(Unicode.Scalar.init)
+            else { throw Failure(#"a \u escape must be \u{HEX}, with a valid Unicode scalar"#) }
+            position = close + 1
+            return scalar
+        default:
+            throw Failure(#"unknown escape; "…" takes \\ \" \n \r \t \u{HEX}, and '…' takes none"#)
+        }
+    }
+}
+
+extension [UInt8] {
+    /// The length of the space, tab or no-break space at `index`; 0 for anything else.
+    fileprivate func spaceWidth(at index: Int) -> Int {
+        switch self[index] {
+        case 0x20, 0x09: 1
+        case 0xC2 where self[index...].starts(with: "\u{A0}".utf8): 2
+        case 0xE2 where self[index...].starts(with: "\u{202F}".utf8): 3
+        case 0xE2 where self[index...].starts(with: "\u{2007}".utf8): 3
+        default: 0
+        }
+    }
+}
+
+extension String {
+    var isInCurlyQuotes: Bool {
+        let (scalars, quotes) = (unicodeScalars, "“”„‘’‚".unicodeScalars)
+        guard let first = scalars.first, let last = scalars.dropFirst().last else { return false }
+        return quotes.contains(first) && quotes.contains(last)
+    }
+}

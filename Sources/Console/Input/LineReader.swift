@@ -1,0 +1,99 @@
+import Files
+
+/// Splits a file into lines of UTF-8, however it was saved, in bounded memory.
+///
+/// It never reads ahead of a line's end, so another program can converse through a pipe.
+package struct LineReader {
+    package static let scriptLineLimit: Int = 64 * 1024
+
+    /// The number of the line last returned or refused, from 1.
+    package private(set) var lineNumber: Int = 0
+
+    /// Whether the file ended in the middle of that line.
+    var isLastLineCutOff: Bool { !wasTerminated && !isInsideRefusedLine }
+
+    private var wasTerminated: Bool = false
+    private let limit: Int
+    private var decoder: TextDecoder
+    private var chunk: [UInt8] = []
+    private var position: Int = 0
+    private var followsCarriageReturn: Bool = false
+    private var isInsideRefusedLine: Bool = false
+
+    /// `read` waits for some bytes, and returns none at the end.
+    package init(limit: Int = scriptLineLimit, read: @escaping () throws(FileError) -> [UInt8]) {
+        self.limit = limit
+        decoder = TextDecoder(read: read)
+    }
+
+    package init(_ file: File, limit: Int = scriptLineLimit) {
+        self.init(limit: limit) { () throws(FileError) in try file.read() }
+    }
+
+    /// The next line, without its line end; `nil` at the end of the file.
+    ///
+    /// - Throws: `Failure` for a bad line, after which reading can go on; `FileError` otherwise.
+    package mutating func next() throws -> [UInt8]? {
+        while isInsideRefusedLine, try nextPiece() != nil {
+            isInsideRefusedLine = !wasTerminated
+        }
+        guard let first = try nextPiece() else { return nil }
+        lineNumber += 1
+        var line = Array(chunk[first])
+        while !wasTerminated, line.count <= limit, let more = try nextPiece() {
+            line += chunk[more]
+        }
+        isInsideRefusedLine = !wasTerminated && line.count > limit
+        try Self.validate(line, limit: limit)
+        // Files that were joined together have a byte-order mark on later lines too.
+        if line.first == 0xEF, line.starts(with: TextDecoder.byteOrderMark) { line.removeFirst(3) }
+        return line
+    }
+
+    static func validate(_ line: [UInt8], limit: Int = scriptLineLimit) throws(Failure) {
+        guard line.count <= limit else {
+            throw Failure("the line is longer than \(limit >> 10) KiB")
+        }
+        if line.allSatisfy({ Int8(truncatingIfNeeded: $0) > 0 }) { return }
+        guard !line.contains(0) else {
+            throw Failure(
+                "the line holds a NUL; save it as UTF-8, or as UTF-16 with a byte-order mark")
+        }
+        guard String(validating: line, as: UTF8.self) != nil else {
+            throw Failure("the line is not valid UTF-8 (or UTF-16); save it as UTF-8")
+        }
+    }
+
+    /// The place in `chunk` of the text up to the next line end, or to the end of the chunk.
+    private mutating func nextPiece() throws(FileError) -> Range<Int>? {
+        while position == chunk.count || followsCarriageReturn {
+            if position == chunk.count {
+                guard let next = try decoder.next() else { return nil }
+                (chunk, position) = (next, 0)
+            } else {
+                if chunk[position] == UInt8(ascii: "\n") { position += 1 }
+                followsCarriageReturn = false
+            }
+        }
+        let start = position
+        let end = chunk[start...].firstIndex {
+            $0 == UInt8(ascii: "\n") || $0 == UInt8(ascii: "\r")
+        }
+        wasTerminated = end != nil
+        followsCarriageReturn = end.map { chunk[$0] == UInt8(ascii: "\r") } ?? false
+        position = end.map { $0 + 1 } ?? chunk.count
+        return start..<(end ?? chunk.count)
+    }
+}
+
+extension LineReader {
+    /// The first line of a file, less its byte-order mark and line end.
+    package static func firstLine(ofFile path: String) throws -> String {
+        var reader = try LineReader(File(reading: path))
+        do {
+            return try String(decoding: reader.next() ?? [], as: UTF8.self)
+        } catch let failure as Failure {
+            throw FileError(.read, path, reason: failure.message)
+        }
+    }
+}

@@ -1,0 +1,133 @@
+/// Bytes on their way out. Whatever a user or a server supplied goes in through an escaping method.
+struct TextBuffer {
+    var bytes: [UInt8] = []
+
+    var text: String { String(decoding: bytes, as: UTF8.self) }
+
+    mutating func append(_ scalar: Unicode.Scalar) {
+        if scalar.isASCII { bytes.append(UInt8(ascii: scalar)) } else { bytes += scalar.utf8 }
+    }
+
+    mutating func append(raw text: String) {
+        var text = text
+        text.withUTF8 { bytes.append(contentsOf: $0) }
+    }
+
+    mutating func append(_ line: Line, hasColor: Bool) {
+        for span in line.spans {
+            append(tint: hasColor ? span.tint : nil) { $0.append(escaping: span.text) }
+        }
+        append("\n")
+    }
+
+    mutating func append(tint: Tint?, _ content: (inout TextBuffer) -> Void) {
+        guard let tint else { return content(&self) }
+        append(raw: tint.escape)
+        content(&self)
+        append(raw: "\u{1B}[0m")
+    }
+
+    /// Control characters become the escapes of a script.
+    mutating func append(escaping text: String, quotes: Bool = false) {
+        for scalar in text.unicodeScalars {
+            if let escape = scalar.shortEscape, quotes || scalar.isControl {
+                append(raw: escape)
+            } else if scalar.isControl {
+                append(raw: "\\u{\(String(scalar.value, radix: 16, uppercase: true))}")
+            } else {
+                append(scalar)
+            }
+        }
+    }
+
+    /// As a script would spell it: bare if it is one plain word, and otherwise in quotes.
+    mutating func append(value: String) {
+        if !value.isEmpty, value.isPlainASCII(from: "!") { return append(raw: value) }
+        let isBare =
+            !value.isEmpty && !value.isInCurlyQuotes
+            && value.unicodeScalars.allSatisfy {
+                !$0.isControl && !$0.properties.isWhitespace && !"\"'\\".unicodeScalars.contains($0)
+            }
+        if isBare { return append(raw: value) }
+        append("\"")
+        append(escaping: value, quotes: true)
+        append("\"")
+    }
+
+    mutating func append(json text: String) {
+        append("\"")
+        defer { append("\"") }
+        if text.isPlainASCII(from: " ") { return append(raw: text) }
+        for scalar in text.unicodeScalars {
+            if let escape = scalar.shortEscape {
+                append(raw: escape)
+            } else if scalar.isControl {
+                append(raw: "\\u" + String(0x10000 + scalar.value, radix: 16).dropFirst())
+            } else {
+                append(scalar)
+            }
+        }
+    }
+
+    /// `{"email":"a@b","isLoading":false}`, without the fields that are absent.
+    mutating func append(json columns: [Column], values: [String?]) {
+        append("{")
+        let start = bytes.count
+        for case (let column, let value?) in zip(columns, values) {
+            if bytes.count > start { append(",") }
+            append(json: column.name)
+            append(":")
+            if column.isFlag { append(raw: value) } else { append(json: value) }
+        }
+        append("}")
+    }
+}
+
+extension String {
+    /// With its control characters escaped.
+    package var escaped: String {
+        var buffer = TextBuffer()
+        buffer.append(escaping: self)
+        return buffer.text
+    }
+
+    /// As an argument that a script reads back as this string.
+    package var asArgument: String {
+        var buffer = TextBuffer()
+        buffer.append(value: self)
+        return buffer.text
+    }
+
+    /// Whether it is all printable ASCII from `lowest` up, with no quote or backslash.
+    fileprivate func isPlainASCII(from lowest: Unicode.Scalar) -> Bool {
+        var text = self
+        return text.withUTF8 { bytes in
+            bytes.allSatisfy { byte in
+                byte >= lowest.value && byte < 0x7F && byte != UInt8(ascii: "\"")
+                    && byte != UInt8(ascii: "'") && byte != UInt8(ascii: "\\")
+            }
+        }
+    }
+}
+
+extension Unicode.Scalar {
+    /// C0 and C1 controls, line separators, and the marks that reorder the text around them.
+    fileprivate var isControl: Bool {
+        switch value {
+        case ..<0x20, 0x7F...0x9F, 0x061C, 0x200E, 0x200F, 0x2028...0x202E, 0x2066...0x2069: true
+        default: false
+        }
+    }
+
+    /// The escapes that scripts and JSON share.
+    fileprivate var shortEscape: String? {
+        switch self {
+        case "\"": #"\""#
+        case "\\": #"\\"#
+        case "\n": #"\n"#
+        case "\r": #"\r"#
+        case "\t": #"\t"#
+        default: nil
+        }
+    }
+}

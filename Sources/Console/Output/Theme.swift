@@ -1,0 +1,26 @@
+import Files
+import Foundation
+
+/// What an output stream can show.
+package struct Theme: Sendable {
+    package let hasColor: Bool
+    /// Whether box drawing and emoji will come out right.
+    package let hasUnicode: Bool
+    /// Whether it is a terminal that obeys escape sequences.
+    package let canMoveCursor: Bool
+
+    package init(isTerminal: Bool, environment: [String: String]) {
+        func setting(_ name: String) -> String? {
+            environment[name].flatMap { $0.isEmpty ? nil : $0 }
+        }
+        let locale = (setting("LC_ALL") ?? setting("LC_CTYPE") ?? setting("LANG") ?? "")
+            .lowercased()
+        canMoveCursor = isTerminal && (setting("TERM") ?? "dumb") != "dumb"
+        hasColor = canMoveCursor && setting("NO_COLOR") == nil
+        hasUnicode = canMoveCursor && (locale.contains("utf-8") || locale.contains("utf8"))
+    }
+
+    init(of file: File) {
+        self.init(isTerminal: file.isTerminal, environment: ProcessInfo.processInfo.environment)
+    }
+}

@@ -1,0 +1,96 @@
+import Foundation
+
+/// An open file descriptor, without buffering. Dropping it closes what it opened.
+package final class File: Sendable {
+    package static let standardInput: File = File(descriptor: STDIN_FILENO, name: "stdin")
+    package static let standardOutput: File = File(descriptor: STDOUT_FILENO, name: "stdout")
+    package static let standardError: File = File(descriptor: STDERR_FILENO, name: "stderr")
+
+    package let descriptor: Int32
+    /// What to call the file in messages.
+    package let name: String
+
+    private init(descriptor: Int32, name: String) {
+        self.descriptor = descriptor
+        self.name = name
+    }
+
+    /// A file that this creates is private to the user from its first moment.
+    convenience init(
+        _ path: String,
+        flags: Int32,
+        for access: FileError.Access,
+        name: String? = nil
+    ) throws(FileError) {
+        let name = name ?? path
+        guard !path.utf8.contains(0) else { throw FileError(access, name, code: EINVAL) }
+        let descriptor = open(path, flags | O_CLOEXEC | O_NOCTTY, 0o600)
+        guard descriptor >= 0 else { throw FileError(access, name) }
+        self.init(descriptor: descriptor, name: name)
+    }
+
+    package convenience init(reading path: String) throws(FileError) {
+        try self.init(path, flags: O_RDONLY, for: .read)
+        if type == S_IFDIR { throw FileError(.read, path, code: EISDIR) }
+    }
+
+    /// Opens a file to write, creating it if need be. What it holds stays until `startAfresh()`.
+    package convenience init(writing path: String) throws(FileError) {
+        try self.init(path, flags: O_WRONLY | O_CREAT, for: .write)
+        guard !isRegular || flock(descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK else {
+            throw FileError(.write, path, reason: "another program is writing it")
+        }
+    }
+
+    deinit {
+        if descriptor > STDERR_FILENO { close(descriptor) }
+    }
+
+    package var isTerminal: Bool { isatty(descriptor) == 1 }
+    package var isRegular: Bool { type == S_IFREG }
+
+    private var type: mode_t {
+        var status = stat()
+        return fstat(descriptor, &status) == 0 ? status.st_mode & S_IFMT : 0
+    }
+
+    /// Empties a regular file, and makes it private to the user.
+    package func startAfresh() throws(FileError) {
+        guard fchmod(descriptor, 0o600) == 0, ftruncate(descriptor, 0) == 0 else {
+            throw FileError(.write, name)
+        }
+    }
+
+    /// Waits for some bytes, and returns up to `limit` of them; none at the end of the file.
+    package func read(upTo limit: Int = 1 << 16) throws(FileError) -> [UInt8] {
+        var count = 0
+        while true {
+            let bytes = [UInt8](unsafeUninitializedCapacity: limit) { buffer, filled in
+                count = Foundation.read(descriptor, buffer.baseAddress, limit)
+                filled = max(count, 0)
+            }
+            if count >= 0 { return bytes }
+            try recover(.read)
+        }
+    }
+
+    package func write(_ bytes: [UInt8]) throws(FileError) {
+        var rest = bytes[...]
+        while !rest.isEmpty {
+            let count = rest.withUnsafeBytes {
+                Foundation.write(descriptor, $0.baseAddress, $0.count)
+            }
+            if count >= 0 { rest.removeFirst(count) } else { try recover(.write) }
+        }
+    }
+
+    /// Returns if the call that just failed is worth trying again.
+    private func recover(_ access: FileError.Access) throws(FileError) {
+        if errno == EINTR { return }
+        // Whoever gave us a standard stream may have left it non-blocking.
+        guard errno == EAGAIN else { throw FileError(access, name) }
+        var request = pollfd(
+            fd: descriptor, events: Int16(access == .read ? POLLIN : POLLOUT), revents: 0)
+        poll(&request, 1, -1)
+    }
+}

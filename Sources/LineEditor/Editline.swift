@@ -1,0 +1,180 @@
+import CEditline
+import Foundation
+
+/// libedit, fed with keys from a ``Keyboard``.
+@MainActor
+final class Editline: LineReading {
+    /// Called for Tab, with the text before the cursor.
+    var complete: (String) -> Completion? = { _ in nil }
+    /// Called with the choices when Tab can add nothing.
+    var list: ([String]) -> Void = { _ in }
+
+    private let editor: OpaquePointer
+    private let history: OpaquePointer
+    private let terminal: Terminal
+    private let keyboard: Keyboard
+    private var prompt: Prompt = Prompt("")
+    fileprivate var promptText: UnsafeMutablePointer<CChar>?
+    private var pendingKeys: [Unicode.Scalar] = []
+    private var interruption: LineInput?
+
+    init?(terminal: Terminal, keyboard: Keyboard) {
+        // libedit drops non-ASCII input unless the locale is UTF-8.
+        for locale in ["", "C.UTF-8", "en_US.UTF-8"] {
+            setlocale(LC_CTYPE, locale)
+            if Layout.width(of: "日") == 2 { break }
+        }
+        guard let editor = el_init("loginflow", terminal.input, terminal.output, terminal.output),
+            let history = shim_attach_history(editor, Int32(HistoryFile.lineLimit))
+        else { return nil }
+        (self.editor, self.history) = (editor, history)
+        (self.terminal, self.keyboard) = (terminal, keyboard)
+        shim_set_owner(editor, Unmanaged.passUnretained(self).toOpaque())
+        installCallbacks(in: editor)
+        KeyBindings.apply(to: editor)
+        // Between lines (-x) nothing is echoed, since a password may be typed ahead.
+        for flag in ["-echo", "-icanon", "-icrnl", "-inlcr"] {
+            shim_set_mode(editor, "-x", flag)
+        }
+        for flag in ["-isig", "-icrnl", "-inlcr"] {
+            shim_set_mode(editor, "-d", flag)
+        }
+    }
+
+    isolated deinit {
+        el_end(editor)
+        history_end(history)
+        free(promptText)
+    }
+
+    func remember(_ line: String) {
+        shim_remember(history, line)
+    }
+
+    func resize() {
+        el_resize(editor)
+    }
+
+    /// Runs `body` with the terminal in the modes for reading keys.
+    func withEditingModes(_ body: () -> LineInput) -> LineInput {
+        shim_set_editing(editor, 1)
+        defer { shim_set_editing(editor, 0) }
+        return body()
+    }
+
+    func read(prompt: Prompt) -> LineInput {
+        setPrompt(prompt)
+        var count: Int32 = 0
+        let characters = el_wgets(editor, &count)
+        if let interruption = interruption.take() { return interruption }
+        guard let characters, count > 0 else {
+            terminal.write("\n")
+            return .endOfInput
+        }
+        var line = Self.scalars(from: characters, to: characters + Int(count))
+        if line.last == "\n" { line.removeLast() }
+        return .line(Array(String(String.UnicodeScalarView(line)).utf8))
+    }
+
+    func erase() {
+        let (before, after) = currentLine
+        terminal.erase(rowsAbove: layout(before).cursorRow(on: after.first))
+    }
+
+    func redraw(prompt: Prompt) {
+        setPrompt(prompt)
+        shim_refresh(editor)
+    }
+
+    /// Redraws the line that was just accepted as `replacement`.
+    func replaceAccepted(_ line: String, with replacement: String) {
+        terminal.erase(rowsAbove: layout(Array(line.unicodeScalars)).row + 1)
+        terminal.write(prompt.styled() + replacement + "\n")
+    }
+
+    private func layout(_ text: [Unicode.Scalar]) -> Layout {
+        Layout(columns: terminal.columns, text: prompt.plain.unicodeScalars + text)
+    }
+
+    private func setPrompt(_ prompt: Prompt) {
+        self.prompt = prompt
+        free(promptText)
+        promptText = strdup(prompt.styled(marker: "\u{01}"))
+    }
+
+    private var currentLine: (beforeCursor: [Unicode.Scalar], afterCursor: [Unicode.Scalar]) {
+        guard let line = el_wline(editor)?.pointee, let start = line.buffer,
+            let cursor = line.cursor, let end = line.lastchar
+        else { return ([], []) }
+        return (Self.scalars(from: start, to: cursor), Self.scalars(from: cursor, to: end))
+    }
+
+    private static func scalars(
+        from start: UnsafePointer<wchar_t>,
+        to end: UnsafePointer<wchar_t>
+    ) -> [Unicode.Scalar] {
+        UnsafeBufferPointer(start: start, count: max(end - start, 0)).map {
+            Unicode.Scalar(UInt32(truncatingIfNeeded: $0)) ?? "\u{FFFD}"
+        }
+    }
+
+    /// The next character for libedit, or `nil` to make it give up the line.
+    fileprivate func nextCharacter() -> Unicode.Scalar? {
+        while pendingKeys.isEmpty, interruption == nil {
+            switch keyboard.nextKey() {
+            case .character(let scalar): return scalar
+            case .invalid: return "\u{FFFD}"
+            case .sequence(let name): pendingKeys = KeyBindings.keys(forSequence: name)
+            case .hangUp: interruption = .endOfInput
+            case .interrupt:
+                let (before, after) = currentLine
+                interruption = .interrupt(wasEmpty: before.isEmpty && after.isEmpty)
+                erase()
+            }
+        }
+        return pendingKeys.isEmpty ? nil : pendingKeys.removeFirst()
+    }
+
+    fileprivate func completeWord() -> Int32 {
+        guard let completion = complete(String(String.UnicodeScalarView(currentLine.beforeCursor)))
+        else {
+            // More input already waiting means a paste, whose tabs are text.
+            guard terminal.hasInput() else { return CC_ERROR }
+            el_insertstr(editor, "\t")
+            return CC_REFRESH
+        }
+        guard let replacement = completion.replacement else {
+            list(completion.choices)
+            return CC_NORM
+        }
+        el_deletestr(editor, Int32(completion.word.unicodeScalars.count))
+        el_insertstr(editor, replacement)
+        return CC_REFRESH
+    }
+}
+
+/// C callbacks must be written outside the main actor, though libedit calls them on its thread.
+private func installCallbacks(in editor: OpaquePointer) {
+    shim_set_prompt(editor, 1) { editor in
+        // A pointer is not Sendable, so it leaves the actor as an address.
+        withOwner(of: editor) { Int(bitPattern: $0.promptText) }
+            .flatMap(UnsafeMutablePointer.init(bitPattern:))
+    }
+    shim_set_reader(editor) { editor, character in
+        guard let scalar = withOwner(of: editor, { $0.nextCharacter() }) else { return -1 }
+        character?.pointee = wchar_t(scalar.value)
+        return 1
+    }
+    shim_set_completer(editor) { editor, _ in
+        UInt8(withOwner(of: editor) { $0.completeWord() } ?? CC_ERROR)
+    }
+}
+
+private func withOwner<Value: Sendable>(
+    of editor: OpaquePointer?,
+    _ body: @MainActor (Editline) -> Value?
+) -> Value? {
+    guard let pointer = shim_owner(editor) else { return nil }
+    let owner = Unmanaged<Editline>.fromOpaque(pointer).takeUnretainedValue()
+    return MainActor.assumeIsolated { body(owner) }
+}

@@ -1,0 +1,45 @@
+import CEditline
+
+/// Where libedit puts text on a screen of a given width. It must be known to erase a line.
+struct Layout {
+    let columns: Int
+    private(set) var row: Int = 0
+    private var column: Int = 0
+
+    init(columns: Int, text: some Sequence<Unicode.Scalar>) {
+        self.columns = columns
+        for scalar in text {
+            add(scalar)
+        }
+    }
+
+    /// The row of a cursor that follows the text and stands on `next`.
+    func cursorRow(on next: Unicode.Scalar?) -> Int {
+        next.map { column + Self.width(of: $0) > columns } == true ? row + 1 : row
+    }
+
+    static func width(of scalar: Unicode.Scalar) -> Int {
+        Int(shim_width(wchar_t(scalar.value)))
+    }
+
+    private mutating func add(_ scalar: Unicode.Scalar) {
+        let width = Self.width(of: scalar)
+        if scalar == "\n" {
+            (row, column) = (row + 1, 0)
+        } else if scalar == "\t" {
+            repeat { advance(1) } while column % 8 != 0
+        } else if width < 0 {
+            // Drawn as ^X, \U+XXXX or \U+XXXXX, which can wrap anywhere.
+            advance(scalar.value < 0x100 ? 2 : scalar.value > 0xFFFF ? 8 : 7)
+        } else {
+            if column + width > columns { (row, column) = (row + 1, 0) }
+            advance(width)
+        }
+    }
+
+    /// A full row counts as wrapped.
+    private mutating func advance(_ cells: Int) {
+        row += (column + cells) / columns
+        column = (column + cells) % columns
+    }
+}

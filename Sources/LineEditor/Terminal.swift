@@ -1,0 +1,111 @@
+import CEditline
+import Files
+import Foundation
+
+/// The terminal on standard input: its bytes, its signals and its modes.
+///
+/// While it waits for a byte it runs the main run loop, so the app goes on, on the same thread.
+@MainActor
+final class Terminal {
+    /// Where the prompt is drawn: the terminal itself, even if stdout and stderr are redirected.
+    let output: UnsafeMutablePointer<FILE>
+    let input: UnsafeMutablePointer<FILE>
+
+    /// Called before each wait for input, to bring the screen up to date.
+    var willWait: () -> Void = {}
+    /// Called with each signal that the program survives, before the terminal acts on it.
+    var onSignal: (Int32) -> Void = { _ in }
+
+    private let signals: any DispatchSourceRead
+    private var activeModes: termios = termios()
+    private var isInterrupted: Bool = false
+
+    init?() {
+        let screen =
+            [File.standardError, .standardOutput].first(where: \.isTerminal)?.descriptor
+            ?? open(ttyname(STDIN_FILENO).map { String(cString: $0) } ?? "/dev/tty", O_WRONLY)
+        guard let output = fdopen(screen, "w"), let input = fdopen(STDIN_FILENO, "r"),
+            let signalPipe = Signals.install()
+        else { return nil }
+        (self.output, self.input) = (output, input)
+        signals = DispatchSource.makeReadSource(fileDescriptor: signalPipe, queue: .main)
+        signals.setEventHandler { [weak self] in
+            var number: UInt8 = 0
+            guard read(signalPipe, &number, 1) == 1 else { return }
+            MainActor.assumeIsolated { self?.handle(signal: Int32(number)) }
+        }
+        signals.activate()
+    }
+
+    func close() {
+        signals.cancel()
+        Signals.uninstall()
+    }
+
+    var columns: Int {
+        let columns = Int(shim_columns(fileno(output)))
+        return columns > 1 ? columns : 80
+    }
+
+    func write(_ text: String) {
+        fputs(text, output)
+        fflush(output)
+    }
+
+    /// Erases from the start of the row `rows` above the cursor to the end of the screen.
+    func erase(rowsAbove rows: Int) {
+        // From the second column: tmux copies the screen to its history if the first cell goes too.
+        write("\r" + (rows > 0 ? "\u{1B}[\(rows)A" : "") + "\u{1B}[C\u{1B}[J\r\u{1B}[K")
+    }
+
+    func hasInput(withinMilliseconds timeout: Int32 = 0) -> Bool {
+        var request = pollfd(fd: STDIN_FILENO, events: Int16(POLLIN), revents: 0)
+        return poll(&request, 1, timeout) > 0
+    }
+
+    /// Waits for a byte; `nil` once the terminal is gone. SIGINT reads as Ctrl-C.
+    func nextByte() -> UInt8? {
+        tcgetattr(STDIN_FILENO, &activeModes)
+        waitForInput()
+        if takeInterrupt() { return Key.interruptByte }
+        return try? File.standardInput.read(upTo: 1).first
+    }
+
+    /// Whether SIGINT has come since this was last asked.
+    @discardableResult
+    func takeInterrupt() -> Bool {
+        defer { isInterrupted = false }
+        return isInterrupted
+    }
+
+    func handle(signal number: Int32) {
+        onSignal(number)
+        switch number {
+        case SIGINT:
+            isInterrupted = true
+        case SIGTSTP:
+            tcgetattr(STDIN_FILENO, &activeModes)
+            Signals.suspend()
+            fallthrough
+        case SIGCONT:
+            tcsetattr(STDIN_FILENO, TCSANOW, &activeModes)
+        default:
+            break
+        }
+    }
+
+    private func waitForInput() {
+        willWait()
+        fflush(output)
+        if hasInput() { return }
+        // Its only job is to wake the run loop.
+        let keyboard = DispatchSource.makeReadSource(fileDescriptor: STDIN_FILENO, queue: .main)
+        keyboard.setEventHandler {}
+        keyboard.activate()
+        defer { keyboard.cancel() }
+        while !isInterrupted, !hasInput() {
+            _ = RunLoop.main.run(mode: .default, before: .distantFuture)
+            willWait()
+        }
+    }
+}

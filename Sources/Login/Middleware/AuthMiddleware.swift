@@ -1,0 +1,43 @@
+import Redux
+
+/// Sends the password and the code, cancels an attempt that is given up, and tells the server of a
+/// logout.
+public func authMiddleware(
+    api: some AuthAPI,
+    clock: EffectClock
+) -> Middleware<LoginState, LoginAction> {
+    let signIn: EffectID = "signIn"
+    return .after { action, old, new in
+        if old.isLoading { return new.isLoading ? .none : .cancel(signIn) }
+        switch action {
+        case .loginTapped where new.isLoading:
+            return .request(signIn) {
+                switch try await api.login(email: new.email, password: new.password) {
+                case .signedIn(let tokens):
+                    .loginSucceeded(Session(tokens: tokens, issuedAt: clock.now))
+                case .needsCode(let challenge):
+                    .codeRequested(challenge: challenge)
+                }
+            } failure: {
+                .loginFailed($0)
+            }
+
+        case .codeSubmitted(let code):
+            guard case .verifyingCode(let challenge) = new.status else { return .none }
+            return .request(signIn) {
+                let tokens = try await api.verify(code: code, challenge: challenge)
+                return .loginSucceeded(Session(tokens: tokens, issuedAt: clock.now))
+            } failure: {
+                .codeFailed($0)
+            }
+
+        case .logoutTapped:
+            guard let tokens = old.session?.tokens else { return .none }
+            // The user is signed out already, whatever becomes of this request.
+            return .run(timeout: Effect.requestTimeout) { _ in try? await api.logout(tokens) }
+
+        default:
+            return .none
+        }
+    }
+}

@@ -1,0 +1,35 @@
+import Redux
+
+/// The middleware that the flow needs: signing in, throttling, renewal and the profile.
+///
+/// Give the store the same `clock`. To stay signed in between runs, add
+/// ``persistenceMiddleware(storage:onFailure:)``.
+public func loginMiddleware(
+    api: some AuthAPI,
+    clock: EffectClock
+) -> [Middleware<LoginState, LoginAction>] {
+    [
+        authMiddleware(api: api, clock: clock),
+        throttleMiddleware(),
+        profileMiddleware(api: api, clock: clock),
+        renewalMiddleware(api: api, clock: clock),
+    ]
+}
+
+extension Effect<LoginAction> {
+    static let requestTimeout: Duration = .seconds(15)
+
+    /// One request, which ends in exactly one action unless it is cancelled.
+    static func request(
+        _ id: EffectID,
+        _ call: @escaping @MainActor () async throws -> LoginAction,
+        failure: @escaping @MainActor (LoginError) -> LoginAction
+    ) -> Effect {
+        run(timeout: requestTimeout) { send in
+            try await send(call())
+        } catch: { error in
+            failure(LoginError(error))
+        }
+        .cancellable(id: id)
+    }
+}

@@ -1,0 +1,41 @@
+import Redux
+
+/// Loads the profile on signing in, and tries once more if its token had to be renewed.
+package func profileMiddleware(
+    api: some AuthAPI,
+    clock: EffectClock
+) -> Middleware<LoginState, LoginAction> {
+    let profile: EffectID = "profile"
+
+    @MainActor
+    func load(_ session: Session, mayRenew: Bool) -> Effect<LoginAction> {
+        .request(profile) {
+            try await .profile(.loaded(api.profile(accessToken: session.tokens.access)))
+        } failure: { error in
+            .profile(mayRenew && error == .sessionExpired ? .renewalNeeded : .failed(error))
+        }
+    }
+
+    return .after { action, old, new in
+        guard let session = new.session else { return old.isLoggedIn ? .cancel(profile) : .none }
+        let wasWaiting = old.session?.isProfileWaiting == true
+        switch action {
+        case .loginSucceeded where !old.isLoggedIn:
+            return .send(.profile(.requested))
+        case .sessionRestored where !old.isLoggedIn:
+            return .send(.profile(session.isDue(now: clock.now) ? .renewalNeeded : .requested))
+        case .profile(.requested) where !old.profile.isLoading:
+            return load(session, mayRenew: true)
+        case .renewalSucceeded where wasWaiting:
+            return load(session, mayRenew: false)
+        case .renewalFailed(let error) where wasWaiting:
+            return .send(.profile(.failed(error)))
+        case .profile(.renewalNeeded):
+            // No renewal starts while the server wants a pause, so there is nothing to wait for.
+            guard case .backingOff(_, let error) = session.renewal else { return .none }
+            return .send(.profile(.failed(error)))
+        default:
+            return .none
+        }
+    }
+}

@@ -1,0 +1,38 @@
+import Redux
+
+/// Runs the one thing that a session's renewal is waiting for: a timer, or a request.
+package func renewalMiddleware(
+    api: some AuthAPI,
+    clock: EffectClock
+) -> Middleware<LoginState, LoginAction> {
+    let renewal: EffectID = "renewal"
+    return .after { action, old, new in
+        guard let session = new.session else { return old.isLoggedIn ? .cancel(renewal) : .none }
+        guard session.renewal != old.session?.renewal else { return .none }
+        switch session.renewal {
+        case .scheduled:
+            guard let delay = session.timeUntilDue(now: clock.now) else { return .cancel(renewal) }
+            if case .sessionRestored = action, delay <= .zero { return .send(.renewalDue) }
+            // A server that issues tokens with no life must not be asked in a tight loop.
+            return .send(.renewalDue, after: max(delay, .seconds(1))).cancellable(id: renewal)
+
+        case .inFlight:
+            guard let token = session.tokens.refresh else { return .none }
+            return .request(renewal) {
+                let tokens = try await api.refresh(refreshToken: token)
+                return .renewalSucceeded(Session(tokens: tokens, issuedAt: clock.now))
+            } failure: {
+                .renewalFailed($0)
+            }
+
+        case .backingOff(let failures, let error):
+            let delay = max(backoff(afterFailures: failures), error.throttleDelay ?? .zero)
+            return .send(.renewalDue, after: delay).cancellable(id: renewal)
+        }
+    }
+}
+
+/// 5 seconds, doubling up to 5 minutes.
+private func backoff(afterFailures failures: Int) -> Duration {
+    .seconds(min(5 << min(failures - 1, 6), 300))
+}

@@ -1,0 +1,56 @@
+import Redux
+
+/// Why a step of the flow failed. An ``AuthAPI`` throws these.
+public enum LoginError: Error, Hashable, Sendable {
+    /// The e-mail is not an address. Nothing was sent.
+    case invalidEmail
+    /// The password is empty. Nothing was sent.
+    case emptyPassword
+    /// The server refused the e-mail and password.
+    case invalidCredentials
+    /// The server refused the one-time code.
+    case invalidCode
+    /// The challenge is too old, or has had too many wrong codes.
+    case codeExpired
+    /// The server refused a token.
+    case sessionExpired
+    /// The server wants a pause. If it names no length, the flow waits 30 seconds.
+    case throttled(retryAfter: Duration?)
+    /// The server could not be reached.
+    case network
+    /// The server did not answer in time.
+    case timeout
+    /// The server failed.
+    case server
+    /// The server's answer could not be used.
+    case malformed
+    /// The app and the server are not set up for each other. The text says what to check.
+    case misconfigured(String)
+
+    /// A sentence for people.
+    public var message: String {
+        switch self {
+        case .invalidEmail: "Enter a valid e-mail address"
+        case .emptyPassword: "Enter your password"
+        case .invalidCredentials: "Invalid credentials"
+        case .invalidCode: "That code is not right"
+        case .codeExpired: "The code has expired; sign in again"
+        case .sessionExpired: "Your session has expired; sign in again"
+        case .throttled: "Too many attempts; wait before you try again"
+        case .network: "The server could not be reached"
+        case .timeout: "The server did not answer in time"
+        case .server: "The server had a problem; try again later"
+        case .malformed: "The server's answer could not be understood"
+        case .misconfigured(let advice): advice
+        }
+    }
+
+    var throttleDelay: Duration? {
+        if case .throttled(let retryAfter) = self { retryAfter ?? .seconds(30) } else { nil }
+    }
+
+    /// Classifies whatever a request threw.
+    init(_ error: any Error) {
+        self = error as? LoginError ?? (error as? EffectError == .timedOut ? .timeout : .network)
+    }
+}

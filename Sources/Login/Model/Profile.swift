@@ -1,0 +1,16 @@
+/// What the server knows of a user. A server need not tell any of it.
+public struct Profile: Hashable, Sendable {
+    /// The name to greet the user by.
+    public var name: String?
+    /// The e-mail that the server has on record.
+    public var email: String?
+    /// In years.
+    public var age: Int?
+
+    /// Creates a profile.
+    public init(name: String? = nil, email: String? = nil, age: Int? = nil) {
+        self.name = name
+        self.email = email
+        self.age = age
+    }
+}

@@ -1,0 +1,75 @@
+import Redux
+
+/// What a server issues to a user who has signed in.
+public struct Tokens: Hashable, Sendable {
+    /// Authorises requests.
+    public var access: Secret
+    /// Buys new tokens. Without one, the session ends when the access token does.
+    public var refresh: Secret?
+    /// How long the access token lasts, if the server said.
+    public var lifetime: Duration?
+
+    /// Creates tokens.
+    public init(access: Secret, refresh: Secret? = nil, lifetime: Duration? = nil) {
+        self.access = access
+        self.refresh = refresh
+        self.lifetime = lifetime
+    }
+}
+
+/// A signed-in user's tokens, and how their renewal is going.
+public struct Session: Hashable, Sendable {
+    /// How the renewal of a session's tokens is going.
+    public enum Renewal: Hashable, Sendable {
+        /// The tokens will be renewed at nine tenths of their life.
+        case scheduled
+        /// A request is with the server, after this many failed ones in a row.
+        case inFlight(failures: Int)
+        /// The last request failed with `error`, and will be tried again.
+        case backingOff(failures: Int, error: LoginError)
+    }
+
+    /// The current tokens.
+    public var tokens: Tokens
+    /// When the tokens arrived, on the store's clock.
+    public var issuedAt: Duration
+    /// How their renewal is going.
+    public var renewal: Renewal = .scheduled
+    /// Whether the profile is waiting for the renewal in flight.
+    public var isProfileWaiting: Bool = false
+
+    /// A session with fresh tokens.
+    public init(tokens: Tokens, issuedAt: Duration = .zero) {
+        self.tokens = tokens
+        self.issuedAt = issuedAt
+    }
+
+    package var canRenew: Bool { tokens.refresh != nil }
+
+    /// How long until the tokens must be renewed or, if they cannot be, the session must end.
+    func timeUntilDue(now: Duration) -> Duration? {
+        tokens.lifetime.map { issuedAt + (canRenew ? $0 * 9 / 10 : $0) - now }
+    }
+
+    func isDue(now: Duration) -> Bool {
+        timeUntilDue(now: now).map { $0 <= .zero } ?? false
+    }
+}
+
+extension Session.Renewal {
+    package var isInFlight: Bool {
+        if case .inFlight = self { true } else { false }
+    }
+
+    /// Whether the server has asked for a pause that has not yet passed.
+    package var isThrottled: Bool {
+        if case .backingOff(_, .throttled) = self { true } else { false }
+    }
+
+    var failures: Int {
+        switch self {
+        case .scheduled: 0
+        case .inFlight(let failures), .backingOff(let failures, _): failures
+        }
+    }
+}

@@ -1,0 +1,156 @@
+import Redux
+
+/// A login server in memory, whose answers can be delayed, held, reordered and made to fail.
+///
+/// It knows `demo@example.com` with the password `correct horse`, and `otp@example.com` with
+/// `battery staple` and the code `012345`. It works out each answer at the moment of answering,
+/// even if the app has given the request up.
+@MainActor
+public final class FakeAuthAPI {
+    /// A way for an answer to go wrong.
+    public enum Failure: String, CaseIterable, Sendable {
+        /// ``LoginError/network``
+        case network
+        /// ``LoginError/server``
+        case server
+        /// ``LoginError/malformed``
+        case malformed
+        /// The request's own refusal: a wrong password, a wrong code or a bad token.
+        case rejected
+        /// ``LoginError/throttled(retryAfter:)``, naming no delay.
+        case throttled
+    }
+
+    /// A request that has no answer yet.
+    package struct Pending {
+        package let request: FakeServer.Request
+        /// Its place among the requests of its kind, from 1.
+        package let number: Int
+        package let gate: Gate<FakeServer.Answer>
+        let isHeld: Bool
+    }
+
+    /// How long an answer takes, for requests from now on.
+    public var latency: Duration = .milliseconds(300)
+
+    package private(set) var server: FakeServer
+    /// Oldest first.
+    package private(set) var pending: [Pending] = []
+    package private(set) var requestCounts: [RequestKind: Int] = [:]
+    private var heldKinds: Set<RequestKind> = []
+    private var failures: [RequestKind: [Failure]] = [:]
+    private let clock: EffectClock
+
+    /// Creates a fake that waits on `clock`. Give the store the same one.
+    public init(clock: EffectClock) {
+        self.clock = clock
+        server = FakeServer(startedAt: clock.now)
+    }
+
+    /// Adds or replaces an account. Its name is the e-mail's local part.
+    public func addAccount(email: String, password: Secret) {
+        let profile = Profile(name: String(email.prefix { $0 != "@" }), email: email)
+        server.add(FakeAccount(email: email, password: password, profile: profile))
+    }
+
+    /// Makes the next answer of a kind fail. Several failures queue up.
+    public func fail(_ kind: RequestKind, with failure: Failure) {
+        failures[kind, default: []].append(failure)
+    }
+
+    /// Leaves requests of a kind unanswered from now on, until they are released.
+    public func hold(_ kind: RequestKind) {
+        heldKinds.insert(kind)
+    }
+
+    /// Answers the oldest held request of a kind, or the one sent as `number`, counted from 1.
+    /// A request that the app gave up is still held.
+    ///
+    /// - Returns: Whether there was such a request.
+    @discardableResult
+    public func release(_ kind: RequestKind, number: Int? = nil) -> Bool {
+        answerFirst { $0.isHeld && $0.request.kind == kind && $0.number == number ?? $0.number }
+    }
+
+    /// Stops holding a kind, and answers all that are held, oldest first.
+    public func resume(_ kind: RequestKind) {
+        heldKinds.remove(kind)
+        while release(kind) {}
+    }
+
+    /// Whether the app is waiting for an answer that time alone will bring.
+    package var isAnswerOnItsWay: Bool {
+        pending.contains { !$0.isHeld && $0.gate.isAwaited }
+    }
+
+    private func send(_ request: FakeServer.Request) async throws -> FakeServer.Answer {
+        try await clock.park { gate in
+            let kind = request.kind
+            let (number, isHeld) = (requestCounts[kind, default: 0] + 1, heldKinds.contains(kind))
+            requestCounts[kind] = number
+            pending.append(Pending(request: request, number: number, gate: gate, isHeld: isHeld))
+            guard !isHeld else { return }
+            clock.schedule(after: latency) { [weak self] in
+                self?.answerFirst { $0.gate === gate }
+            }
+        }
+    }
+
+    @discardableResult
+    private func answerFirst(where isChosen: (Pending) -> Bool) -> Bool {
+        guard let index = pending.firstIndex(where: isChosen) else { return false }
+        let chosen = pending.remove(at: index)
+        let kind = chosen.request.kind
+        if let failure = failures[kind]?.first {
+            failures[kind]?.removeFirst()
+            chosen.gate.open(with: .failure(failure.error(for: kind)))
+        } else {
+            chosen.gate.open(with: Result { try server.answer(chosen.request, now: clock.now) })
+        }
+        return true
+    }
+}
+
+extension FakeAuthAPI: AuthAPI {
+    /// Matches the e-mail without regard to case, and the password byte for byte. Five wrong
+    /// passwords in a row throttle an e-mail for 30 seconds.
+    public func login(email: String, password: Secret) async throws -> LoginResponse {
+        let answer = try await send(.login(email: email, password: password))
+        if case .challenge(let challenge) = answer { return .needsCode(challenge: challenge) }
+        return try .signedIn(answer.tokens)
+    }
+
+    /// A challenge lasts for five minutes, or five wrong codes.
+    public func verify(code: Secret, challenge: Secret) async throws -> Tokens {
+        try await send(.code(code, challenge: challenge)).tokens
+    }
+
+    /// An access token lasts for an hour.
+    public func profile(accessToken: Secret) async throws -> Profile {
+        try await send(.profile(accessToken)).profile
+    }
+
+    /// Replaces the refresh token, and rejects the old one from then on.
+    public func refresh(refreshToken: Secret) async throws -> Tokens {
+        try await send(.refresh(refreshToken)).tokens
+    }
+
+    /// Revokes every token that descends from the same login.
+    public func logout(_ tokens: Tokens) async throws {
+        _ = try await send(.logout(tokens.access))
+    }
+}
+
+extension FakeAuthAPI.Failure {
+    fileprivate func error(for kind: RequestKind) -> LoginError {
+        switch (self, kind) {
+        case (.network, _): .network
+        case (.server, _): .server
+        case (.malformed, _): .malformed
+        case (.throttled, _): .throttled(retryAfter: nil)
+        case (.rejected, .login): .invalidCredentials
+        case (.rejected, .code): .invalidCode
+        case (.rejected, _): .sessionExpired
+        }
+    }
+}

@@ -1,0 +1,142 @@
+import Redux
+
+/// What the fake knows and how it decides, as a value. It never waits.
+package struct FakeServer {
+    package enum Request: Hashable {
+        case login(email: String, password: Secret)
+        case code(Secret, challenge: Secret)
+        case profile(Secret)
+        case refresh(Secret)
+        case logout(Secret)
+
+        package var kind: RequestKind {
+            switch self {
+            case .login: .login
+            case .code: .code
+            case .profile: .profile
+            case .refresh: .refresh
+            case .logout: .logout
+            }
+        }
+    }
+
+    package enum Answer: Sendable {
+        case tokens(Tokens)
+        case challenge(Secret)
+        case profile(Profile)
+        case done
+    }
+
+    /// The wrong passwords in a row for one e-mail, and the throttle that the fifth brings.
+    package enum Strikes: Hashable {
+        case count(Int)
+        case throttled(until: Duration)
+    }
+
+    package struct Challenge: Hashable {
+        package let account: String
+        package var expiry: Duration
+        var wrongCodes: Int = 0
+    }
+
+    private static let strikeLimit: Int = 5
+    private static let throttleTime: Duration = .seconds(30)
+    package static let challengeLifetime: Duration = .seconds(300)
+
+    package private(set) var strikes: [String: Strikes] = [:]
+    package private(set) var challenges: [Secret: Challenge] = [:]
+    package private(set) var ledger: TokenLedger
+    private var accounts: [String: FakeAccount] = [:]
+    private var challengeCount: Int = 0
+
+    init(startedAt: Duration) {
+        ledger = TokenLedger(startedAt: startedAt)
+        for account in FakeAccount.builtIn {
+            add(account)
+        }
+    }
+
+    mutating func add(_ account: FakeAccount) {
+        accounts[EmailAddress.key(account.email)] = account
+    }
+
+    mutating func answer(_ request: Request, now: Duration) throws(LoginError) -> Answer {
+        switch request {
+        case .login(let email, let password):
+            return try logIn(EmailAddress.key(email), password: password, now: now)
+        case .code(let code, let challenge):
+            return try verify(code, for: challenge, now: now)
+        case .profile(let token):
+            guard let account = try accounts[ledger.authorise(token, now: now)] else {
+                throw .sessionExpired
+            }
+            return .profile(account.profile)
+        case .refresh(let token):
+            return try .tokens(ledger.renew(token, now: now))
+        case .logout(let token):
+            ledger.revoke(token)
+            return .done
+        }
+    }
+
+    private mutating func logIn(
+        _ key: String,
+        password: Secret,
+        now: Duration
+    ) throws(LoginError) -> Answer {
+        if case .throttled(let end) = strikes[key], now < end {
+            throw .throttled(retryAfter: (end - now).roundedUpToSeconds)
+        }
+        guard let account = accounts[key], account.password == password else {
+            let count = if case .count(let earlier) = strikes[key] { earlier + 1 } else { 1 }
+            strikes[key] =
+                count < Self.strikeLimit
+                ? .count(count) : .throttled(until: now + Self.throttleTime)
+            throw .invalidCredentials
+        }
+        strikes[key] = nil
+        guard account.code != nil else { return .tokens(ledger.grant(to: key, now: now)) }
+        challengeCount += 1
+        let challenge = Secret("fake-challenge:\(challengeCount)")
+        challenges = challenges.filter { now < $0.value.expiry }
+        challenges[challenge] = Challenge(account: key, expiry: now + Self.challengeLifetime)
+        return .challenge(challenge)
+    }
+
+    private mutating func verify(
+        _ code: Secret,
+        for token: Secret,
+        now: Duration
+    ) throws(LoginError) -> Answer {
+        guard var challenge = challenges.removeValue(forKey: token), now < challenge.expiry else {
+            throw .codeExpired
+        }
+        guard code == accounts[challenge.account]?.code else {
+            challenge.wrongCodes += 1
+            if challenge.wrongCodes < Self.strikeLimit { challenges[token] = challenge }
+            throw .invalidCode
+        }
+        return .tokens(ledger.grant(to: challenge.account, now: now))
+    }
+}
+
+extension FakeServer.Answer {
+    var tokens: Tokens {
+        get throws(LoginError) {
+            if case .tokens(let tokens) = self { tokens } else { throw .malformed }
+        }
+    }
+
+    var profile: Profile {
+        get throws(LoginError) {
+            if case .profile(let profile) = self { profile } else { throw .malformed }
+        }
+    }
+}
+
+extension Duration {
+    /// As in a `Retry-After` header.
+    fileprivate var roundedUpToSeconds: Duration {
+        .seconds(components.seconds + (components.attoseconds > 0 ? 1 : 0))
+    }
+}

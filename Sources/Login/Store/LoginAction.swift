@@ -1,0 +1,61 @@
+import Redux
+
+/// Everything that can happen to a login screen.
+public enum LoginAction: Hashable, Sendable {
+    /// The user edited the e-mail.
+    case emailChanged(String)
+    /// The user edited the password.
+    case passwordChanged(Secret)
+    /// The user emptied the form.
+    case resetTapped
+    /// An undo or a redo put the form back.
+    case formRestored(email: String, password: Secret)
+
+    /// The user submitted the form.
+    case loginTapped
+    /// The server issued tokens, for the password or for the code.
+    case loginSucceeded(Session)
+    /// The server refused the password, or did not answer.
+    case loginFailed(LoginError)
+    /// The delay that the server asked for has passed.
+    case throttleEnded
+
+    /// The server accepted the password, and asked for a one-time code.
+    case codeRequested(challenge: Secret)
+    /// The user sent a one-time code.
+    case codeSubmitted(Secret)
+    /// The server refused the code, or did not answer.
+    case codeFailed(LoginError)
+
+    /// The user gave up signing in.
+    case cancelTapped
+    /// The user signed out.
+    case logoutTapped
+
+    /// The user asked for new tokens now.
+    case refreshTapped
+    /// It is time to renew the tokens, or to try that again.
+    case renewalDue
+    /// The server issued new tokens.
+    case renewalSucceeded(Session)
+    /// The server refused to renew the tokens, or did not answer.
+    case renewalFailed(LoginError)
+
+    /// The app started, and found what an earlier run had saved.
+    case sessionRestored(SavedLogin)
+
+    /// Something happened to the profile.
+    case profile(ProfileAction)
+}
+
+/// Everything that can happen to the signed-in user's profile.
+public enum ProfileAction: Hashable, Sendable {
+    /// The user signed in, or asked for the profile again.
+    case requested
+    /// The access token will not do, so the profile waits for a new one.
+    case renewalNeeded
+    /// The profile arrived.
+    case loaded(Profile)
+    /// The profile could not be loaded.
+    case failed(LoginError)
+}

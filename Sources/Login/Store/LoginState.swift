@@ -1,0 +1,121 @@
+@_exported import Redux
+
+/// Everything that a login screen shows.
+public struct LoginState: Hashable, Sendable {
+    /// Where the user is in the flow. It has one value, so the user cannot be loading and logged in
+    /// at once.
+    public enum Status: Hashable, Sendable {
+        /// The form can be edited.
+        case signedOut
+        /// The e-mail and password are with the server.
+        case signingIn
+        /// The server accepted the password, and wants a one-time code for this challenge.
+        case needsCode(challenge: Secret)
+        /// The code is with the server.
+        case verifyingCode(challenge: Secret)
+        /// The server issued tokens.
+        case signedIn(Session)
+    }
+
+    /// The e-mail as a browser would store it: no line breaks, and no space around it.
+    public var email: String
+    /// The password exactly as typed. It is emptied once the server accepts it.
+    public var password: Secret
+    /// Where the user is in the flow.
+    public var status: Status
+    /// What went wrong last, until something clears it.
+    public var error: LoginError?
+    /// The signed-in user's profile.
+    public var profile: Loadable<Profile, LoginError>
+
+    /// Creates a state; by default, an empty form.
+    public init(
+        email: String = "",
+        password: Secret = "",
+        status: Status = .signedOut,
+        error: LoginError? = nil,
+        profile: Loadable<Profile, LoginError> = .idle
+    ) {
+        self.email = email
+        self.password = password
+        self.status = status
+        self.error = error
+        self.profile = profile
+    }
+
+    /// Whether a password or a code is with the server.
+    public var isLoading: Bool {
+        switch status {
+        case .signingIn, .verifyingCode: true
+        case .signedOut, .needsCode, .signedIn: false
+        }
+    }
+
+    /// Whether the user is signed in.
+    public var isLoggedIn: Bool {
+        if case .signedIn = status { true } else { false }
+    }
+
+    /// The error as a sentence for people.
+    public var errorMessage: String? { error?.message }
+
+    /// The session, while the user is signed in.
+    public var session: Session? {
+        if case .signedIn(let session) = status { session } else { nil }
+    }
+
+    package var isSignedOut: Bool {
+        if case .signedOut = status { true } else { false }
+    }
+
+    /// How long the server asked the form to wait, while it does. The error is the whole record of
+    /// a throttle, so the two cannot disagree.
+    package var throttleDelay: Duration? {
+        isSignedOut ? error?.throttleDelay : nil
+    }
+
+    /// Keeps the e-mail, and drops everything else.
+    mutating func signOut(error: LoginError? = nil) {
+        self = LoginState(email: email, error: error)
+    }
+}
+
+extension LoginState.Status {
+    /// A status without what it carries.
+    package enum Name: String, CaseIterable {
+        case signedOut, signingIn, needsCode, verifyingCode, signedIn
+    }
+
+    package var name: Name {
+        switch self {
+        case .signedOut: .signedOut
+        case .signingIn: .signingIn
+        case .needsCode: .needsCode
+        case .verifyingCode: .verifyingCode
+        case .signedIn: .signedIn
+        }
+    }
+
+    package var challenge: Secret? {
+        switch self {
+        case .needsCode(let challenge), .verifyingCode(let challenge): challenge
+        case .signedOut, .signingIn, .signedIn: nil
+        }
+    }
+
+    /// The status with each of its secrets replaced.
+    package func mapSecrets(_ transform: (Secret) -> Secret) -> Self {
+        switch self {
+        case .signedOut, .signingIn:
+            return self
+        case .needsCode(let challenge):
+            return .needsCode(challenge: transform(challenge))
+        case .verifyingCode(let challenge):
+            return .verifyingCode(challenge: transform(challenge))
+        case .signedIn(var session):
+            session.tokens.access = transform(session.tokens.access)
+            session.tokens.refresh = session.tokens.refresh.map(transform)
+            return .signedIn(session)
+        }
+    }
+}

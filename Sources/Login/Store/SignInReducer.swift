@@ -1,0 +1,43 @@
+/// The way from the form to a session, by password and second factor, and the ways back.
+func reduceSignIn(_ state: inout LoginState, _ action: LoginAction) {
+    switch action {
+    case .loginTapped where state.isSignedOut && state.throttleDelay == nil:
+        state.error = state.formError
+        if state.error == nil { state.status = .signingIn }
+
+    case .loginSucceeded(let session) where state.isLoading:
+        state = LoginState(email: state.email, status: .signedIn(session))
+
+    case .loginFailed(let error) where state.status == .signingIn:
+        (state.status, state.error) = (.signedOut, error)
+
+    case .codeRequested(let challenge) where state.status == .signingIn:
+        state = LoginState(email: state.email, status: .needsCode(challenge: challenge))
+
+    case .codeSubmitted:
+        guard case .needsCode(let challenge) = state.status else { return }
+        (state.status, state.error) = (.verifyingCode(challenge: challenge), nil)
+
+    case .codeFailed(let error):
+        guard case .verifyingCode(let challenge) = state.status else { return }
+        state.status = error == .codeExpired ? .signedOut : .needsCode(challenge: challenge)
+        state.error = error
+
+    case .logoutTapped where state.isLoggedIn:
+        state.signOut()
+
+    case .cancelTapped, .logoutTapped:
+        guard !state.isSignedOut, !state.isLoggedIn else { return }
+        (state.status, state.error) = (.signedOut, nil)
+
+    default:
+        break
+    }
+}
+
+extension LoginState {
+    fileprivate var formError: LoginError? {
+        if !EmailAddress.isValid(email) { return .invalidEmail }
+        return password.isEmpty ? .emptyPassword : nil
+    }
+}

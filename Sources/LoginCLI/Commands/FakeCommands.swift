@@ -1,0 +1,50 @@
+import Console
+import Login
+
+extension LoginApp {
+    static var fakeCommands: [Command<Instruction<LoginApp>>] {
+        let kind = Argument<RequestKind>.choice("KIND")
+        let email = Argument<String>("EMAIL", mustBe: "an e-mail address") {
+            EmailAddress.isValid($0) ? $0 : nil
+        }
+        return [
+            Command("account", email, .secret("PASSWORD"), "Add or replace an account") {
+                email, password in
+                onFake { $0.addAccount(email: email, password: password) }
+            },
+            Command("latency", .duration, "Set how long answers take") { latency in
+                onFake { $0.latency = latency }
+            },
+            Command("fail", kind, .choice("REASON"), "Make the next answer fail") { kind, failure in
+                onFake { $0.fail(kind, with: failure) }
+            },
+            Command("hold", kind, "Leave requests unanswered from now on") { kind in
+                onFake { $0.hold(kind) }
+            },
+            Command(
+                "release", kind, Argument.number("N", from: 1).optional,
+                "Answer the oldest held request, or the Nth sent"
+            ) { kind, number in
+                onFake { fake in
+                    if fake.release(kind, number: number) { return }
+                    let which = number.map { " number \($0)" } ?? ""
+                    throw Failure("fake release: no \(kind.rawValue) request\(which) is held")
+                }
+            },
+            Command("resume", kind, "Stop holding, and answer all that are held") { kind in
+                onFake { $0.resume(kind) }
+            },
+        ]
+    }
+
+    private static func onFake(_ steer: @escaping @MainActor (FakeAuthAPI) throws -> Void)
+        -> Instruction<LoginApp>
+    {
+        .perform { interpreter in
+            guard let fake = interpreter.app.fake else {
+                throw Failure("fake: there is no fake to steer with --server")
+            }
+            try steer(fake)
+        }
+    }
+}

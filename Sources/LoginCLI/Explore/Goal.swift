@@ -1,0 +1,44 @@
+import Console
+import Login
+import LoginExploration
+
+/// One `--find FIELD=VALUE`.
+@MainActor
+struct Goal {
+    /// The line that checks the goal in a script.
+    let expectation: String
+    /// For a goal on a request count: how far the search must tell counts apart.
+    private(set) var countLimit: (RequestKind, Int)?
+    private let matches: (LoginWorld) -> Bool
+
+    init(_ text: String) throws(Failure) {
+        let parts = text.split(separator: "=", maxSplits: 1, omittingEmptySubsequences: false).map(
+            String.init)
+        guard parts.count == 2 else { throw Failure("it needs FIELD=VALUE") }
+        let name = parts[0].lowercased()
+        if let field = LoginApp.fields.first(where: { $0.name.lowercased() == name }) {
+            try self.init(field, parts[1]) { $0.state }
+        } else if let kind = RequestKind.allCases.first(where: { "requests.\($0.rawValue)" == name }
+        ) {
+            try self.init(.requests(kind) { $0 }, parts[1]) { $0.api.requestCounts }
+            countLimit = Int(parts[1]).map { (kind, $0 == .max ? $0 : $0 + 1) }
+        } else {
+            let names = LoginApp.fields.map(\.name) + LoginApp.probes.map(\.name)
+            throw Failure("unknown field; the nearest is `\(names.nearest(to: name) ?? "")`")
+        }
+    }
+
+    private init<Subject>(
+        _ field: Field<Subject>,
+        _ text: String,
+        subject: @escaping (LoginWorld) -> Subject
+    ) throws(Failure) {
+        let value = try field.parse(text)
+        expectation = "expect \(field.name) \(value.asArgument)"
+        matches = { field.matches(value, in: subject($0)) }
+    }
+
+    func isMet(in world: LoginWorld) -> Bool {
+        matches(world)
+    }
+}

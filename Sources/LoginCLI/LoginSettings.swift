@@ -1,0 +1,82 @@
+import Console
+import Foundation
+import Login
+import LoginOAuth
+
+/// The options that only `loginflow` has.
+package struct LoginSettings: AppSettings {
+    private(set) var sessionPath: String?
+    private var issuer: ServerURL?
+    private var tokenURL: ServerURL?
+    private var userinfoURL: ServerURL?
+    private var revocationURL: ServerURL?
+    private var clientID: String?
+    private var clientSecretPath: String?
+    private var scope: String?
+
+    package init() {}
+
+    package static var options: [Option<LoginSettings>] {
+        let url = Argument(
+            "URL", mustBe: "https://…, or http://… to a loopback address, with no password in it",
+            parse: ServerURL.init)
+        return [
+            Option("--session", .file, "Stay signed in between runs") { $0.sessionPath = $1 },
+            Option("--server", url, "Use this OAuth 2 issuer instead of the fake") {
+                $0.issuer = $1
+            },
+            Option("--token-url", url, "Override the token endpoint") { $0.tokenURL = $1 },
+            Option("--userinfo-url", url, "Override the userinfo endpoint") { $0.userinfoURL = $1 },
+            Option("--revoke-url", url, "Override the revocation endpoint") {
+                $0.revocationURL = $1
+            },
+            Option("--client-id", .text("ID"), "The OAuth client (default: loginflow)") {
+                $0.clientID = $1
+            },
+            Option("--client-secret-file", .file, "Read the client's secret from a file") {
+                $0.clientSecretPath = $1
+            },
+            Option("--scope", .text("SCOPE"), "What to ask for (default: openid profile email)") {
+                $0.scope = $1
+            },
+        ]
+    }
+
+    package func validate(scriptCount: Int) throws(Failure) {
+        guard sessionPath == nil || scriptCount <= 1 else {
+            throw .usage("--session takes at most one script")
+        }
+        let hasServerOption =
+            (tokenURL ?? userinfoURL ?? revocationURL) != nil
+            || (clientID ?? clientSecretPath ?? scope) != nil
+        guard issuer != nil || !hasServerOption else {
+            throw .usage("the endpoint, client and scope options need --server")
+        }
+    }
+
+    /// The server to talk to; `nil` for the fake.
+    func server() throws -> OAuthConfiguration? {
+        guard let issuer else { return nil }
+        var server = OAuthConfiguration(issuer: issuer, clientID: clientID ?? "loginflow")
+        (server.tokenURL, server.userinfoURL, server.revocationURL) = (
+            tokenURL, userinfoURL, revocationURL
+        )
+        server.scope = scope ?? server.scope
+        server.clientSecret = try clientSecretPath.map {
+            try Secret(LineReader.firstLine(ofFile: $0))
+        }
+        return server
+    }
+}
+
+extension OAuthConfiguration {
+    /// Names every place that tokens go to. Session files hold it, so it is a stored format.
+    var backendName: String {
+        var issuer = issuer.url.absoluteString
+        if issuer.hasSuffix("/") { issuer.removeLast() }
+        let overrides = [("token", tokenURL), ("userinfo", userinfoURL), ("revoke", revocationURL)]
+        return "\(issuer) client=\(clientID)"
+            + overrides.compactMap { name, url in url.map { " \(name)=\($0.url.absoluteString)" } }
+            .joined()
+    }
+}

@@ -1,0 +1,86 @@
+import Console
+import Files
+import Login
+
+/// The file of `--session`.
+package struct SessionFile: LoginStorage {
+    /// The stored format. Times are seconds since 1970.
+    private struct Contents: Codable {
+        static let newestVersion: Int = 1
+
+        var version: Int = newestVersion
+        let backend: String
+        let email: String
+        var accessToken: String?
+        var refreshToken: String?
+        var issuedAt: Double?
+        var expiresAt: Double?
+    }
+
+    private let file: PrivateFile
+    private let backend: String
+
+    package init(path: String, backend: String) {
+        file = PrivateFile(path: path)
+        self.backend = backend
+    }
+
+    package func load() throws -> SavedLogin? {
+        try decode(file.read())
+    }
+
+    package func save(_ login: SavedLogin) throws {
+        var contents = Contents(backend: backend, email: login.email)
+        if let session = login.session {
+            contents.accessToken = session.tokens.access.reveal()
+            contents.refreshToken = session.tokens.refresh?.reveal()
+            contents.issuedAt = Self.seconds(session.issuedAt)
+            contents.expiresAt = session.tokens.lifetime.map { Self.seconds(session.issuedAt + $0) }
+        }
+        try file.update { current in
+            // Something else may have been put there since the launch.
+            _ = try decode(current)
+            return try VersionedJSON.encode(contents)
+        }
+    }
+
+    /// An empty file, as `mktemp` makes, holds no login.
+    package func decode(_ bytes: [UInt8]) throws(FileError) -> SavedLogin? {
+        if bytes.isEmpty { return nil }
+        do {
+            let contents = try VersionedJSON.decode(
+                Contents.self, from: bytes, newest: Contents.newestVersion)
+            guard contents.backend == backend else {
+                throw Failure(
+                    "it belongs to the backend \(contents.backend.asArgument), not \(backend.asArgument)"
+                )
+            }
+            return try SavedLogin(email: contents.email, session: Self.session(in: contents))
+        } catch {
+            throw FileError(.read, "the session in \(file.path)", reason: Failure(error).message)
+        }
+    }
+
+    private static func session(in contents: Contents) throws(Failure) -> Session? {
+        if contents.accessToken == nil, contents.refreshToken == nil { return nil }
+        guard let access = contents.accessToken, let issuedAt = try time(contents.issuedAt) else {
+            throw Failure("damaged: \"accessToken\" or \"issuedAt\" is missing")
+        }
+        let expiry = try time(contents.expiresAt)
+        let start = min(issuedAt, expiry ?? issuedAt)
+        let tokens = Tokens(
+            access: Secret(access), refresh: contents.refreshToken.map { Secret($0) },
+            lifetime: expiry.map { $0 - start })
+        return Session(tokens: tokens, issuedAt: start)
+    }
+
+    private static func seconds(_ time: Duration) -> Double {
+        Double(time.wholeMilliseconds) / 1000
+    }
+
+    private static func time(_ seconds: Double?) throws(Failure) -> Duration? {
+        guard let seconds else { return nil }
+        guard (0...1e12).contains(seconds) else { throw Failure("damaged: a time is out of range") }
+        return .milliseconds(Int64((seconds * 1000).rounded()))
+    }
+}

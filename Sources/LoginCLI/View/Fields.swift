@@ -1,0 +1,66 @@
+import Console
+import Login
+
+extension LoginApp {
+    package static let fields: [Field<LoginState>] = [
+        .text("email") { $0.email },
+        .secret("password") { $0.password },
+        .choice("status", of: LoginState.Status.Name.allCases.map(\.rawValue)) {
+            $0.status.name.rawValue
+        },
+        .flag("isLoading") { $0.isLoading }.quiet,
+        .flag("isLoggedIn") { $0.isLoggedIn }.quiet,
+        .choice("error", of: ["none"] + LoginError.all.map(\.name)) { $0.error?.name ?? "none" },
+        .text("errorMessage") { $0.errorMessage ?? "" }.quiet,
+        .choice("profile", of: ["idle", "loading", "loaded", "failed"]) { state in
+            switch state.profile {
+            case .idle: "idle"
+            case .loading: "loading"
+            case .loaded: "loaded"
+            case .failed: "failed"
+            }
+        },
+        .text("profile.name") { $0.profile.value?.name ?? "" }.quiet,
+        .text("profile.email") { $0.profile.value?.email ?? "" }.quiet,
+        .text("profile.age") { $0.profile.value?.age.map(String.init) ?? "" }.quiet,
+    ]
+
+    package static var probes: [Field<LoginApp>] {
+        RequestKind.allCases.map { kind in .requests(kind) { $0.api.counts } }
+    }
+}
+
+extension Field {
+    static func requests(_ kind: RequestKind, in counts: @escaping (Subject) -> [RequestKind: Int])
+        -> Field
+    {
+        .number("requests.\(kind.rawValue)") { counts($0)[kind] ?? 0 }
+    }
+}
+
+extension LoginError {
+    /// One of each case.
+    static let all: [LoginError] = [
+        .invalidEmail, .emptyPassword, .invalidCredentials, .network, .timeout, .server, .malformed,
+        .throttled(retryAfter: nil), .invalidCode, .codeExpired, .sessionExpired,
+        .misconfigured(""),
+    ]
+
+    /// As scripts and recordings spell it.
+    var name: String {
+        switch self {
+        case .invalidEmail: "invalidEmail"
+        case .emptyPassword: "emptyPassword"
+        case .invalidCredentials: "invalidCredentials"
+        case .network: "network"
+        case .timeout: "timeout"
+        case .server: "server"
+        case .malformed: "malformed"
+        case .throttled: "throttled"
+        case .invalidCode: "invalidCode"
+        case .codeExpired: "codeExpired"
+        case .sessionExpired: "sessionExpired"
+        case .misconfigured: "misconfigured"
+        }
+    }
+}

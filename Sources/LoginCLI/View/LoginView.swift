@@ -1,0 +1,80 @@
+import Console
+import Login
+
+extension LoginApp {
+    package var greeting: [Line] {
+        let demo = FakeAccount.demo
+        let invitation: Line =
+            fake == nil
+            ? "Signing in at \(backend, .bold)."
+            // The fake's password is published, and of no use anywhere else.
+            : "The demo account is \(demo.email, .bold), password \(demo.password.reveal(), .bold)."
+        return [
+            "\(Self.name, .bold): type \("email", .cyan) ADDRESS, \("password", .cyan), then \("login", .cyan). \("help", .cyan) lists every command.",
+            invitation,
+        ]
+    }
+
+    package static func prompt(for state: LoginState) -> (label: String, tint: Tint) {
+        switch state.status {
+        case .signedOut: ("signed out", .cyan)
+        case .signingIn: ("signing in", .yellow)
+        case .needsCode: ("needs code", .yellow)
+        case .verifyingCode: ("verifying code", .yellow)
+        case .signedIn: ("signed in", .green)
+        }
+    }
+
+    package static func view(of state: LoginState, theme _: Theme) -> [Line] {
+        [headline(state), state.error.map(errorLine), profileLine(state.profile)].compactMap(\.self)
+    }
+
+    /// The parts of the view that a step brought.
+    package static func announcement(of step: Step<LoginState, LoginAction>, theme _: Theme)
+        -> [Line]
+    {
+        let (old, new) = (step.old, step.new)
+        var lines: [Line] = []
+        if old.status.name != new.status.name, !new.isLoading, new.error == nil {
+            lines.append(headline(new))
+        }
+        if let error = new.error,
+            error != old.error
+                || (step.action == .loginTapped && refusal(of: step.action, in: old) == nil)
+        {
+            lines.append(errorLine(error))
+        }
+        if old.profile.isLoading, !new.profile.isLoading, let line = profileLine(new.profile) {
+            lines.append(line)
+        }
+        return lines
+    }
+
+    private static func headline(_ state: LoginState) -> Line {
+        switch state.status {
+        case .signedOut: "Signed out."
+        case .signingIn: "Signing in as \(state.email, .bold)..."
+        case .needsCode: "This account has a second factor: send it with \("code", .cyan)."
+        case .verifyingCode: "Checking the code..."
+        case .signedIn: "\("Signed in", .green) as \(state.email, .bold)."
+        }
+    }
+
+    private static func errorLine(_ error: LoginError) -> Line {
+        "\(error.message + ".", .red)"
+    }
+
+    private static func profileLine(_ profile: Loadable<Profile, LoginError>) -> Line? {
+        switch profile {
+        case .idle:
+            return nil
+        case .loading:
+            return "Loading the profile..."
+        case .failed(let error):
+            return "The profile did not load. \(errorLine(error))"
+        case .loaded(let profile):
+            let age = profile.age.map { ", age \($0)" } ?? ""
+            return "Profile: \(profile.name ?? profile.email ?? "no name", .bold)\(age)."
+        }
+    }
+}

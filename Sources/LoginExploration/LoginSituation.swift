@@ -1,0 +1,119 @@
+import Login
+
+/// All that decides a login's future, with tokens renamed and times made relative to now.
+package struct LoginSituation: Hashable {
+    private struct Request: Hashable {
+        let request: FakeServer.Request
+        let isOfCurrentAttempt: Bool
+    }
+
+    private var state: LoginState
+    private var requests: [Request] = []
+    private let meanings: [TokenRenamer.Meaning]
+    private let strikes: [String: FakeServer.Strikes]
+    private let hasAttempt: Bool
+    private let acceptedLogin: TokenRenamer.LoginName?
+    private let counts: [RequestKind: Int]
+
+    @MainActor
+    init(_ world: LoginWorld) {
+        let (server, now) = (world.api.server, world.store.clock.now)
+        state = world.state
+        hasAttempt = world.attempt != nil
+        strikes = server.strikes.compactMapValues { strikes in
+            guard case .throttled(let end) = strikes else { return strikes }
+            return end > now ? .throttled(until: end - now) : nil
+        }
+        counts = world.countLimits.reduce(into: [:]) { counts, limit in
+            counts[limit.key] = min(world.api.requestCounts[limit.key] ?? 0, limit.value)
+        }
+
+        var renamer = TokenRenamer(server: server, now: now)
+        state.status = state.status.mapSecrets { renamer.rename($0) }
+        if var session = state.session {
+            session.issuedAt -= now
+            state.status = .signedIn(session)
+        }
+        acceptedLogin = world.attempt?.accepted.map { renamer.name(of: $0) }
+        // The order between kinds does not matter, since any request can be answered next.
+        let live = world.liveRequests
+        for kind in RequestKind.allCases {
+            for pending in live where pending.request.kind == kind {
+                let isCurrent = world.isOfCurrentAttempt(kind, number: pending.number)
+                requests.append(
+                    Request(request: renamer.rename(pending.request), isOfCurrentAttempt: isCurrent)
+                )
+            }
+        }
+        meanings = renamer.meanings
+    }
+}
+
+/// Numbers tokens in the order they are met, and notes what each would get from the server.
+private struct TokenRenamer {
+    struct LoginName: Hashable {
+        let number: Int
+        let account: String
+    }
+
+    enum Meaning: Hashable {
+        /// `renewalsSince` is `nil` if the login is revoked.
+        case token(FakeToken.Use, LoginName, renewalsSince: Int?, timeLeft: Duration)
+        case challenge(FakeServer.Challenge)
+        case worthless
+    }
+
+    let server: FakeServer
+    let now: Duration
+    private(set) var meanings: [Meaning] = []
+    private var secrets: [Secret] = []
+    private var logins: [FakeToken.Login] = []
+
+    init(server: FakeServer, now: Duration) {
+        self.server = server
+        self.now = now
+    }
+
+    mutating func name(of login: FakeToken.Login) -> LoginName {
+        LoginName(number: logins.number(login), account: login.account)
+    }
+
+    mutating func rename(_ secret: Secret) -> Secret {
+        let number = secrets.number(secret)
+        if number == meanings.count { meanings.append(meaning(of: secret)) }
+        return Secret(String(number))
+    }
+
+    mutating func rename(_ request: FakeServer.Request) -> FakeServer.Request {
+        switch request {
+        case .login: request
+        case .code(let code, let challenge): .code(code, challenge: rename(challenge))
+        case .profile(let token): .profile(rename(token))
+        case .refresh(let token): .refresh(rename(token))
+        case .logout(let token): .logout(rename(token))
+        }
+    }
+
+    private mutating func meaning(of secret: Secret) -> Meaning {
+        if let token = FakeToken(secret) {
+            let renewals = server.ledger.generation(of: token.login).map { $0 - token.generation }
+            return .token(
+                token.use, name(of: token.login), renewalsSince: renewals,
+                timeLeft: max(token.expiry - now, .zero))
+        }
+        guard var challenge = server.challenges[secret], challenge.expiry > now else {
+            return .worthless
+        }
+        challenge.expiry -= now
+        return .challenge(challenge)
+    }
+}
+
+extension Array where Element: Equatable {
+    /// The element's index, after adding it if it is new.
+    fileprivate mutating func number(_ element: Element) -> Int {
+        if let index = firstIndex(of: element) { return index }
+        append(element)
+        return count - 1
+    }
+}

@@ -1,0 +1,23 @@
+/// The body of a POST, as `application/x-www-form-urlencoded`.
+struct Form: ExpressibleByDictionaryLiteral {
+    var fields: [(name: String, value: String)]
+
+    init(dictionaryLiteral fields: (String, String)...) {
+        self.fields = fields
+    }
+
+    var encoded: String {
+        fields.map { "\($0.name)=\(Self.encode($0.value))" }.joined(separator: "&")
+    }
+
+    /// RFC 6749, appendix B. `URLComponents` would leave `+` as it is, which reads as a space.
+    static func encode(_ value: String) -> String {
+        value.utf8.map { byte in
+            switch Unicode.Scalar(byte) {
+            case "a"..."z", "A"..."Z", "0"..."9", "-", ".", "_", "*": String(Unicode.Scalar(byte))
+            case " ": "+"
+            default: (byte < 16 ? "%0" : "%") + String(byte, radix: 16, uppercase: true)
+            }
+        }.joined()
+    }
+}

@@ -1,0 +1,119 @@
+import Foundation
+import Login
+
+#if canImport(FoundationNetworking)
+    import FoundationNetworking
+#endif
+
+struct HTTPResponse: Sendable {
+    let head: HTTPURLResponse
+    /// `nil` if it was over the size limit.
+    let body: Data?
+
+    var status: Int { head.statusCode }
+    var isSuccess: Bool { (200..<300).contains(status) }
+    var isRedirect: Bool { (300..<400).contains(status) }
+
+    /// Whatever the content type says, since servers mislabel their JSON.
+    func decoded<Value: Decodable>(as type: Value.Type) -> Value? {
+        body.flatMap { try? JSONDecoder().decode(type, from: $0) }
+    }
+}
+
+/// Sends one request and reads one response: no redirects, cookies, cache or stored credentials.
+final class HTTPClient: Sendable {
+    private static let bodyLimit: Int = 1 << 20
+
+    private let session: URLSession
+
+    init() {
+        let configuration = URLSessionConfiguration.ephemeral
+        configuration.httpShouldSetCookies = false
+        configuration.httpCookieStorage = nil
+        configuration.urlCache = nil
+        configuration.urlCredentialStorage = nil
+        session = URLSession(configuration: configuration)
+    }
+
+    deinit {
+        session.finishTasksAndInvalidate()
+    }
+
+    /// A GET, or a POST if there is a form. Cancelling the task aborts the request.
+    func send(to url: ServerURL, form: Form? = nil, authorization: String? = nil) async throws
+        -> HTTPResponse
+    {
+        try Task.checkCancellation()
+        var request = URLRequest(url: url.url)
+        request.setValue("application/json", forHTTPHeaderField: "Accept")
+        request.setValue(authorization, forHTTPHeaderField: "Authorization")
+        if let form {
+            request.httpMethod = "POST"
+            request.httpBody = Data(form.encoded.utf8)
+            request.setValue(
+                "application/x-www-form-urlencoded", forHTTPHeaderField: "Content-Type")
+        }
+        let (events, continuation) = AsyncThrowingStream<TaskEvent, any Error>.makeStream()
+        let task = session.dataTask(with: request)
+        task.delegate = TaskDelegate(events: continuation)
+        task.resume()
+        defer { task.cancel() }
+
+        var (head, body) = (HTTPURLResponse?.none, Data())
+        for try await event in events {
+            switch event {
+            case .head(let response): head = response
+            case .data(let data): body += data
+            }
+            if let head, body.count > Self.bodyLimit { return HTTPResponse(head: head, body: nil) }
+        }
+        try Task.checkCancellation()
+        guard let head else { throw LoginError.malformed }
+        return HTTPResponse(head: head, body: body)
+    }
+}
+
+private enum TaskEvent: Sendable {
+    case head(HTTPURLResponse)
+    case data(Data)
+}
+
+private final class TaskDelegate: NSObject, URLSessionDataDelegate {
+    private let events: AsyncThrowingStream<TaskEvent, any Error>.Continuation
+
+    init(events: AsyncThrowingStream<TaskEvent, any Error>.Continuation) {
+        self.events = events
+    }
+
+    func urlSession(
+        _: URLSession,
+        dataTask _: URLSessionDataTask,
+        didReceive response: URLResponse,
+        completionHandler: @escaping @Sendable (URLSession.ResponseDisposition) -> Void
+    ) {
+        if let head = response as? HTTPURLResponse { events.yield(.head(head)) }
+        completionHandler(.allow)
+    }
+
+    func urlSession(_: URLSession, dataTask _: URLSessionDataTask, didReceive data: Data) {
+        events.yield(.data(data))
+    }
+
+    func urlSession(
+        _: URLSession,
+        task _: URLSessionTask,
+        willPerformHTTPRedirection response: HTTPURLResponse,
+        newRequest _: URLRequest,
+        completionHandler: @escaping @Sendable (URLRequest?) -> Void
+    ) {
+        events.yield(.head(response))
+        completionHandler(nil)
+    }
+
+    func urlSession(_: URLSession, task _: URLSessionTask, didCompleteWithError error: (any Error)?)
+    {
+        guard let error else { return events.finish() }
+        events.finish(
+            throwing: (error as? URLError)?.code == .timedOut ? LoginError.timeout : .network)
+    }
+}

@@ -1,0 +1,26 @@
+import Foundation
+import Login
+
+/// Which OAuth 2 server to talk to, and as which client.
+public struct OAuthConfiguration: Sendable {
+    /// The server's issuer URL, under which its discovery documents are found.
+    public var issuer: ServerURL
+    /// Overrides the discovered token endpoint. With it, a server needs no discovery.
+    public var tokenURL: ServerURL?
+    /// Overrides the discovered userinfo endpoint.
+    public var userinfoURL: ServerURL?
+    /// Overrides the discovered revocation endpoint.
+    public var revocationURL: ServerURL?
+    /// The client's id.
+    public var clientID: String
+    /// A confidential client's secret, which is sent by HTTP Basic authentication.
+    public var clientSecret: Secret?
+    /// The scopes to ask for, separated by spaces.
+    public var scope: String = "openid profile email"
+
+    /// A public client that discovers every endpoint.
+    public init(issuer: ServerURL, clientID: String) {
+        self.issuer = issuer
+        self.clientID = clientID
+    }
+}

@@ -1,0 +1,115 @@
+/// A description of work that yields actions. Nothing happens until ``Store/run(_:)`` starts it.
+public struct Effect<Action> {
+    /// Dispatches an action, unless the effect has been cancelled or has finished.
+    public typealias Send = @MainActor (Action) -> Void
+
+    enum Operation {
+        case send(Action)
+        case delay(Duration, Action)
+        case run(@MainActor (@escaping Send) async -> Void, Deadline?)
+        case cancel(EffectID)
+    }
+
+    struct Deadline {
+        let limit: Duration
+        let action: @MainActor () -> Action?
+    }
+
+    @usableFromInline
+    struct Part {
+        let operation: Operation
+        var ids: [EffectID] = []
+    }
+
+    @usableFromInline let parts: [Part]
+
+    @inlinable
+    init(parts: [Part]) {
+        self.parts = parts
+    }
+
+    private init(_ operation: Operation) {
+        parts = [Part(operation: operation)]
+    }
+
+    /// Does nothing.
+    @inlinable public static var none: Effect { Effect(parts: []) }
+
+    /// Dispatches `action` as soon as the current one is done.
+    public static func send(_ action: Action) -> Effect {
+        Effect(.send(action))
+    }
+
+    /// Dispatches `action` when `delay` has passed on the store's clock.
+    public static func send(_ action: Action, after delay: Duration) -> Effect {
+        Effect(.delay(delay, action))
+    }
+
+    /// Runs asynchronous work, which may send any number of actions.
+    ///
+    /// Work that outlasts `timeout` on the store's clock is cancelled.
+    public static func run(
+        timeout: Duration? = nil,
+        _ work: @escaping @MainActor (_ send: @escaping Send) async -> Void
+    ) -> Effect {
+        Effect(.run(work, timeout.map { Deadline(limit: $0) { nil } }))
+    }
+
+    /// Runs asynchronous work that can fail, and sends the action that `catch` makes of its error.
+    ///
+    /// Work that outlasts `timeout` on the store's clock is cancelled, and fails with
+    /// ``EffectError/timedOut``.
+    public static func run(
+        timeout: Duration? = nil,
+        _ work: @escaping @MainActor (_ send: @escaping Send) async throws -> Void,
+        catch failure: @escaping @MainActor (any Error) -> Action
+    ) -> Effect {
+        let deadline = timeout.map { Deadline(limit: $0) { failure(EffectError.timedOut) } }
+        let catchingWork: @MainActor (@escaping Send) async -> Void = { send in
+            do {
+                try await work(send)
+            } catch {
+                if !Task.isCancelled { send(failure(error)) }
+            }
+        }
+        return Effect(.run(catchingWork, deadline))
+    }
+
+    /// Starts all of `effects`, in order, without waiting for any.
+    public static func merge(_ effects: Effect...) -> Effect {
+        Effect(parts: effects.flatMap(\.parts))
+    }
+
+    /// Cancels whatever is running under `id`.
+    public static func cancel(_ id: EffectID) -> Effect {
+        Effect(.cancel(id))
+    }
+
+    /// This effect under `id`, replacing whatever is running under it.
+    public func cancellable(id: EffectID) -> Effect {
+        let named = parts.map { Part(operation: $0.operation, ids: $0.ids + [id]) }
+        return Effect(parts: [Part(operation: .cancel(id))] + named)
+    }
+}
+
+/// Names an effect within one store, so that it can be cancelled or replaced.
+public struct EffectID: Hashable, Sendable, ExpressibleByStringInterpolation,
+    CustomStringConvertible
+{
+    /// The name.
+    public let description: String
+
+    /// An id such as `"search"` or `"download \(file)"`.
+    public init(stringLiteral name: String) {
+        description = name
+    }
+}
+
+/// A failure that comes from running an effect, not from its work.
+public enum EffectError: Error, Hashable {
+    /// The effect outlasted its time-out.
+    case timedOut
+    /// A child task of an effect tried to wait on a virtual clock, which counts whole effects.
+    /// Use ``Effect/merge(_:)`` instead of `async let` or a task group.
+    case parkedInChildTask
+}

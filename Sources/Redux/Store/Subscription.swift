@@ -1,0 +1,30 @@
+/// Keeps a subscription to a ``Store`` alive. Cancel it or drop it to end the subscription.
+@MainActor
+public final class Subscription {
+    private let end: @MainActor () -> Void
+
+    init(end: @escaping @MainActor () -> Void) {
+        self.end = end
+    }
+
+    isolated deinit {
+        end()
+    }
+
+    /// Ends the subscription at once, even in the middle of a notification.
+    public func cancel() {
+        end()
+    }
+}
+
+@MainActor
+@usableFromInline
+final class Subscriber<State> {
+    @usableFromInline let receive: @MainActor (State) -> Void
+    @usableFromInline var isActive: Bool = true
+
+    @inlinable
+    init(receive: @escaping @MainActor (State) -> Void) {
+        self.receive = receive
+    }
+}

@@ -1,0 +1,121 @@
+/// The one clock that everything in a store waits on, in real or virtual time.
+///
+/// The clock counts the effects that are running, so it *knows* when all have finished or parked
+/// on it. In virtual time it also runs them one at a time, first in first out, so the same inputs
+/// always give the same order of actions.
+@MainActor
+public final class EffectClock {
+    /// When `offset` was the time, in a real clock; `nil` in a virtual one.
+    private let origin: ContinuousClock.Instant?
+    private var offset: Duration
+    private var timers: TimerQueue = TimerQueue()
+    private var alarm: (key: TimerQueue.Key, task: Task<Void, Never>)?
+    package let turns: Turns
+
+    private init(origin: ContinuousClock.Instant?, offset: Duration) {
+        self.origin = origin
+        self.offset = offset
+        turns = Turns(oneAtATime: origin == nil)
+    }
+
+    deinit {
+        alarm?.task.cancel()
+    }
+
+    /// A clock that runs by itself, from the system's current time.
+    public static func real() -> EffectClock {
+        EffectClock(origin: .now, offset: System.timeSince1970)
+    }
+
+    /// A clock that moves only when it is advanced.
+    public static func virtual(startingAt now: Duration = .zero) -> EffectClock {
+        EffectClock(origin: nil, offset: now)
+    }
+
+    /// The time since the start of 1970, UTC. It never goes back.
+    public var now: Duration {
+        origin.map { offset + $0.duration(to: .now) } ?? offset
+    }
+
+    package var isVirtual: Bool { origin == nil }
+
+    /// Suspends until `duration` has passed on this clock, or the task is cancelled.
+    public func sleep(for duration: Duration) async throws {
+        var timer: TimerQueue.Key?
+        defer { timer.map(cancel) }
+        try await park { (gate: Gate<Void>) in
+            timer = schedule(after: duration) { gate.open(with: .success(())) }
+        }
+    }
+
+    /// Returns when every effect has finished or is parked on this clock. No time is skipped.
+    public func settle() async {
+        await turns.waitUntilIdle()
+    }
+
+    /// Skips `duration`. Whatever falls due on the way happens in order, each at its own time.
+    public func advance(by duration: Duration) async {
+        let target = now + duration
+        await settle()
+        while let next = timers.next, next.due <= target, !turns.isAbandoned {
+            fireNextTimer()
+            await settle()
+        }
+        skip(to: target)
+    }
+
+    // MARK: Timers
+
+    /// How long each timer has left, soonest first.
+    package var pendingDelays: [Duration] {
+        timers.keys.map { $0.due - now }
+    }
+
+    package var nextDelay: Duration? {
+        timers.next.map { $0.due - now }
+    }
+
+    @discardableResult
+    package func schedule(
+        after delay: Duration,
+        _ fire: @escaping @MainActor () -> Void
+    ) -> TimerQueue.Key {
+        defer { setAlarm() }
+        return timers.insert(due: now + max(delay, .zero), fire)
+    }
+
+    package func cancel(_ timer: TimerQueue.Key) {
+        timers.remove(timer)
+        setAlarm()
+    }
+
+    /// Skips to the soonest timer and fires it.
+    private func fireNextTimer() {
+        guard let next = timers.next else { return }
+        let fire = timers.remove(next)
+        skip(to: next.due)
+        fire?()
+        setAlarm()
+    }
+
+    private func skip(to time: Duration) {
+        offset += max(time - now, .zero)
+        alarm?.task.cancel()
+        alarm = nil
+        setAlarm()
+    }
+
+    /// In real time, keeps one task asleep until the soonest timer.
+    private func setAlarm() {
+        guard let origin, alarm?.key != timers.next else { return }
+        alarm?.task.cancel()
+        alarm = timers.next.map { key in
+            let deadline = origin + (key.due - offset)
+            let task = Task { [weak self] in
+                try? await Task.sleep(until: deadline)
+                if !Task.isCancelled { self?.fireNextTimer() }
+            }
+            return (key, task)
+        }
+    }
+}

@@ -1,0 +1,42 @@
+/// A value that takes time to load, and may fail to.
+public enum Loadable<Value, Failure: Error> {
+    /// Nothing has been asked for.
+    case idle
+    /// The value is on its way.
+    case loading
+    /// The value arrived.
+    case loaded(Value)
+    /// The value could not be loaded.
+    case failed(Failure)
+
+    /// The value, if it is loaded.
+    public var value: Value? {
+        if case .loaded(let value) = self { value } else { nil }
+    }
+
+    /// The error, if loading failed.
+    public var error: Failure? {
+        if case .failed(let error) = self { error } else { nil }
+    }
+
+    /// Whether the value is on its way.
+    public var isLoading: Bool {
+        if case .loading = self { true } else { false }
+    }
+
+    /// Transforms a loaded value, and keeps every other case.
+    public func map<NewValue, Thrown>(
+        _ transform: (Value) throws(Thrown) -> NewValue
+    ) throws(Thrown) -> Loadable<NewValue, Failure> {
+        switch self {
+        case .idle: .idle
+        case .loading: .loading
+        case .loaded(let value): try .loaded(transform(value))
+        case .failed(let error): .failed(error)
+        }
+    }
+}
+
+extension Loadable: Equatable where Value: Equatable, Failure: Equatable {}
+extension Loadable: Hashable where Value: Hashable, Failure: Hashable {}
+extension Loadable: Sendable where Value: Sendable {}

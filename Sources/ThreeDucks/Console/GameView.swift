@@ -1,0 +1,92 @@
+import Console
+
+extension GameApp {
+    private static let columns: Int = 4
+
+    var greeting: [Line] {
+        ["Find the pairs in as few flips as you can. \("help", .cyan) lists every command."]
+    }
+
+    static func prompt(for state: GameState) -> (label: String, tint: Tint) {
+        switch state.screen {
+        case .title: ("three ducks", .cyan)
+        case .started: ("move \(state.moves + 1)", .yellow)
+        case .won: ("won", .green)
+        }
+    }
+
+    static func announcement(of step: Step<GameState, GameAction>, theme: Theme) -> [Line] {
+        switch step.action {
+        case .scoresLoaded, .dealt: view(of: step.new, theme: theme)
+        case .pairMatched: ["\("A pair!", .green)"]
+        default: step.new == step.old ? [] : view(of: step.new, theme: theme)
+        }
+    }
+
+    static func view(of state: GameState, theme: Theme) -> [Line] {
+        switch state.screen {
+        case .title:
+            let scores = Difficulty.allCases.map { level in
+                let best = state.bestScores[level].map { "best \($0) moves" } ?? "not won yet"
+                let marker = level == state.difficulty ? " <" : ""
+                return ("new \(level.rawValue)", "\(level.pairCount) pairs, \(best)\(marker)")
+            }
+            return ["\(theme.hasUnicode ? "🦆🦆🦆 " : "")\("THREE DUCKS", .bold)"] + Line.table(scores)
+        case .started:
+            let rows = stride(from: 0, to: state.cards.count, by: columns).flatMap { start in
+                let cards = state.cards.indices.dropFirst(start).prefix(columns).map {
+                    picture(of: state.cards[$0], number: $0 + 1, theme: theme)
+                }
+                return cards[0].indices.map { row in
+                    Line(joining: cards.map { $0[row] }, separator: " ")
+                }
+            }
+            return rows + ["Moves: \(state.moves, .bold)"]
+        case .won:
+            let best = state.bestScores[state.difficulty] ?? state.moves
+            let record = best == state.moves ? "That is your best" : "Your best is \(best)"
+            return [
+                "\("You won", .green) in \(state.moves, .bold) moves! \(record) on \(state.difficulty.rawValue). Play again with \("new", .cyan)."
+            ]
+        }
+    }
+
+    /// Four rows of ten cells.
+    private static func picture(of card: Card, number: Int, theme: Theme) -> [Line] {
+        let tint: Tint = card.side == .matched ? .green : card.side == .faceUp ? .yellow : .dim
+        let label = String(number).rightAligned(in: 2)
+        let (top, side, bottom, back) =
+            theme.hasUnicode
+            ? ("╭─ \(label) ───╮", "│", "╰────────╯", "░")
+            : ("+- \(label) ---+", "|", "+--------+", "#")
+        var face: [Line] = Array(repeating: "\(String(repeating: back, count: 8), .dim)", count: 2)
+        if let animal = card.visibleAnimal {
+            let name = animal.rawValue.rightAligned(in: (8 + animal.rawValue.count) / 2).padded(
+                to: 8)
+            face = ["\(theme.hasUnicode ? animal.emoji : "".padded(to: 8))", "\(name, .bold)"]
+        }
+        return ["\(top, tint)"] + face.map { "\(side, tint)\($0)\(side, tint)" } + [
+            "\(bottom, tint)"
+        ]
+    }
+}
+
+extension Animal {
+    /// Centred in eight cells; an emoji takes two.
+    fileprivate var emoji: String {
+        switch self {
+        case .ducks: " 🦆🦆🦆 "
+        case .bear: "   🐻   "
+        case .cat: "   🐱   "
+        case .dog: "   🐶   "
+        case .fox: "   🦊   "
+        case .frog: "   🐸   "
+        case .koala: "   🐨   "
+        case .lion: "   🦁   "
+        case .owl: "   🦉   "
+        case .panda: "   🐼   "
+        case .pig: "   🐷   "
+        case .whale: "   🐳   "
+        }
+    }
+}

@@ -1,0 +1,62 @@
+import Console
+import Files
+
+/// The best scores on disk. A file that cannot be read is reported once, and never written.
+@MainActor
+final class ScoreFile {
+    /// The stored format.
+    private struct Contents: Codable {
+        static let newestVersion: Int = 1
+
+        var version: Int = newestVersion
+        var best: [String: Int] = [:]
+    }
+
+    private let file: PrivateFile
+    private let host: Host
+    private var isUsable: Bool = true
+
+    init(_ file: PrivateFile, host: Host) {
+        self.file = file
+        self.host = host
+    }
+
+    func load() -> [Difficulty: Int] {
+        do {
+            let best = try decode(file.read()).best
+            return Difficulty.allCases.reduce(into: [:]) { $0[$1] = best[$1.rawValue] }
+        } catch {
+            isUsable = false
+            host.printer.warning("\(error); it is left as it is, and no score will be saved")
+            return [:]
+        }
+    }
+
+    func save(_ difficulty: Difficulty, moves: Int) {
+        guard isUsable else { return }
+        do {
+            // Another game may have saved a score since this one was launched.
+            try file.update { current in
+                var contents = try decode(current)
+                contents.best.merge([difficulty.rawValue: moves], uniquingKeysWith: min)
+                return try VersionedJSON.encode(contents)
+            }
+        } catch {
+            host.report(error)
+        }
+    }
+
+    private func decode(_ bytes: [UInt8]) throws(FileError) -> Contents {
+        if bytes.isEmpty { return Contents() }
+        do {
+            let contents = try VersionedJSON.decode(
+                Contents.self, from: bytes, newest: Contents.newestVersion)
+            guard contents.best.values.allSatisfy({ $0 > 0 }) else {
+                throw Failure("damaged: a score is less than 1")
+            }
+            return contents
+        } catch {
+            throw FileError(.read, "the scores in \(file.path)", reason: Failure(error).message)
+        }
+    }
+}

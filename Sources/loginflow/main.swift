@@ -1,0 +1,3 @@
+import LoginCLI
+
+LoginApp.main()
