@@ -2,6 +2,14 @@
 
 import PackageDescription
 
+/// For the console's per-line path, in release builds: let each app specialise it, and drop run-time
+/// checks that debug builds and the tests still make. No library product depends on this.
+let tuned: SwiftSetting = .unsafeFlags(
+    [
+        "-enable-cmo-everything", "-enforce-exclusivity=unchecked",
+        "-disable-dynamic-actor-isolation",
+    ], .when(configuration: .release))
+
 let package = Package(
     name: "loginflow",
     platforms: [.macOS(.v15), .iOS(.v17), .tvOS(.v17), .watchOS(.v10), .visionOS(.v1)],
@@ -13,6 +21,8 @@ let package = Package(
         .executable(name: "loginflow", targets: ["loginflow"]),
         .executable(name: "three-ducks", targets: ["ThreeDucks"]),
     ],
+    // Each target names every module whose inlinable code it uses. Otherwise an incremental release
+    // build can keep a stale copy.
     targets: [
         .target(name: "Redux"),
         .target(name: "ReduxTesting", dependencies: ["Redux"]),
@@ -20,12 +30,16 @@ let package = Package(
         .target(name: "Files"),
         .systemLibrary(name: "CEditline", pkgConfig: "libedit", providers: [.apt(["libedit-dev"])]),
         .target(name: "LineEditor", dependencies: ["CEditline", "Files"]),
-        .target(name: "Console", dependencies: ["Redux", "LineEditor", "Files"]),
-        .target(name: "LoginOAuth", dependencies: ["Login"]),
-        .target(name: "LoginExploration", dependencies: ["Login", "ReduxTesting"]),
+        .target(
+            name: "Console", dependencies: ["Redux", "LineEditor", "Files"], swiftSettings: [tuned]),
+        .target(name: "LoginOAuth", dependencies: ["Login", "Redux"]),
+        .target(name: "LoginExploration", dependencies: ["Login", "Redux", "ReduxTesting"]),
         .target(
             name: "LoginCLI",
-            dependencies: ["Console", "Files", "Login", "LoginExploration", "LoginOAuth"]),
+            dependencies: [
+                "Console", "Files", "Login", "LoginExploration", "LoginOAuth", "Redux",
+                "ReduxTesting",
+            ]),
         .executableTarget(name: "loginflow", dependencies: ["LoginCLI"]),
         .executableTarget(name: "ThreeDucks", dependencies: ["Console", "Files", "Redux"]),
     ],

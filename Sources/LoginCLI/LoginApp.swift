@@ -3,6 +3,13 @@ import Files
 import Login
 import LoginOAuth
 
+/// The `loginflow` program. Called from this module, the console is specialised with the app's code
+/// in view.
+@MainActor
+package func runLoginFlow() {
+    LoginApp.main()
+}
+
 /// The login flow as a console app: this file wires its services together.
 package struct LoginApp: ConsoleApp {
     package static let name: String = "loginflow"
@@ -48,23 +55,20 @@ package struct LoginApp: ConsoleApp {
         state.isSignedOut || state.isLoggedIn ? nil : .cancelTapped
     }
 
-    package static func edit(for step: Step<LoginState, LoginAction>) -> Edit<LoginAction>? {
-        switch step.action {
-        case .emailChanged, .passwordChanged, .resetTapped:
-            guard step.old.isSignedOut else { return nil }
-            return Edit(
-                undo: .formRestored(email: step.old.email, password: step.old.password),
-                redo: .formRestored(email: step.new.email, password: step.new.password))
-        default:
-            return nil
+    package static func isEdit(_ action: LoginAction, in state: LoginState) -> Bool {
+        switch action {
+        case .emailChanged, .passwordChanged, .resetTapped: state.isSignedOut
+        default: false
         }
     }
 
-    package static func masking(_ state: LoginState) -> LoginState {
-        var state = state
-        state.password = state.password.masked
-        state.status = state.status.mapSecrets(\.masked)
-        return state
+    package static func restoration(of state: LoginState) -> LoginAction? {
+        .formRestored(email: state.email, password: state.password)
+    }
+
+    package static func maskSecrets(in state: inout LoginState) {
+        if !state.password.isEmpty { state.password = state.password.masked }
+        if !state.isSignedOut { state.status = state.status.mapSecrets(\.masked) }
     }
 
     package static func logLine(for action: LoginAction) -> String {

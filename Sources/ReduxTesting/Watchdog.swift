@@ -3,12 +3,11 @@ import Redux
 /// Ends the wait for an effect that is stuck on something that its virtual clock cannot see.
 @MainActor
 final class Watchdog {
-    var clock: EffectClock?
     private let limit: Duration
+    private var watched: [ObjectIdentifier: Turns] = [:]
 
-    init(limit: Duration, clock: EffectClock? = nil) {
+    init(limit: Duration) {
         self.limit = limit
-        self.clock = clock
     }
 
     var explanation: String {
@@ -18,14 +17,23 @@ final class Watchdog {
         """
     }
 
-    /// Runs `body`, and abandons the clock if it makes no progress for the whole limit.
+    func add(_ clock: EffectClock) {
+        watched[ObjectIdentifier(clock)] = clock.turns
+    }
+
+    func remove(_ clock: EffectClock) {
+        watched[ObjectIdentifier(clock)] = nil
+    }
+
+    /// Runs `body`, and abandons each clock that makes no progress for the whole limit.
     func watch<Result>(_ body: () async -> Result) async -> Result {
         let task = Task {
             while !Task.isCancelled {
-                let (watched, progress) = (clock?.turns, clock?.turns.endedCount)
+                let earlier = watched.values.map { (turns: $0, progress: $0.endedCount) }
                 try? await Task.sleep(for: limit)
-                guard !Task.isCancelled, let watched, watched === clock?.turns else { continue }
-                if !watched.isIdle, watched.endedCount == progress { watched.abandon() }
+                for (turns, progress) in earlier where !Task.isCancelled {
+                    if !turns.isIdle, turns.endedCount == progress { turns.abandon() }
+                }
             }
         }
         defer { task.cancel() }

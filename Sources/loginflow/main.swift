@@ -1,3 +1,3 @@
 import LoginCLI
 
-LoginApp.main()
+runLoginFlow()

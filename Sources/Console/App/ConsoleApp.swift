@@ -28,13 +28,16 @@ package protocol ConsoleApp: Sendable {
     /// The picture that the `state` command shows above the fields.
     static func view(of state: State, theme: Theme) -> [Line]
     /// What to tell a person after a step, below its change line.
-    static func announcement(of step: Step<State, Action>, theme: Theme) -> [Line]
+    static func announcement(of action: Action, from old: State, to new: State, theme: Theme)
+        -> [Line]
     /// Why the reducer will ignore a command's action; `nil` if it applies.
     static func refusal(of action: Action, in state: State) -> String?
-    /// How to undo and redo a step; `nil` if it is no edit.
-    static func edit(for step: Step<State, Action>) -> Edit<Action>?
-    /// The state with stand-ins for its secrets, for the timeline to keep.
-    static func masking(_ state: State) -> State
+    /// Whether `action` is an edit that applies in `state`, and so can be undone.
+    static func isEdit(_ action: Action, in state: State) -> Bool
+    /// The action that takes an edit back, or makes it again, by putting back its part of `state`.
+    static func restoration(of state: State) -> Action?
+    /// Puts stand-ins for the secrets into a state that the timeline will keep.
+    static func maskSecrets(in state: inout State)
     /// What Ctrl-C on an empty line dispatches, if anything is running.
     static func interruption(in state: State) -> Action?
     /// The action as `--log` shows it.
@@ -55,27 +58,10 @@ package protocol ConsoleApp: Sendable {
 extension ConsoleApp {
     package static var probes: [Field<Self>] { [] }
     package static var subcommands: [Subcommand] { [] }
-    package static func edit(for _: Step<State, Action>) -> Edit<Action>? { nil }
-    package static func masking(_ state: State) -> State { state }
+    package static func isEdit(_: Action, in _: State) -> Bool { false }
+    package static func restoration(of _: State) -> Action? { nil }
+    package static func maskSecrets(in _: inout State) {}
     package static func interruption(in _: State) -> Action? { nil }
     package static func logLine(for action: Action) -> String { action.name }
     package var isAnswerOnItsWay: Bool { false }
-}
-
-/// One action, and what the reducer made of it.
-package struct Step<State, Action> {
-    package let action: Action
-    package let old: State
-    package let new: State
-}
-
-/// The actions that take an edit back and make it again.
-package struct Edit<Action> {
-    let undo: Action
-    let redo: Action
-
-    package init(undo: Action, redo: Action) {
-        self.undo = undo
-        self.redo = redo
-    }
 }

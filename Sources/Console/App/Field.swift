@@ -5,71 +5,97 @@ import Redux
 @MainActor
 package final class Field<Subject> {
     package let name: String
-    let column: Column
+    let isFlag: Bool
     /// The values that the field can have, as `expect` reads them.
     let argument: Argument<String>
     /// The value as it is shown, so masked if it is secret; `nil` if the field is absent just now.
     let value: (Subject) -> String?
+    /// Compares without spelling the values out, because every step asks.
+    let differs: (Subject, Subject) -> Bool
     let secret: ((Subject) -> Secret)?
+    private(set) var isQuiet: Bool = false
+
+    @inline(__always)
+    private convenience init<Value: Equatable>(
+        _ name: String,
+        _ argument: Argument<String>,
+        isFlag: Bool = false,
+        secret: ((Subject) -> Secret)? = nil,
+        read: @escaping (Subject) -> Value,
+        spell: @escaping (Value) -> String?
+    ) {
+        self.init(
+            name, argument, isFlag: isFlag, secret: secret, value: { spell(read($0)) },
+            differs: { read($0) != read($1) })
+    }
 
     private init(
-        _ column: Column,
-        argument: Argument<String>,
-        secret: ((Subject) -> Secret)? = nil,
-        value: @escaping (Subject) -> String?
+        _ name: String, _ argument: Argument<String>, isFlag: Bool, secret: ((Subject) -> Secret)?,
+        value: @escaping (Subject) -> String?, differs: @escaping (Subject, Subject) -> Bool
     ) {
-        name = column.name
-        self.column = column
+        self.name = name
         self.argument = argument
+        self.isFlag = isFlag
         self.secret = secret
         self.value = value
+        self.differs = differs
     }
 
-    package static func text(_ name: String, _ value: @escaping (Subject) -> String) -> Field {
-        Field(Column(name: name), argument: .text("TEXT"), value: value)
+    @inline(__always)
+    package static func text(_ name: String, _ read: @escaping (Subject) -> String) -> Field {
+        Field(name, .text("TEXT"), read: read) { $0 }
     }
 
-    package static func secret(_ name: String, _ secret: @escaping (Subject) -> Secret) -> Field {
-        let argument = Argument.secret("TEXT").map { $0.reveal() }
-        return Field(Column(name: name), argument: argument, secret: secret) {
-            secret($0).description
+    @inline(__always)
+    package static func secret(_ name: String, _ read: @escaping (Subject) -> Secret) -> Field {
+        Field(name, Argument.secret("TEXT").map { $0.reveal() }, secret: read, read: read) {
+            $0.description
         }
     }
 
-    package static func flag(_ name: String, _ value: @escaping (Subject) -> Bool) -> Field {
-        Field(Column(name: name, isFlag: true), argument: .choice("VALUE", ["true", "false"])) {
-            value($0) ? "true" : "false"
+    @inline(__always)
+    package static func flag(_ name: String, _ read: @escaping (Subject) -> Bool) -> Field {
+        Field(name, .choice("VALUE", ["true", "false"]), isFlag: true, read: read) {
+            $0.description
         }
     }
 
+    /// One of a type's cases, by its raw value.
+    @inline(__always)
+    package static func choice<Value: RawRepresentable<String> & CaseIterable & Equatable>(
+        _ name: String,
+        _ read: @escaping (Subject) -> Value
+    ) -> Field {
+        Field(name, .choice("VALUE", Value.allCases.map(\.rawValue)), read: read) { $0.rawValue }
+    }
+
+    @inline(__always)
     package static func choice(
         _ name: String,
         of choices: [String],
-        _ value: @escaping (Subject) -> String?
+        _ read: @escaping (Subject) -> String?
     ) -> Field {
-        Field(Column(name: name), argument: .choice("VALUE", choices), value: value)
+        Field(name, .choice("VALUE", choices), read: read) { $0 }
     }
 
     /// A whole number, or the word `fallback` where there is none.
+    @inline(__always)
     package static func number(
         _ name: String,
         or fallback: String? = nil,
-        _ value: @escaping (Subject) -> Int?
+        _ read: @escaping (Subject) -> Int?
     ) -> Field {
-        let argument = Argument.number("N", or: fallback).map {
-            $0.map(String.init) ?? fallback ?? ""
-        }
-        return Field(Column(name: name), argument: argument) {
-            value($0).map(String.init) ?? fallback
-        }
+        let spell = { (number: Int?) in number.map(String.init) ?? fallback ?? "" }
+        return Field(name, Argument.number("N", or: fallback).map(spell), read: read, spell: spell)
     }
 
-    /// This field, left out of change lines because something else there says the same.
-    package var quiet: Field {
-        var column = column
-        column.isQuiet = true
-        return Field(column, argument: argument, secret: secret, value: value)
+    /// Leaves this field out of change lines, because something else there says the same.
+    package func quiet() -> Field {
+        isQuiet = true
+        return self
     }
+
+    var column: Column { Column(name: name, isFlag: isFlag) }
 
     /// Whether the field has `expected` as its value. A secret is compared byte for byte.
     package func matches(_ expected: String, in subject: Subject) -> Bool {
@@ -87,5 +113,4 @@ struct Column {
     let name: String
     /// JSON writes a flag as a boolean, and everything else as a string.
     var isFlag: Bool = false
-    var isQuiet: Bool = false
 }

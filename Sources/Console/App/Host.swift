@@ -9,8 +9,9 @@ package final class Host {
     package let simulatedClock: EffectClock
     package let printer: Printer
 
-    /// Where in the script the run is, for messages; `nil` before its first line and at the prompt.
-    var location: (name: String, line: Int)?
+    /// Where the run is, for messages. There is no name at the prompt, or before the first line.
+    var scriptName: String?
+    var lineNumber: Int = 0
     /// The highest status of the errors so far.
     private(set) var status: ExitStatus = .success
 
@@ -25,6 +26,6 @@ package final class Host {
     package func report(_ error: any Error) {
         let failure = Failure(error)
         status = max(status, failure.status)
-        printer.error(failure.message, at: location.map { "\($0.name):\($0.line)" })
+        printer.error(failure.message, at: scriptName.map { "\($0):\(lineNumber)" })
     }
 }

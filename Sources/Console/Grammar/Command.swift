@@ -1,26 +1,42 @@
 /// One entry of the command table. Parsing, `help`, completion, masking and history all read it.
 @MainActor
 package final class Command<Meaning> {
-    enum Form {
-        case arguments([Parameter], parse: (inout Scanner) throws(Failure) -> Meaning)
-        /// A further word picks one of the commands. `noun` is what that word is: "field".
-        case group(noun: String, usage: String, [Command])
-    }
+    typealias Parse = (inout Scanner) throws(Failure) -> Meaning
 
     let word: String
-    let summary: String
-    let form: Form
     let lowercaseWord: [UInt8]
+    let summary: String
+    /// The word and what follows it: `wait DURATION`.
+    let usage: String
+    let parameters: [Parameter]
+    /// `nil` for a group, where a further word picks one of the subcommands.
+    let parse: Parse?
+    let subcommands: [Command]
+    /// What a group calls that word.
+    let noun: String
 
-    init(_ word: String, _ summary: String, form: Form) {
+    private init(
+        _ word: String,
+        _ summary: String,
+        arguments: String? = nil,
+        parameters: [Parameter] = [],
+        subcommands: [Command] = [],
+        noun: String = "",
+        parse: Parse?
+    ) {
         self.word = word
         self.summary = summary
-        self.form = form
+        self.parameters = parameters
+        self.subcommands = subcommands
+        self.noun = noun
+        self.parse = parse
         lowercaseWord = Array(word.lowercased().utf8)
+        usage = ([word] + (arguments.map { [$0] } ?? parameters.map(\.usage))).joined(
+            separator: " ")
     }
 
     package convenience init(_ word: String, _ summary: String, means meaning: Meaning) {
-        self.init(word, summary, form: .arguments([]) { _ in meaning })
+        self.init(word, summary) { _ in meaning }
     }
 
     package convenience init<Value>(
@@ -29,10 +45,9 @@ package final class Command<Meaning> {
         _ summary: String,
         means meaning: @escaping (Value) -> Meaning
     ) {
-        let form = Form.arguments([argument.parameter]) { scanner throws(Failure) in
+        self.init(word, summary, parameters: [argument.parameter]) { scanner throws(Failure) in
             try meaning(argument.take(from: &scanner))
         }
-        self.init(word, summary, form: form)
     }
 
     package convenience init<First, Second>(
@@ -42,30 +57,20 @@ package final class Command<Meaning> {
         _ summary: String,
         means meaning: @escaping (First, Second) -> Meaning
     ) {
-        let form = Form.arguments([first.parameter, second.parameter]) { scanner throws(Failure) in
+        self.init(word, summary, parameters: [first.parameter, second.parameter]) {
+            scanner throws(Failure) in
             try meaning(first.take(from: &scanner), second.take(from: &scanner))
         }
-        self.init(word, summary, form: form)
     }
 
-    package convenience init(_ word: String, _ summary: String, commands: [Command]) {
-        self.init(word, summary, form: .group(noun: "command", usage: "COMMAND", commands))
-    }
-
-    /// The word and its arguments: `wait DURATION`.
-    var usage: String {
-        switch form {
-        case .arguments(let parameters, _):
-            ([word] + parameters.map(\.usage)).joined(separator: " ")
-        case .group(_, let usage, _): "\(word) \(usage)"
-        }
-    }
-
-    var subcommands: [Command] {
-        if case .group(_, _, let commands) = form { commands } else { [] }
-    }
-
-    var parameters: [Parameter] {
-        if case .arguments(let parameters, _) = form { parameters } else { [] }
+    package convenience init(
+        _ word: String,
+        _ summary: String,
+        arguments: String = "COMMAND",
+        choosing noun: String = "command",
+        among subcommands: [Command]
+    ) {
+        self.init(
+            word, summary, arguments: arguments, subcommands: subcommands, noun: noun, parse: nil)
     }
 }

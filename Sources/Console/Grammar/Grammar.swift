@@ -17,40 +17,37 @@ package struct Grammar<Meaning> {
     }
 
     private func parse(_ scanner: inout Scanner) throws(Failure) -> Meaning {
-        let start = scanner
-        guard case .arguments(let parameters, let parse) = descend(&scanner)?.form else {
-            throw unknownWord(in: start)
+        guard let command = descend(&scanner), let parse = command.parse else {
+            throw unknownWord(in: Scanner(scanner.bytes))
         }
         do throws(Failure) {
             let meaning = try parse(&scanner)
             if scanner.isAtEnd { return meaning }
             throw Failure(
-                parameters.last.map { "nothing may follow \($0.name)" } ?? "it takes no argument")
+                command.parameters.last.map { "nothing may follow \($0.name)" }
+                    ?? "it takes no argument")
         } catch {
-            throw Failure("\(knownWords(in: start)): \(error.message)")
+            throw Failure("\(knownWords(in: Scanner(scanner.bytes))): \(error.message)")
         }
     }
 
     /// Consumes the command words that start the line, and returns the last one's command.
-    private func descend(
-        _ scanner: inout Scanner,
-        visit: (Command<Meaning>) -> Void = { _ in }
-    ) -> Command<Meaning>? {
-        var (choices, found) = (commands, Command<Meaning>?.none)
-        while !choices.isEmpty {
-            var ahead = scanner
-            let word = ahead.word()
-            guard let command = choices.first(where: { ahead.matches(word, $0.lowercaseWord) })
-            else { break }
-            visit(command)
-            (scanner, choices, found) = (ahead, command.subcommands, command)
+    private func descend(_ scanner: inout Scanner) -> Command<Meaning>? {
+        var found = scanner.take(oneOf: commands)
+        while let group = found, group.parse == nil,
+            let inner = scanner.take(oneOf: group.subcommands)
+        {
+            found = inner
         }
         return found
     }
 
     private func knownWords(in scanner: Scanner) -> String {
-        var (scanner, words) = (scanner, [String]())
-        _ = descend(&scanner) { words.append($0.word) }
+        var (scanner, choices, words) = (scanner, commands, [String]())
+        while let command = scanner.take(oneOf: choices) {
+            words.append(command.word)
+            choices = command.subcommands
+        }
         return words.joined(separator: " ")
     }
 
@@ -60,13 +57,14 @@ package struct Grammar<Meaning> {
         let word = scanner.word()
         let nearest =
             (group?.subcommands ?? commands).map(\.word).nearest(to: scanner.text(in: word)) ?? ""
-        guard let group, case .group(let noun, _, _) = group.form else {
+        guard let group else {
             return Failure(
                 "unknown command; the nearest is `\(nearest)`, and `help` lists them all")
         }
         let problem =
             word.isEmpty
-            ? "the \(noun) is missing;" : "unknown \(noun); the nearest is `\(nearest)`, and"
+            ? "the \(group.noun) is missing;"
+            : "unknown \(group.noun); the nearest is `\(nearest)`, and"
         return Failure("\(knownWords(in: start)): \(problem) `help \(group.word)` lists them all")
     }
 }
@@ -106,12 +104,24 @@ extension Grammar {
         let word = String(text.reversed().prefix { !$0.isWhitespace }.reversed())
         var scanner = Scanner(Array(text.dropLast(word.count).utf8))
         let command = descend(&scanner)
-        guard case .arguments(let parameters, _) = command?.form else {
+        guard let command, command.parse != nil else {
             let choices = command?.subcommands ?? commands
             return scanner.isAtEnd ? Completion(word: word, candidates: choices.map(\.word)) : nil
         }
-        var remaining = parameters[...]
+        var remaining = command.parameters[...]
         while !scanner.word().isEmpty { remaining = remaining.dropFirst() }
         return remaining.first.flatMap { Completion(word: word, candidates: $0.suggestions(word)) }
+    }
+}
+
+extension Scanner {
+    /// Consumes the next word if it is that of one of `commands`.
+    @MainActor
+    fileprivate mutating func take<Meaning>(oneOf commands: [Command<Meaning>]) -> Command<Meaning>?
+    {
+        for command in commands where take(word: command.lowercaseWord) {
+            return command
+        }
+        return nil
     }
 }

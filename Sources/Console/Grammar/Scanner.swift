@@ -12,10 +12,7 @@ struct Scanner {
     init(_ bytes: [UInt8]) {
         self.bytes = bytes
         var end = bytes.count
-        while let width = (1...3).first(where: { end >= $0 && bytes.spaceWidth(at: end - $0) == $0 }
-        ) {
-            end -= width
-        }
+        while let width = bytes.spaceWidth(endingAt: end) { end -= width }
         self.end = end
         skipSpace()
     }
@@ -55,14 +52,19 @@ struct Scanner {
         bytes.withUnsafeBufferPointer { String(decoding: $0[range], as: UTF8.self) }
     }
 
-    /// Whether the bytes in `range` are `lowercase`, in any case.
-    func matches(_ range: Range<Int>, _ lowercase: [UInt8]) -> Bool {
-        range.count == lowercase.count
-            && zip(range, lowercase).allSatisfy { index, expected in
-                let byte = bytes[index]
-                return byte == expected
-                    || (byte &- UInt8(ascii: "A") < 26 && byte | 0x20 == expected)
+    /// Consumes the next word if it is `lowercase`, in any case.
+    mutating func take(word lowercase: [UInt8]) -> Bool {
+        let stop = position + lowercase.count
+        guard stop == end || (stop < end && bytes.spaceWidth(at: stop) > 0) else { return false }
+        for offset in lowercase.indices {
+            let byte = bytes[position + offset]
+            guard lowercase[offset] == (byte &- UInt8(ascii: "A") < 26 ? byte | 0x20 : byte) else {
+                return false
             }
+        }
+        position = stop
+        skipSpace()
+        return true
     }
 
     private mutating func skipSpace() {
@@ -112,15 +114,24 @@ struct Scanner {
 }
 
 extension [UInt8] {
+    fileprivate func spaceWidth(endingAt end: Int) -> Int? {
+        guard end > 0, !(0x21...0x7F).contains(self[end - 1]) else { return nil }
+        return (1...Swift.min(3, end)).first { spaceWidth(at: end - $0) == $0 }
+    }
+
     /// The length of the space, tab or no-break space at `index`; 0 for anything else.
+    @inline(__always)
     fileprivate func spaceWidth(at index: Int) -> Int {
         switch self[index] {
         case 0x20, 0x09: 1
-        case 0xC2 where self[index...].starts(with: "\u{A0}".utf8): 2
-        case 0xE2 where self[index...].starts(with: "\u{202F}".utf8): 3
-        case 0xE2 where self[index...].starts(with: "\u{2007}".utf8): 3
+        case 0xC2, 0xE2: noBreakSpaceWidth(at: index)
         default: 0
         }
+    }
+
+    private func noBreakSpaceWidth(at index: Int) -> Int {
+        let spaces = ["\u{A0}".utf8, "\u{2007}".utf8, "\u{202F}".utf8]
+        return spaces.first { self[index...].starts(with: $0) }?.count ?? 0
     }
 }
 

@@ -1,4 +1,5 @@
 import Files
+import Foundation
 
 /// Splits a file into lines of UTF-8, however it was saved, in bounded memory.
 ///
@@ -16,7 +17,11 @@ package struct LineReader {
     private let limit: Int
     private var decoder: TextDecoder
     private var chunk: [UInt8] = []
+    /// Whether the chunk is all ASCII, with no NUL and no CR. Most are, which saves checks.
+    private var isChunkPlain: Bool = false
     private var position: Int = 0
+    /// Kept for its storage, which the next line reuses.
+    private var line: [UInt8] = []
     private var followsCarriageReturn: Bool = false
     private var isInsideRefusedLine: Bool = false
 
@@ -39,7 +44,10 @@ package struct LineReader {
         }
         guard let first = try nextPiece() else { return nil }
         lineNumber += 1
-        var line = Array(chunk[first])
+        chunk.withUnsafeBufferPointer {
+            line.replaceSubrange(line.indices, with: UnsafeBufferPointer(rebasing: $0[first]))
+        }
+        if isChunkPlain, wasTerminated, line.count <= limit { return line }
         while !wasTerminated, line.count <= limit, let more = try nextPiece() {
             line += chunk[more]
         }
@@ -54,7 +62,6 @@ package struct LineReader {
         guard line.count <= limit else {
             throw Failure("the line is longer than \(limit >> 10) KiB")
         }
-        if line.allSatisfy({ Int8(truncatingIfNeeded: $0) > 0 }) { return }
         guard !line.contains(0) else {
             throw Failure(
                 "the line holds a NUL; save it as UTF-8, or as UTF-16 with a byte-order mark")
@@ -69,16 +76,17 @@ package struct LineReader {
         while position == chunk.count || followsCarriageReturn {
             if position == chunk.count {
                 guard let next = try decoder.next() else { return nil }
-                (chunk, position) = (next, 0)
+                (chunk, position, isChunkPlain) = (next, 0, next.isPlainText)
             } else {
                 if chunk[position] == UInt8(ascii: "\n") { position += 1 }
                 followsCarriageReturn = false
             }
         }
         let start = position
-        let end = chunk[start...].firstIndex {
-            $0 == UInt8(ascii: "\n") || $0 == UInt8(ascii: "\r")
-        }
+        let end =
+            isChunkPlain
+            ? chunk.index(of: 0x0A, from: start)
+            : chunk[start...].firstIndex { $0 == UInt8(ascii: "\n") || $0 == UInt8(ascii: "\r") }
         wasTerminated = end != nil
         followsCarriageReturn = end.map { chunk[$0] == UInt8(ascii: "\r") } ?? false
         position = end.map { $0 + 1 } ?? chunk.count
@@ -94,6 +102,22 @@ extension LineReader {
             return try String(decoding: reader.next() ?? [], as: UTF8.self)
         } catch let failure as Failure {
             throw FileError(.read, path, reason: failure.message)
+        }
+    }
+}
+
+extension [UInt8] {
+    fileprivate var isPlainText: Bool {
+        // With no early exit, the loop is vectorised.
+        reduce(0, |) < 0x80 && index(of: 0, from: 0) == nil && index(of: 0x0D, from: 0) == nil
+    }
+
+    fileprivate func index(of byte: Int32, from start: Int) -> Int? {
+        withUnsafeBytes { bytes in
+            guard let base = bytes.baseAddress,
+                let found = memchr(base + start, byte, count - start)
+            else { return nil }
+            return base.distance(to: found)
         }
     }
 }

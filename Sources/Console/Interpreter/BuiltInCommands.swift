@@ -17,7 +17,7 @@ extension ConsoleApp {
             Command("state", "Show the state and its fields", means: .perform { $0.showState() }),
             Command(
                 "expect", "Fail unless a field has this value",
-                form: .group(noun: "field", usage: "FIELD VALUE", expectations)),
+                arguments: "FIELD VALUE", choosing: "field", among: expectations),
             Command("wait", .duration, "Let time pass") { .wait($0) },
             Command("undo", "Take back the last edit", means: .perform { $0.undo() }),
             Command("redo", "Make an undone edit again", means: .perform { $0.redo() }),

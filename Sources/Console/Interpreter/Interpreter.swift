@@ -46,8 +46,8 @@ package final class Interpreter<App: ConsoleApp> {
     }
 
     func execute(_ line: [UInt8]) throws -> Sequel {
-        switch try grammar.parse(line) {
-        case nil: break
+        guard let instruction = try grammar.parse(line) else { return .nothing }
+        switch consume instruction {
         case .dispatch(let action): dispatch(action)
         case .perform(let body): try body(self)
         case .ask(let label, let action): if ensurePresent() { return .ask(label: label, action) }
@@ -60,10 +60,14 @@ package final class Interpreter<App: ConsoleApp> {
     /// Dispatches a command's action even if it does not apply, so that the reducer is the one
     /// guard, and then says why it did nothing.
     package func dispatch(_ action: App.Action) {
-        guard ensurePresent() else { return }
-        let refusal = App.refusal(of: action, in: store.state)
+        if ensurePresent() { dispatch(action, cause: .command) }
+    }
+
+    func dispatch(_ action: App.Action, cause: Journal<App>.Cause) {
+        journal.cause = cause
         store.dispatch(action)
-        if let refusal { host.printer.notice(refusal) }
+        // Middleware may have swallowed it.
+        journal.cause = .effect
     }
 
     /// Whether commands may dispatch. If not, a notice says why.

@@ -3,46 +3,60 @@ import Redux
 /// Takes note of each step: prints it, records it, and keeps it for the timeline and for undo.
 @MainActor
 final class Journal<App: ConsoleApp> {
+    enum Cause {
+        case command, effect
+        /// An undo or a redo, which is no new edit.
+        case restoration
+    }
+
     struct Entry {
         let time: Duration
         let action: String
         /// With its secrets masked.
-        let state: App.State
+        private(set) var state: App.State
+
+        @MainActor
+        init(time: Duration, action: String, state: consuming App.State) {
+            self.time = time
+            self.action = action
+            self.state = state
+            App.maskSecrets(in: &self.state)
+        }
     }
 
     let fields: [Field<App.State>] = App.fields
     let statePrinter: StatePrinter
     /// The latest 10,000 steps, and the one that the oldest of them started from.
     private(set) var timeline: Ring<Entry> = Ring(capacity: 10_001)
-    var undoHistory: UndoHistory<App.Action> = UndoHistory()
-    /// Set while an undo or a redo is dispatched, which is no new edit.
-    var isRestoring: Bool = false
+    var undoHistory: UndoHistory<App.State> = UndoHistory()
+    /// What caused the next step.
+    var cause: Cause = .effect
 
+    private let changeLine: ChangeLine<App.State>
     private let host: Host
     private let clock: EffectClock
     private let launchTime: Duration
     private var recorder: Recorder?
-    private var latestValues: [String?] = []
 
     init(host: Host, clock: EffectClock, recordingPath: String?) throws {
         self.host = host
         self.clock = clock
         launchTime = clock.now
+        let values = fields.map { $0.value(App.initialState) }
         statePrinter = StatePrinter(printer: host.printer, columns: fields.map(\.column))
-        latestValues = values(of: App.initialState)
-        timeline.append(Entry(time: .zero, action: "(start)", state: App.masking(App.initialState)))
+        changeLine = ChangeLine(fields: fields)
+        timeline.append(Entry(time: .zero, action: "(start)", state: App.initialState))
         recorder = try recordingPath.map {
             try Recorder(
-                path: $0, app: App.name, columns: statePrinter.columns, values: latestValues)
+                path: $0, app: App.name, columns: statePrinter.columns, values: values)
         }
     }
 
     /// Goes last in the chain, so that it sees just what the reducer does.
     var middleware: Middleware<App.State, App.Action> {
-        Middleware { [self] store, action, next in
-            let old = store.state
-            next(action)
-            note(Step(action: action, old: old, new: store.state))
+        .after { [self] action, old, new in
+            note(action, from: old, to: new)
+            return .none
         }
     }
 
@@ -52,27 +66,28 @@ final class Journal<App: ConsoleApp> {
         fields.map { $0.value(state) }
     }
 
-    private func note(_ step: Step<App.State, App.Action>) {
-        let (number, time, name) = (timeline.endIndex, clock.now - launchTime, step.action.name)
-        timeline.append(Entry(time: time, action: name, state: App.masking(step.new)))
-        if isRestoring {
-            isRestoring = false
-        } else if let edit = App.edit(for: step) {
-            undoHistory.record(edit)
-        } else if step.old != step.new {
+    private func note(_ action: App.Action, from old: App.State, to new: App.State) {
+        let (number, time, name) = (timeline.endIndex, clock.now - launchTime, action.name)
+        timeline.append(Entry(time: time, action: name, state: new))
+        defer { cause = .effect }
+        if App.isEdit(action, in: old) {
+            if cause != .restoration { undoHistory.recordEdit(of: old) }
+        } else if cause != .restoration, old != new {
             undoHistory.end(by: name)
         }
 
-        let printer = host.printer
-        guard !printer.isQuiet || recorder != nil else { return }
-        let values = values(of: step.new)
-        defer { latestValues = values }
-        if !printer.isQuiet {
-            statePrinter.printStep(number, action: name, old: latestValues, new: values)
-            if !printer.isJSON { printer.show(App.announcement(of: step, theme: printer.theme)) }
+        let printer = statePrinter.printer
+        if printer.isJSON, !printer.isQuiet {
+            statePrinter.printStep(number, action: name, values: values(of: new))
+        } else if !printer.isQuiet {
+            changeLine.print(action: name, from: old, to: new, on: printer)
+            printer.show(App.announcement(of: action, from: old, to: new, theme: printer.theme))
+        }
+        if cause == .command, let refusal = App.refusal(of: action, in: old) {
+            printer.notice(refusal)
         }
         do {
-            try recorder?.record(step: number, time: time, action: step.action, values: values)
+            try recorder?.record(step: number, time: time, action: action, values: values(of: new))
         } catch {
             // A recording with a gap in it would not replay.
             recorder = nil

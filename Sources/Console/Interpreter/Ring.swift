@@ -20,6 +20,11 @@ struct Ring<Element>: RandomAccessCollection {
         startIndex = Swift.max(startIndex, endIndex - capacity)
     }
 
+    mutating func exchange(at number: Int, for element: Element) -> Element {
+        defer { storage[number % capacity] = element }
+        return self[number]
+    }
+
     /// Forgets the elements from `number` on.
     mutating func truncate(at number: Int) {
         endIndex = number

@@ -1,19 +1,20 @@
 extension Interpreter {
     func undo() {
         guard ensurePresent() else { return }
-        restore(journal.undoHistory.undo(), else: journal.undoHistory.whyNothingToUndo)
+        restore(
+            journal.undoHistory.undo(from: store.state), else: journal.undoHistory.whyNothingToUndo)
     }
 
     func redo() {
         guard ensurePresent() else { return }
-        restore(journal.undoHistory.redo(), else: "nothing to redo")
+        restore(journal.undoHistory.redo(from: store.state), else: "nothing to redo")
     }
 
-    private func restore(_ action: App.Action?, else notice: String) {
-        guard let action else { return host.printer.notice(notice) }
-        journal.isRestoring = true
-        store.dispatch(action)
-        journal.isRestoring = false
+    private func restore(_ state: App.State?, else notice: String) {
+        guard let action = state.flatMap(App.restoration) else {
+            return host.printer.notice(notice)
+        }
+        dispatch(action, cause: .restoration)
     }
 
     /// Looks at a past step, or with `nil` returns to the present. The store is not touched.

@@ -1,16 +1,16 @@
-/// The edits that can be undone and redone.
-struct UndoHistory<Action> {
+/// The edits that can be undone and redone, each as the state on its far side.
+struct UndoHistory<State> {
     static var capacity: Int { 1000 }
 
-    private var edits: Ring<Edit<Action>> = Ring(capacity: capacity)
+    private var edits: Ring<State> = Ring(capacity: capacity)
     /// The number of the first edit that is undone.
     private var cursor: Int = 0
     /// The action that ended the last run of edits.
     private var endedBy: String?
 
-    mutating func record(_ edit: consuming Edit<Action>) {
+    mutating func recordEdit(of old: State) {
         edits.truncate(at: cursor)
-        edits.append(edit)
+        edits.append(old)
         cursor += 1
     }
 
@@ -21,16 +21,18 @@ struct UndoHistory<Action> {
         endedBy = action
     }
 
-    mutating func undo() -> Action? {
+    /// The state to go back to.
+    mutating func undo(from current: State) -> State? {
         guard cursor > edits.startIndex else { return nil }
         cursor -= 1
-        return edits[cursor].undo
+        return edits.exchange(at: cursor, for: current)
     }
 
-    mutating func redo() -> Action? {
+    /// The state to go forward to.
+    mutating func redo(from current: State) -> State? {
         guard cursor < edits.endIndex else { return nil }
         cursor += 1
-        return edits[cursor - 1].redo
+        return edits.exchange(at: cursor - 1, for: current)
     }
 
     var whyNothingToUndo: String {

@@ -72,7 +72,7 @@ package final class Printer {
     package func log(_ line: Line) {
         var text = TextBuffer()
         text.append(line, hasColor: errorTheme.hasColor)
-        writeToStandardError(text.bytes)
+        writeToStandardError(text.bytes.contents)
     }
 
     /// Keeps one line of progress on stderr, if that is a terminal. Empty text removes it.
@@ -91,11 +91,11 @@ package final class Printer {
 
     package func flush() {
         defer { Interruption.allow() }
-        guard !buffer.bytes.isEmpty else { return }
+        guard buffer.bytes.count > 0 else { return }
         willWrite()
         do {
-            defer { buffer.bytes.removeAll(keepingCapacity: true) }
-            if status == .success { try output.write(buffer.bytes) }
+            defer { buffer.bytes.removeAll() }
+            if status == .success { try output.write(buffer.bytes.contents) }
         } catch {
             status = error.isClosedPipe ? .closedPipe : .badInput
             if !error.isClosedPipe { self.error(error.description) }

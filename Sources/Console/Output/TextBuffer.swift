@@ -1,16 +1,20 @@
 /// Bytes on their way out. Whatever a user or a server supplied goes in through an escaping method.
-struct TextBuffer {
-    var bytes: [UInt8] = []
+struct TextBuffer: ~Copyable {
+    var bytes: ByteBuffer = ByteBuffer()
 
-    var text: String { String(decoding: bytes, as: UTF8.self) }
+    var text: String { String(decoding: bytes.contents, as: UTF8.self) }
 
+    @inline(__always)
     mutating func append(_ scalar: Unicode.Scalar) {
-        if scalar.isASCII { bytes.append(UInt8(ascii: scalar)) } else { bytes += scalar.utf8 }
+        if scalar.isASCII {
+            bytes.append(UInt8(ascii: scalar))
+        } else {
+            bytes.append(String(scalar))
+        }
     }
 
     mutating func append(raw text: String) {
-        var text = text
-        text.withUTF8 { bytes.append(contentsOf: $0) }
+        bytes.append(text)
     }
 
     mutating func append(_ line: Line, hasColor: Bool) {
@@ -42,7 +46,7 @@ struct TextBuffer {
 
     /// As a script would spell it: bare if it is one plain word, and otherwise in quotes.
     mutating func append(value: String) {
-        if !value.isEmpty, value.isPlainASCII(from: "!") { return append(raw: value) }
+        if value.isPlainWord { return append(raw: value) }
         let isBare =
             !value.isEmpty && !value.isInCurlyQuotes
             && value.unicodeScalars.allSatisfy {
@@ -57,7 +61,7 @@ struct TextBuffer {
     mutating func append(json text: String) {
         append("\"")
         defer { append("\"") }
-        if text.isPlainASCII(from: " ") { return append(raw: text) }
+        if text.isPlainWord { return append(raw: text) }
         for scalar in text.unicodeScalars {
             if let escape = scalar.shortEscape {
                 append(raw: escape)
@@ -98,15 +102,23 @@ extension String {
         return buffer.text
     }
 
-    /// Whether it is all printable ASCII from `lowest` up, with no quote or backslash.
-    fileprivate func isPlainASCII(from lowest: Unicode.Scalar) -> Bool {
-        var text = self
-        return text.withUTF8 { bytes in
-            bytes.allSatisfy { byte in
-                byte >= lowest.value && byte < 0x7F && byte != UInt8(ascii: "\"")
-                    && byte != UInt8(ascii: "'") && byte != UInt8(ascii: "\\")
+    /// A quick test for the usual text, which needs no quotes or escapes: `(` to `~`, less `\`.
+    fileprivate var isPlainWord: Bool {
+        utf8.withContiguousStorageIfAvailable { bytes in
+            let bytes = UnsafeRawBufferPointer(bytes)
+            var index = 0
+            // Eight at a time: a byte's top bit ends up set if it is too low, too high or a backslash.
+            let ones: UInt64 = 0x0101_0101_0101_0101
+            while index + 8 <= bytes.count {
+                let word = bytes.loadUnaligned(fromByteOffset: index, as: UInt64.self)
+                let flags =
+                    word | (word &- 0x28 * ones) | (word &+ ones) | ((word ^ (0x5C * ones)) &- ones)
+                if flags & (0x80 * ones) != 0 { return false }
+                index += 8
             }
-        }
+            return !bytes.isEmpty
+                && bytes[index...].allSatisfy { (0x28...0x7E).contains($0) && $0 != 0x5C }
+        } ?? false
     }
 }
 

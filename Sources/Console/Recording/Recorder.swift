@@ -45,7 +45,7 @@ struct Recorder {
         line.append(raw: #","state":"#)
         line.append(json: columns, values: values)
         line.append(raw: "}\n")
-        try file.write(line.bytes)
+        try file.write(line.bytes.contents)
     }
 
     private static func isEmptyOrRecording(_ file: File) -> Bool {

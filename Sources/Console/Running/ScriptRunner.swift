@@ -19,7 +19,6 @@ package struct ScriptRunner<App: ConsoleApp> {
             do {
                 try await run(File.operand(path), host: host)
             } catch {
-                host.location = nil
                 host.report(error)
             }
             statuses.append(host.status)
@@ -37,47 +36,47 @@ package struct ScriptRunner<App: ConsoleApp> {
             printer.flush()
             return try script.read()
         }
-        let clock = interpreter.store.clock
         interpreter.launch()
         await awaitAnswers(interpreter)
+        host.scriptName = script.name
 
-        var hasEnded = false
-        while !hasEnded, printer.status == .success, host.status == .success || settings.keepsGoing
-        {
-            host.location = (script.name, reader.lineNumber + 1)
+        while let pause = runLines(from: &reader, in: interpreter) {
+            await interpreter.wait(pause)
+            await awaitAnswers(interpreter)
+        }
+        await interpreter.finish()
+    }
+
+    /// Runs lines until time must pass, and returns how much; `nil` at the script's end.
+    private func runLines(from reader: inout LineReader, in interpreter: Interpreter<App>)
+        -> Duration?
+    {
+        let (host, clock) = (interpreter.host, interpreter.store.clock)
+        while printer.status == .success, host.status == .success || settings.keepsGoing {
+            if Interruption.isPending { printer.flush() }
+            host.lineNumber = reader.lineNumber + 1
+            var isReading = true
             do {
-                guard let line = try nextLine(from: &reader, hasEnded: &hasEnded) else { break }
-                // Real time has passed while the line was on its way.
-                if !clock.isVirtual { await clock.advance(by: .zero) }
+                guard let line = try reader.next() else { break }
+                isReading = false
                 if settings.echoes, let disclosure = grammar.disclosure(of: line) {
                     printer.echo(disclosure.text)
                 }
                 switch try interpreter.execute(line) {
                 case .nothing: break
-                case .wait(let duration): await interpreter.wait(duration)
-                case .quit: hasEnded = true
+                case .wait(let duration): return duration
+                case .quit: return nil
                 case .ask(let label, _):
                     throw Failure("\(label): TEXT is missing; only the prompt can ask for it")
                 }
             } catch {
                 host.report(error)
+                // A script that cannot be read ends, even with `--keep-going`.
+                if isReading, error is FileError { break }
             }
-            if !clock.turns.isIdle || interpreter.app.isAnswerOnItsWay {
-                await awaitAnswers(interpreter)
-            }
-            if Interruption.isPending { printer.flush() }
+            if !clock.turns.isIdle || !clock.isVirtual { return .zero }
         }
-        await interpreter.finish()
-    }
-
-    /// A script that cannot be read ends, even with `--keep-going`.
-    private func nextLine(from reader: inout LineReader, hasEnded: inout Bool) throws -> [UInt8]? {
-        do {
-            return try reader.next()
-        } catch let error as FileError {
-            hasEnded = true
-            throw error
-        }
+        return nil
     }
 
     /// Waits until every request is answered, timed out or held. Timers that fall due meanwhile

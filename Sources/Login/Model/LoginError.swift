@@ -15,7 +15,7 @@ public enum LoginError: Error, Hashable, Sendable {
     /// The server refused a token.
     case sessionExpired
     /// The server wants a pause. If it names no length, the flow waits 30 seconds.
-    case throttled(retryAfter: Duration?)
+    indirect case throttled(retryAfter: Duration?)
     /// The server could not be reached.
     case network
     /// The server did not answer in time.
@@ -25,7 +25,7 @@ public enum LoginError: Error, Hashable, Sendable {
     /// The server's answer could not be used.
     case malformed
     /// The app and the server are not set up for each other. The text says what to check.
-    case misconfigured(String)
+    indirect case misconfigured(String)
 
     /// A sentence for people.
     public var message: String {

@@ -14,7 +14,7 @@ public enum LoginAction: Hashable, Sendable {
     /// The user submitted the form.
     case loginTapped
     /// The server issued tokens, for the password or for the code.
-    case loginSucceeded(Session)
+    indirect case loginSucceeded(Session)
     /// The server refused the password, or did not answer.
     case loginFailed(LoginError)
     /// The delay that the server asked for has passed.
@@ -37,12 +37,12 @@ public enum LoginAction: Hashable, Sendable {
     /// It is time to renew the tokens, or to try that again.
     case renewalDue
     /// The server issued new tokens.
-    case renewalSucceeded(Session)
+    indirect case renewalSucceeded(Session)
     /// The server refused to renew the tokens, or did not answer.
     case renewalFailed(LoginError)
 
     /// The app started, and found what an earlier run had saved.
-    case sessionRestored(SavedLogin)
+    indirect case sessionRestored(SavedLogin)
 
     /// Something happened to the profile.
     case profile(ProfileAction)
@@ -55,7 +55,7 @@ public enum ProfileAction: Hashable, Sendable {
     /// The access token will not do, so the profile waits for a new one.
     case renewalNeeded
     /// The profile arrived.
-    case loaded(Profile)
+    indirect case loaded(Profile)
     /// The profile could not be loaded.
     case failed(LoginError)
 }

@@ -4,7 +4,7 @@
 public struct LoginState: Hashable, Sendable {
     /// Where the user is in the flow. It has one value, so the user cannot be loading and logged in
     /// at once.
-    public enum Status: Hashable, Sendable {
+    public indirect enum Status: Hashable, Sendable {
         /// The form can be edited.
         case signedOut
         /// The e-mail and password are with the server.
@@ -44,7 +44,7 @@ public struct LoginState: Hashable, Sendable {
     }
 
     /// Whether a password or a code is with the server.
-    public var isLoading: Bool {
+    @inlinable public var isLoading: Bool {
         switch status {
         case .signingIn, .verifyingCode: true
         case .signedOut, .needsCode, .signedIn: false
@@ -64,7 +64,7 @@ public struct LoginState: Hashable, Sendable {
         if case .signedIn(let session) = status { session } else { nil }
     }
 
-    package var isSignedOut: Bool {
+    @inlinable package var isSignedOut: Bool {
         if case .signedOut = status { true } else { false }
     }
 
@@ -82,11 +82,12 @@ public struct LoginState: Hashable, Sendable {
 
 extension LoginState.Status {
     /// A status without what it carries.
-    package enum Name: String, CaseIterable {
+    @usableFromInline
+    package enum Name: String, CaseIterable, Sendable {
         case signedOut, signingIn, needsCode, verifyingCode, signedIn
     }
 
-    package var name: Name {
+    @inlinable package var name: Name {
         switch self {
         case .signedOut: .signedOut
         case .signingIn: .signingIn

@@ -5,13 +5,11 @@ extension LoginApp {
     package static let fields: [Field<LoginState>] = [
         .text("email") { $0.email },
         .secret("password") { $0.password },
-        .choice("status", of: LoginState.Status.Name.allCases.map(\.rawValue)) {
-            $0.status.name.rawValue
-        },
-        .flag("isLoading") { $0.isLoading }.quiet,
-        .flag("isLoggedIn") { $0.isLoggedIn }.quiet,
+        .choice("status") { $0.status.name },
+        .flag("isLoading") { $0.isLoading }.quiet(),
+        .flag("isLoggedIn") { $0.isLoggedIn }.quiet(),
         .choice("error", of: ["none"] + LoginError.all.map(\.name)) { $0.error?.name ?? "none" },
-        .text("errorMessage") { $0.errorMessage ?? "" }.quiet,
+        .text("errorMessage") { $0.errorMessage ?? "" }.quiet(),
         .choice("profile", of: ["idle", "loading", "loaded", "failed"]) { state in
             switch state.profile {
             case .idle: "idle"
@@ -20,9 +18,9 @@ extension LoginApp {
             case .failed: "failed"
             }
         },
-        .text("profile.name") { $0.profile.value?.name ?? "" }.quiet,
-        .text("profile.email") { $0.profile.value?.email ?? "" }.quiet,
-        .text("profile.age") { $0.profile.value?.age.map(String.init) ?? "" }.quiet,
+        .text("profile.name") { $0.profile.value?.name ?? "" }.quiet(),
+        .text("profile.email") { $0.profile.value?.email ?? "" }.quiet(),
+        .text("profile.age") { $0.profile.value?.age.map(String.init) ?? "" }.quiet(),
     ]
 
     package static var probes: [Field<LoginApp>] {

@@ -30,17 +30,18 @@ extension LoginApp {
     }
 
     /// The parts of the view that a step brought.
-    package static func announcement(of step: Step<LoginState, LoginAction>, theme _: Theme)
+    package static func announcement(
+        of action: LoginAction, from old: LoginState, to new: LoginState, theme _: Theme
+    )
         -> [Line]
     {
-        let (old, new) = (step.old, step.new)
         var lines: [Line] = []
         if old.status.name != new.status.name, !new.isLoading, new.error == nil {
             lines.append(headline(new))
         }
         if let error = new.error,
             error != old.error
-                || (step.action == .loginTapped && refusal(of: step.action, in: old) == nil)
+                || (action == .loginTapped && refusal(of: action, in: old) == nil)
         {
             lines.append(errorLine(error))
         }

@@ -21,10 +21,11 @@ public struct Effect<Action> {
         var ids: [EffectID] = []
     }
 
-    @usableFromInline let parts: [Part]
+    /// `nil` for no effect, the usual case, because that costs no reference counting.
+    @usableFromInline let parts: [Part]?
 
     @inlinable
-    init(parts: [Part]) {
+    init(parts: [Part]?) {
         self.parts = parts
     }
 
@@ -33,7 +34,7 @@ public struct Effect<Action> {
     }
 
     /// Does nothing.
-    @inlinable public static var none: Effect { Effect(parts: []) }
+    @inlinable public static var none: Effect { Effect(parts: nil) }
 
     /// Dispatches `action` as soon as the current one is done.
     public static func send(_ action: Action) -> Effect {
@@ -77,7 +78,7 @@ public struct Effect<Action> {
 
     /// Starts all of `effects`, in order, without waiting for any.
     public static func merge(_ effects: Effect...) -> Effect {
-        Effect(parts: effects.flatMap(\.parts))
+        Effect(parts: effects.flatMap { $0.parts ?? [] })
     }
 
     /// Cancels whatever is running under `id`.
@@ -87,7 +88,7 @@ public struct Effect<Action> {
 
     /// This effect under `id`, replacing whatever is running under it.
     public func cancellable(id: EffectID) -> Effect {
-        let named = parts.map { Part(operation: $0.operation, ids: $0.ids + [id]) }
+        let named = (parts ?? []).map { Part(operation: $0.operation, ids: $0.ids + [id]) }
         return Effect(parts: [Part(operation: .cancel(id))] + named)
     }
 }

@@ -2,7 +2,8 @@ extension Store {
     /// Starts `effect`. It can be cancelled from the moment that this returns.
     @inlinable
     public func run(_ effect: Effect<Action>) {
-        for part in effect.parts {
+        guard let parts = effect.parts else { return }
+        for part in parts {
             start(part)
         }
     }

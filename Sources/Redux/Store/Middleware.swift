@@ -6,12 +6,34 @@ public struct Middleware<State, Action>: Sendable {
         @MainActor (_ store: Store<State, Action>, _ action: Action, _ next: (Action) -> Void)
         -> Void
 
-    @usableFromInline let handle: Handler
+    /// A struct, because an array of bare closures wraps each call in a thunk.
+    @usableFromInline
+    struct Reaction: Sendable {
+        @usableFromInline let effect: @MainActor (Action, State, State) -> Effect<Action>
+
+        @inlinable
+        init(effect: @escaping @MainActor (Action, State, State) -> Effect<Action>) {
+            self.effect = effect
+        }
+    }
+
+    @usableFromInline
+    enum Form: Sendable {
+        case handler(Handler)
+        case reaction(Reaction)
+    }
+
+    @usableFromInline let form: Form
+
+    @inlinable
+    init(form: Form) {
+        self.form = form
+    }
 
     /// Middleware with full control over the action.
     @inlinable
     public init(_ handle: @escaping Handler) {
-        self.handle = handle
+        form = .handler(handle)
     }
 
     /// Starts an effect for each action before the reducer sees it, then passes the action on.
@@ -34,11 +56,7 @@ public struct Middleware<State, Action>: Sendable {
         _ effect:
             @escaping @MainActor (_ action: Action, _ old: State, _ new: State) -> Effect<Action>
     ) -> Middleware {
-        Middleware { store, action, next in
-            let old = store.state
-            next(action)
-            store.run(effect(action, old, store.state))
-        }
+        Middleware(form: .reaction(Reaction(effect: effect)))
     }
 
     /// Writes a line for each action, before the reducer sees it. A ``Secret`` is masked.

@@ -20,8 +20,6 @@
 /// 8. Any task may dispatch, and no action is lost: the main actor runs them one at a time.
 @MainActor
 public final class Store<State, Action> {
-    @usableFromInline typealias Chain = @MainActor (Store, Action) -> Void
-
     @usableFromInline
     struct QueuedAction {
         let action: Action
@@ -44,10 +42,11 @@ public final class Store<State, Action> {
         System.warn("Redux: stopped an endless loop of \(Action.self) actions")
     }
 
-    @usableFromInline var currentState: State
-    @usableFromInline var isDispatching: Bool = false
-    @usableFromInline var queue: [QueuedAction] = []
-    @usableFromInline var subscribers: [Subscriber<State>] = []
+    // Accesses cannot overlap: only the reducer runs during a write, and it cannot reach the store.
+    @exclusivity(unchecked) @usableFromInline var currentState: State
+    @exclusivity(unchecked) @usableFromInline var isDispatching: Bool = false
+    @exclusivity(unchecked) @usableFromInline var queue: [QueuedAction] = []
+    @exclusivity(unchecked) @usableFromInline var subscribers: [Subscriber<State>] = []
     @usableFromInline let chain: Chain
     @usableFromInline let jobs: JobRegistry
 
@@ -59,18 +58,7 @@ public final class Store<State, Action> {
         middleware: [Middleware<State, Action>] = [],
         clock: EffectClock = .real()
     ) {
-        var chain: Chain = { store, action in
-            reducer(&store.currentState, action)
-            for subscriber in store.subscribers where subscriber.isActive {
-                subscriber.receive(store.currentState)
-            }
-        }
-        for link in middleware.reversed() {
-            chain = { [next = chain] store, action in
-                link.handle(store, action) { next(store, $0) }
-            }
-        }
-        self.chain = chain
+        chain = Self.makeChain(reducer: reducer, middleware: middleware)
         self.clock = clock
         currentState = initialState
         jobs = JobRegistry(clock: clock)

@@ -21,7 +21,7 @@ public final class Subscription {
 @usableFromInline
 final class Subscriber<State> {
     @usableFromInline let receive: @MainActor (State) -> Void
-    @usableFromInline var isActive: Bool = true
+    @exclusivity(unchecked) @usableFromInline var isActive: Bool = true
 
     @inlinable
     init(receive: @escaping @MainActor (State) -> Void) {

@@ -5,17 +5,18 @@
 /// always give the same order of actions.
 @MainActor
 public final class EffectClock {
-    /// When `offset` was the time, in a real clock; `nil` in a virtual one.
-    private let origin: ContinuousClock.Instant?
-    private var offset: Duration
+    package let isVirtual: Bool
+    /// When `offset` was the time, in a real clock.
+    private let origin: ContinuousClock.Instant = .now
+    @exclusivity(unchecked) private var offset: Duration
     private var timers: TimerQueue = TimerQueue()
     private var alarm: (key: TimerQueue.Key, task: Task<Void, Never>)?
     package let turns: Turns
 
-    private init(origin: ContinuousClock.Instant?, offset: Duration) {
-        self.origin = origin
-        self.offset = offset
-        turns = Turns(oneAtATime: origin == nil)
+    private init(isVirtual: Bool, now: Duration) {
+        self.isVirtual = isVirtual
+        offset = now
+        turns = Turns(oneAtATime: isVirtual)
     }
 
     deinit {
@@ -24,20 +25,23 @@ public final class EffectClock {
 
     /// A clock that runs by itself, from the system's current time.
     public static func real() -> EffectClock {
-        EffectClock(origin: .now, offset: System.timeSince1970)
+        EffectClock(isVirtual: false, now: System.timeSince1970)
     }
 
     /// A clock that moves only when it is advanced.
     public static func virtual(startingAt now: Duration = .zero) -> EffectClock {
-        EffectClock(origin: nil, offset: now)
+        EffectClock(isVirtual: true, now: now)
     }
 
     /// The time since the start of 1970, UTC. It never goes back.
     public var now: Duration {
-        origin.map { offset + $0.duration(to: .now) } ?? offset
+        isVirtual ? offset : offset + realTimeElapsed
     }
 
-    package var isVirtual: Bool { origin == nil }
+    /// Out of line, so that virtual time does not pay for setting up an `Instant`.
+    private var realTimeElapsed: Duration {
+        @inline(never) get { origin.duration(to: .now) }
+    }
 
     /// Suspends until `duration` has passed on this clock, or the task is cancelled.
     public func sleep(for duration: Duration) async throws {
@@ -107,7 +111,7 @@ public final class EffectClock {
 
     /// In real time, keeps one task asleep until the soonest timer.
     private func setAlarm() {
-        guard let origin, alarm?.key != timers.next else { return }
+        guard !isVirtual, alarm?.key != timers.next else { return }
         alarm?.task.cancel()
         alarm = timers.next.map { key in
             let deadline = origin + (key.due - offset)

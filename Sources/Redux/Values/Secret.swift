@@ -3,7 +3,7 @@
 /// It prints, dumps and reflects as a fixed mask, or as nothing if it is empty, and it is not
 /// `Codable`. Only ``reveal()`` gives the text. Memory is not wiped.
 public struct Secret: Sendable {
-    private let text: String
+    @usableFromInline let text: String
 
     /// Wraps `text`, exactly as it is.
     public init(_ text: String) {
@@ -11,7 +11,7 @@ public struct Secret: Sendable {
     }
 
     /// Whether the text is empty.
-    public var isEmpty: Bool { text.isEmpty }
+    @inlinable public var isEmpty: Bool { text.isEmpty }
 
     /// The text itself.
     public func reveal() -> String { text }
@@ -22,8 +22,9 @@ public struct Secret: Sendable {
 
 extension Secret: Hashable {
     /// Compares byte for byte, as servers do: composed and decomposed accents differ.
+    @inlinable
     public static func == (left: Secret, right: Secret) -> Bool {
-        left.text == right.text && (left.isEmpty || left.text.utf8.elementsEqual(right.text.utf8))
+        left.isEmpty ? right.isEmpty : left.text.utf8.elementsEqual(right.text.utf8)
     }
 }
 

@@ -2,7 +2,8 @@ import Redux
 
 /// An app under exploration: its real store, the fakes behind it, and whatever its rules remember.
 ///
-/// The ``Explorer`` builds a fresh one for each path that it tries, so it must be deterministic.
+/// The ``Explorer`` builds a fresh one for each path that it tries, and runs several side by
+/// side. So it must be deterministic, and share nothing with the others.
 @MainActor
 public protocol Explorable {
     /// The store's state.

@@ -6,24 +6,20 @@ final class Search<App: Explorable> {
     typealias Step = Explorer<App>.Step
     private typealias Verdict = Exploration<Step>.Verdict
 
-    private struct Node {
-        let path: [Step]
-        let nextSteps: [Step]
+    private enum Finding {
+        case situation(Trial<App>.Key, path: [Step])
+        case failure(Verdict)
     }
 
-    private struct Key: Hashable {
-        let situation: App.Situation
-        let effects: [EffectSummary: Int]
-        let delays: [Duration]
-    }
+    /// Waking an effect takes a trip through another thread. Paths that run side by side share it.
+    private static var batchSize: Int { 128 }
 
     let watchdog: Watchdog
     private let explorer: Explorer<App>
     private let stateLimit: Int
-    private var seen: Set<Key> = []
-    private var frontier: [Node] = []
+    private var seen: Set<Trial<App>.Key> = []
+    private var frontier: [[Step]] = []
     private var unmetRules: [Rule<App>]
-    private var isLooping: Bool = false
 
     init(_ explorer: Explorer<App>, stateLimit: Int) {
         self.explorer = explorer
@@ -33,90 +29,90 @@ final class Search<App: Explorable> {
     }
 
     func run(to depthLimit: Int, progress: (Int, Int) -> Void) async -> Exploration<Step> {
+        let start = await Trial(explorer, following: [], watchdog: watchdog)
+        var ending = absorb([inspect(start, at: [])])
+        await start.end()
+
         var depth = 0
-        if let failure = await visit([]) { return result(failure, depth: depth) }
-        while depth < depthLimit, !frontier.isEmpty {
-            let nodes = frontier
+        while ending == nil, depth < depthLimit, !frontier.isEmpty {
+            var paths = frontier[...]
             frontier = []
-            for node in nodes {
+            while ending == nil, !paths.isEmpty {
                 progress(depth + 1, seen.count)
-                for step in node.nextSteps {
-                    guard seen.count < stateLimit, !Task.isCancelled else {
-                        return result(verdictSoFar, depth: depth)
-                    }
-                    if let failure = await visit(node.path + [step]) {
-                        return result(failure, depth: depth)
-                    }
-                }
+                ending = await absorb(expand(paths.prefix(Self.batchSize)))
+                paths = paths.dropFirst(Self.batchSize)
             }
-            depth += 1
+            if ending == nil { depth += 1 }
         }
-        return result(verdictSoFar, depth: depth, isComplete: frontier.isEmpty)
+        return Exploration(
+            verdict: ending ?? verdictSoFar, stateCount: seen.count, depth: depth,
+            isComplete: ending == nil && frontier.isEmpty)
     }
 
     private var verdictSoFar: Verdict {
         unmetRules.isEmpty ? .passed : .neverHeld(rules: unmetRules.map(\.name))
     }
 
-    private func result(
-        _ verdict: Verdict,
-        depth: Int,
-        isComplete: Bool = false
-    ) -> Exploration<Step> {
-        Exploration(verdict: verdict, stateCount: seen.count, depth: depth, isComplete: isComplete)
+    /// Queues the new situations, and returns a verdict if the search must end here.
+    private func absorb(_ findings: [Finding]) -> Verdict? {
+        for finding in findings {
+            switch finding {
+            case .failure(let verdict):
+                return verdict
+            case .situation(let key, let path):
+                guard seen.count < stateLimit || seen.contains(key) else { return verdictSoFar }
+                if seen.insert(key).inserted { frontier.append(path) }
+            }
+        }
+        return Task.isCancelled ? verdictSoFar : nil
     }
 
-    /// Replays `path` on a fresh app, and returns the failure at its end, if any.
-    private func visit(_ path: [Step]) async -> Verdict? {
-        let clock = EffectClock.virtual()
-        watchdog.clock = clock
-        let app = explorer.makeApp(clock)
-        app.store.onEndlessLoop = { [weak self] _ in self?.isLooping = true }
-        await clock.settle()
-        for step in path {
-            await app.take(step)
+    /// The findings are in the order of the paths, whichever finishes first.
+    private func expand(_ paths: ArraySlice<[Step]>) async -> [Finding] {
+        var findings = [[Finding]](repeating: [], count: paths.count)
+        let tasks = paths.enumerated().map { index, path in
+            Task {
+                let found = await expand(path)
+                findings[index] = found
+            }
         }
-        let failure = inspect(app, at: path)
-        // Parked effects would outlive the app otherwise.
-        app.store.cancelEffects()
-        await clock.settle()
-        return failure
+        for task in tasks {
+            await task.value
+        }
+        return Array(findings.joined())
     }
 
-    private func inspect(_ app: App, at path: [Step]) -> Verdict? {
-        let clock = app.store.clock
-        if clock !== watchdog.clock {
-            return .stuck(reason: "The store must use the clock that it is given.", path: path)
+    /// Tries each step that can follow `path`.
+    private func expand(_ path: [Step]) async -> [Finding] {
+        var trial = await Trial(explorer, following: path, watchdog: watchdog)
+        let (origin, steps) = (trial.key, trial.nextSteps)
+        var (findings, hasMoved) = ([Finding](), false)
+        for step in steps {
+            if hasMoved {
+                await trial.end()
+                trial = await Trial(explorer, following: path, watchdog: watchdog)
+            }
+            hasMoved = await trial.take(step)
+            let finding = inspect(trial, at: path + [step])
+            guard case .situation(let key, _) = finding else {
+                findings.append(finding)
+                break
+            }
+            // Many moves do nothing, and then the same app can take the next step.
+            guard hasMoved || key != origin else { continue }
+            hasMoved = true
+            if !seen.contains(key) { findings.append(finding) }
         }
-        if clock.turns.isAbandoned { return .stuck(reason: watchdog.explanation, path: path) }
-        if isLooping { return .stuck(reason: "Stopped an endless loop of actions.", path: path) }
-        if let rule = explorer.rules.first(where: { $0.scope == .always && !$0.holds(app) }) {
-            return .broken(rule: rule.name, path: path)
-        }
-        unmetRules.removeAll { $0.holds(app) }
-
-        let delays = clock.pendingDelays
-        let effects = Dictionary(app.store.runningEffects.map { ($0, 1) }, uniquingKeysWith: +)
-        let key = Key(situation: app.situation, effects: effects, delays: delays)
-        if seen.insert(key).inserted {
-            let steps =
-                app.moves.map(Step.move) + app.answers.map(Step.answer)
-                + delays.prefix(1).map(Step.wait)
-            frontier.append(Node(path: path, nextSteps: steps))
-        }
-        return nil
+        await trial.end()
+        return findings
     }
-}
 
-extension Explorable {
-    /// Takes one step, and lets everything that it causes at once happen.
-    package func take(_ step: ExplorationStep<Move, Answer>) async {
-        var delay = Duration.zero
-        switch step {
-        case .move(let move): make(move)
-        case .answer(let answer): deliver(answer)
-        case .wait(let duration): delay = duration
+    private func inspect(_ trial: Trial<App>, at path: [Step]) -> Finding {
+        if let reason = trial.obstruction { return .failure(.stuck(reason: reason, path: path)) }
+        if let rule = explorer.rules.first(where: { $0.scope == .always && !$0.holds(trial.app) }) {
+            return .failure(.broken(rule: rule.name, path: path))
         }
-        await store.clock.advance(by: delay)
+        unmetRules.removeAll { $0.holds(trial.app) }
+        return .situation(trial.key, path: path)
     }
 }

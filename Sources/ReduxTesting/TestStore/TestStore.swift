@@ -45,7 +45,8 @@ public final class TestStore<State: Equatable, Action: Equatable> {
             initialState: initialState, reducer: reducer, middleware: [recorder] + middleware,
             clock: clock)
         store.onEndlessLoop = { log.loopingAction = $0 }
-        watchdog = Watchdog(limit: timeLimit, clock: clock)
+        watchdog = Watchdog(limit: timeLimit)
+        watchdog.add(clock)
         state = initialState
         self.log = log
     }

@@ -68,10 +68,8 @@ struct GameApp: ConsoleApp {
 
     static let fields: [Field<GameState>] =
         [
-            .choice("screen", of: GameState.Screen.allCases.map(\.rawValue)) { $0.screen.rawValue },
-            .choice("difficulty", of: Difficulty.allCases.map(\.rawValue)) {
-                $0.difficulty.rawValue
-            },
+            .choice("screen") { $0.screen },
+            .choice("difficulty") { $0.difficulty },
             .number("moves") { $0.moves },
             .number("best", or: "none") { $0.bestScores[$0.difficulty] },
         ]
@@ -80,7 +78,7 @@ struct GameApp: ConsoleApp {
                 state in
                 index < state.cards.count
                     ? state.cards[index].visibleAnimal?.rawValue ?? "hidden" : nil
-            }.quiet
+            }.quiet()
         }
 
     static func refusal(of action: GameAction, in state: GameState) -> String? {

@@ -15,11 +15,13 @@ extension GameApp {
         }
     }
 
-    static func announcement(of step: Step<GameState, GameAction>, theme: Theme) -> [Line] {
-        switch step.action {
-        case .scoresLoaded, .dealt: view(of: step.new, theme: theme)
+    static func announcement(
+        of action: GameAction, from old: GameState, to new: GameState, theme: Theme
+    ) -> [Line] {
+        switch action {
+        case .scoresLoaded, .dealt: view(of: new, theme: theme)
         case .pairMatched: ["\("A pair!", .green)"]
-        default: step.new == step.old ? [] : view(of: step.new, theme: theme)
+        default: new == old ? [] : view(of: new, theme: theme)
         }
     }
 
