@@ -42,6 +42,24 @@ let package = Package(
             ]),
         .executableTarget(name: "loginflow", dependencies: ["LoginCLI"]),
         .executableTarget(name: "ThreeDucks", dependencies: ["Console", "Files", "Redux"]),
+
+        .executableTarget(name: "Benchmarks", dependencies: ["Redux"], path: "Tests/Benchmarks"),
+        .target(
+            name: "Fuzzing", dependencies: ["Console", "Files", "LoginCLI"], path: "Tests/Fuzzing"),
+        .target(name: "TestSupport", path: "Tests/TestSupport"),
+        .testTarget(name: "ReduxTests", dependencies: ["Redux"]),
+        .testTarget(name: "ReduxTestingTests", dependencies: ["ReduxTesting"]),
+        .testTarget(
+            name: "LoginTests", dependencies: ["Login", "LoginExploration", "ReduxTesting"]),
+        .testTarget(name: "LoginOAuthTests", dependencies: ["LoginOAuth", "TestSupport"]),
+        .testTarget(name: "ConsoleTests", dependencies: ["Console", "TestSupport"]),
+        .testTarget(
+            name: "LoginCLITests", dependencies: ["Fuzzing", "LoginCLI", "TestSupport"],
+            exclude: ["Fixtures"]),
+        .testTarget(
+            name: "ThreeDucksTests", dependencies: ["ReduxTesting", "TestSupport", "ThreeDucks"],
+            exclude: ["Fixtures"]),
+        .testTarget(name: "ManualTests", dependencies: ["TestSupport"]),
     ],
     swiftLanguageModes: [.v6]
 )

@@ -64,6 +64,8 @@ enum Signals {
 
     private static let restoreAndPassOn: @convention(c) (Int32) -> Void = { number in
         restoreModes()
+        // So that the shell's prompt starts on a row of its own.
+        _ = write(STDIN_FILENO, "\n", 1)
         var earlier = earlierActions[number] ?? sigaction()
         sigaction(number, &earlier, nil)
         raise(number)

@@ -65,7 +65,19 @@ package struct LoginSettings: AppSettings {
         server.clientSecret = try clientSecretPath.map {
             try Secret(LineReader.firstLine(ofFile: $0))
         }
+        Self.bypassProxyForPlainHTTP()
         return server
+    }
+
+    /// Plain HTTP is allowed only because it stays on this machine, which a proxy would undo.
+    private static func bypassProxyForPlainHTTP() {
+        let environment = ProcessInfo.processInfo.environment
+        unsetenv("http_proxy")
+        for name in ["all_proxy", "ALL_PROXY"] {
+            guard let proxy = environment[name] else { continue }
+            if environment["HTTPS_PROXY"] == nil { setenv("https_proxy", proxy, 0) }
+            unsetenv(name)
+        }
     }
 }
 

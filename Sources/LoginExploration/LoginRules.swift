@@ -15,11 +15,10 @@ extension LoginWorld {
                 }
             },
             .always("A profile belongs to the user who is signed in") { world in
-                guard world.state.isLoggedIn, let profile = world.state.profile.value else {
-                    return true
-                }
-                return profile.email == world.account
+                guard let profile = world.state.profile.value else { return true }
+                return world.state.isLoggedIn && profile.email == world.account
             },
+            .always("Only the answer to the current attempt ends it") { !$0.wasEndedByLateAnswer },
             .always("At most one login or code is live") { $0.liveCount(of: .login, .code) <= 1 },
             .always("At most one renewal is live") { $0.liveCount(of: .refresh) <= 1 },
             .always("At most one profile request is live") { $0.liveCount(of: .profile) <= 1 },

@@ -16,6 +16,10 @@ package final class LoginWorld: Explorable {
         package let number: Int
         /// `nil` for the fake's own answer.
         package let failure: FakeAuthAPI.Failure?
+
+        package init(kind: RequestKind, number: Int, failure: FakeAuthAPI.Failure?) {
+            (self.kind, self.number, self.failure) = (kind, number, failure)
+        }
     }
 
     /// What the rules remember of the sign-in that the person has not given up.
@@ -31,6 +35,8 @@ package final class LoginWorld: Explorable {
     /// Request counts up to these tell situations apart, for a search that asks for a count.
     let countLimits: [RequestKind: Int]
     private(set) var attempt: Attempt?
+    /// Set if the last step answered a request of an earlier attempt while another was under way.
+    private var lateAnswer: (status: LoginState.Status, time: Duration)?
     private var subscriptions: [Subscription] = []
     private var challengeTimer: TimerQueue.Key?
 
@@ -78,11 +84,17 @@ package final class LoginWorld: Explorable {
     /// The requests that the app has not given up.
     var liveRequests: [FakeAuthAPI.Pending] { api.pending.filter(\.gate.isAwaited) }
 
+    var wasEndedByLateAnswer: Bool {
+        // If time has passed since, it was a timer that changed the status.
+        lateAnswer.map { $0.status != state.status && $0.time == store.clock.now } ?? false
+    }
+
     func isOfCurrentAttempt(_ kind: RequestKind, number: Int) -> Bool {
         attempt.map { number > $0.earlierRequests[kind, default: 0] } ?? false
     }
 
     package func make(_ move: Move) {
+        lateAnswer = nil
         if move == .logout || (move == .cancel && !state.isLoggedIn) { attempt = nil }
         switch move {
         case .fillIn(let email, let password):
@@ -104,14 +116,13 @@ package final class LoginWorld: Explorable {
     }
 
     package func deliver(_ answer: Answer) {
+        let isCurrent = isOfCurrentAttempt(answer.kind, number: answer.number)
+        lateAnswer = !isCurrent && state.isLoading ? (state.status, store.clock.now) : nil
         let earlierLogin = api.server.ledger.latestLogin
         if let failure = answer.failure { api.fail(answer.kind, with: failure) }
         api.release(answer.kind, number: answer.number)
-        if api.server.ledger.latestLogin != earlierLogin,
-            isOfCurrentAttempt(answer.kind, number: answer.number)
-        {
-            attempt?.accepted = api.server.ledger.latestLogin
-        }
+        let login = api.server.ledger.latestLogin
+        if isCurrent, login != earlierLogin { attempt?.accepted = login }
     }
 
     /// The app sets no timer for a challenge's expiry, so without this one time would never reach it.

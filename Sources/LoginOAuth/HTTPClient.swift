@@ -24,6 +24,7 @@ struct HTTPResponse: Sendable {
 final class HTTPClient: Sendable {
     private static let bodyLimit: Int = 1 << 20
 
+    private let delegate: SessionDelegate = SessionDelegate()
     private let session: URLSession
 
     init() {
@@ -32,7 +33,7 @@ final class HTTPClient: Sendable {
         configuration.httpCookieStorage = nil
         configuration.urlCache = nil
         configuration.urlCredentialStorage = nil
-        session = URLSession(configuration: configuration)
+        session = URLSession(configuration: configuration, delegate: delegate, delegateQueue: nil)
     }
 
     deinit {
@@ -53,9 +54,8 @@ final class HTTPClient: Sendable {
             request.setValue(
                 "application/x-www-form-urlencoded", forHTTPHeaderField: "Content-Type")
         }
-        let (events, continuation) = AsyncThrowingStream<TaskEvent, any Error>.makeStream()
         let task = session.dataTask(with: request)
-        task.delegate = TaskDelegate(events: continuation)
+        let events = delegate.events(of: task)
         task.resume()
         defer { task.cancel() }
 
@@ -70,50 +70,5 @@ final class HTTPClient: Sendable {
         try Task.checkCancellation()
         guard let head else { throw LoginError.malformed }
         return HTTPResponse(head: head, body: body)
-    }
-}
-
-private enum TaskEvent: Sendable {
-    case head(HTTPURLResponse)
-    case data(Data)
-}
-
-private final class TaskDelegate: NSObject, URLSessionDataDelegate {
-    private let events: AsyncThrowingStream<TaskEvent, any Error>.Continuation
-
-    init(events: AsyncThrowingStream<TaskEvent, any Error>.Continuation) {
-        self.events = events
-    }
-
-    func urlSession(
-        _: URLSession,
-        dataTask _: URLSessionDataTask,
-        didReceive response: URLResponse,
-        completionHandler: @escaping @Sendable (URLSession.ResponseDisposition) -> Void
-    ) {
-        if let head = response as? HTTPURLResponse { events.yield(.head(head)) }
-        completionHandler(.allow)
-    }
-
-    func urlSession(_: URLSession, dataTask _: URLSessionDataTask, didReceive data: Data) {
-        events.yield(.data(data))
-    }
-
-    func urlSession(
-        _: URLSession,
-        task _: URLSessionTask,
-        willPerformHTTPRedirection response: HTTPURLResponse,
-        newRequest _: URLRequest,
-        completionHandler: @escaping @Sendable (URLRequest?) -> Void
-    ) {
-        events.yield(.head(response))
-        completionHandler(nil)
-    }
-
-    func urlSession(_: URLSession, task _: URLSessionTask, didCompleteWithError error: (any Error)?)
-    {
-        guard let error else { return events.finish() }
-        events.finish(
-            throwing: (error as? URLError)?.code == .timedOut ? LoginError.timeout : .network)
     }
 }

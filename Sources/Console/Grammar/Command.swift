@@ -14,6 +14,8 @@ package final class Command<Meaning> {
     let subcommands: [Command]
     /// What a group calls that word.
     let noun: String
+    /// Further lines of this command's own help.
+    private(set) var notes: [String] = []
 
     private init(
         _ word: String,
@@ -72,5 +74,10 @@ package final class Command<Meaning> {
     ) {
         self.init(
             word, summary, arguments: arguments, subcommands: subcommands, noun: noun, parse: nil)
+    }
+
+    package func noting(_ notes: [String]) -> Command {
+        self.notes = notes
+        return self
     }
 }

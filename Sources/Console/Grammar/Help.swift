@@ -34,5 +34,6 @@ extension Grammar {
             command.subcommands.map { (innerPrefix + $0.usage, $0.summary) }
             + command.parameters.map { ($0.name, $0.requirement) }
         return ["\(prefix + command.usage, .bold)", "\(command.summary)"] + Line.table(details)
+            + command.notes.map { "\($0)" }
     }
 }

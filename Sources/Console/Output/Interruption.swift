@@ -12,6 +12,10 @@ enum Interruption {
     static var isPending: Bool { signalNumber.load(ordering: .relaxed) != 0 }
 
     static func install() {
+        // A parent that spawned us from a worker thread passes on a mask that blocks everything.
+        var none = sigset_t()
+        sigemptyset(&none)
+        sigprocmask(SIG_SETMASK, &none, nil)
         // These become errors from `write`, which can be reported.
         signal(SIGPIPE, SIG_IGN)
         signal(SIGXFSZ, SIG_IGN)

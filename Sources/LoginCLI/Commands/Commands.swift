@@ -25,7 +25,7 @@ extension LoginApp {
             Command("reset", "Empty the form", means: .dispatch(.resetTapped)),
             Command("profile", "Load the profile again", means: .dispatch(.profile(.requested))),
             Command("refresh", "Renew the tokens now", means: .dispatch(.refreshTapped)),
-            Command("fake", "Steer the fake server; see `help fake`", among: fakeCommands),
+            Command("fake", "Steer the fake server", among: fakeCommands).noting(fakeAccountNotes),
         ]
     }
 }

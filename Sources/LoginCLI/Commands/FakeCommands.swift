@@ -37,6 +37,14 @@ extension LoginApp {
         ]
     }
 
+    /// These passwords are published, and open nothing but the fake.
+    static var fakeAccountNotes: [String] {
+        FakeAccount.builtIn.map { account in
+            "\(account.email) has the password `\(account.password.reveal())`"
+                + (account.code.map { " and the code `\($0.reveal())`." } ?? ".")
+        }
+    }
+
     private static func onFake(_ steer: @escaping @MainActor (FakeAuthAPI) throws -> Void)
         -> Instruction<LoginApp>
     {

@@ -3,14 +3,12 @@ import Login
 
 extension LoginApp {
     package var greeting: [Line] {
-        let demo = FakeAccount.demo
         let invitation: Line =
             fake == nil
             ? "Signing in at \(backend, .bold)."
-            // The fake's password is published, and of no use anywhere else.
-            : "The demo account is \(demo.email, .bold), password \(demo.password.reveal(), .bold)."
+            : "The demo account is \(FakeAccount.demo.email, .bold); \("help fake", .cyan) has its password."
         return [
-            "\(Self.name, .bold): type \("email", .cyan) ADDRESS, \("password", .cyan), then \("login", .cyan). \("help", .cyan) lists every command.",
+            "Type \("email", .cyan) ADDRESS, \("password", .cyan), then \("login", .cyan). \("help", .cyan) lists every command.",
             invitation,
         ]
     }

@@ -94,7 +94,7 @@ public final class EffectClock {
     }
 
     /// Skips to the soonest timer and fires it.
-    private func fireNextTimer() {
+    package func fireNextTimer() {
         guard let next = timers.next else { return }
         let fire = timers.remove(next)
         skip(to: next.due)

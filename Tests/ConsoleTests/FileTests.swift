@@ -1,0 +1,58 @@
+import Files
+import LineEditor
+import TestSupport
+import Testing
+
+struct FileTests {
+    let folder: Folder
+
+    init() throws {
+        folder = try Folder()
+    }
+
+    @Test func `a private file is replaced through its link, and leaves no draft`() async throws {
+        try await folder.run(
+            "echo old > real; echo stale > .real.draft; chmod 644 real; ln -s real link")
+        try PrivateFile(path: folder.path + "/link").update { $0 + "new".utf8 }
+        #expect(try folder.read("real") == "old\nnew")
+        #expect(try folder.mode(of: "real") == 0o600)
+        #expect(folder.names == ["link", "real"])
+    }
+
+    @Test func `what is not a regular file is never replaced`() async throws {
+        try await folder.run("mkfifo pipe")
+        #expect(throws: FileError.self) {
+            try PrivateFile(path: folder.path + "/pipe").update { $0 }
+        }
+        #expect(try await folder.run("test -p pipe").status == 0)
+    }
+
+    @Test(
+        arguments: [
+            (["XDG_STATE_HOME": "/s", "HOME": "/h"], "/s/loginflow/x"),
+            (["XDG_STATE_HOME": "s", "HOME": "/h"], "/h/.local/state/loginflow/x"),
+            (["HOME": ""], nil),
+        ] as [([String: String], String?)])
+    func `the state folder`(environment: [String: String], path: String?) {
+        #expect(PrivateFile(stateFile: "x", environment: environment)?.path == path)
+    }
+
+    @Test func `history keeps the latest thousand lines, without repeats`() throws {
+        try folder.write((1...1000).map { "wait \($0)s\r\n" }.joined(), to: "history")
+        let history = HistoryFile(PrivateFile(path: folder.path + "/history"))
+        for line in ["login", "login", "email \u{1B}", "logout"] {
+            try history.append(line)
+        }
+        #expect(try history.load() == (3...1000).map { "wait \($0)s" } + ["login", "logout"])
+    }
+
+    @Test func `writers that share a history lose nothing`() async throws {
+        let file = PrivateFile(path: folder.path + "/history")
+        try await withThrowingDiscardingTaskGroup { group in
+            for number in 0..<40 {
+                group.addTask { try HistoryFile(file).append("jump \(number)") }
+            }
+        }
+        #expect(try Set(HistoryFile(file).load()).count == 40)
+    }
+}

@@ -1,0 +1,121 @@
+import Console
+import Redux
+import TestSupport
+import Testing
+
+@MainActor
+struct GrammarTests {
+    enum Shade: String, CaseIterable {
+        case darkRed, darkBlue
+    }
+
+    let grammar: Grammar<String> = Grammar([
+        Command("stop", "", means: "stop"),
+        Command("say", .text("TEXT"), "") { $0 },
+        Command("hide", .secret("TEXT"), "") { $0.reveal() },
+        Command("wait", .duration, "") { $0.script },
+        Command(
+            "set", "",
+            among: [
+                Command("shade", Argument<Shade>.choice("SHADE"), Argument.number("N").optional, "")
+                {
+                    "\($0) \($1 ?? -1)"
+                }
+            ]),
+    ])
+
+    func parse(_ line: String) throws(Failure) -> String? {
+        try grammar.parse(Array(line.utf8))
+    }
+
+    @Test(
+        arguments: [
+            ("", nil), (" \t\u{A0}", nil), ("  # say this", nil), ("STOP\u{A0}", "stop"),
+            ("\u{A0}Say\t a  #b $c \\n 'd' \"e\"\u{202F}", #"a  #b $c \n 'd' "e""#),
+            (#"say """#, ""), (#"say ' a\n" '"#, #" a\n" "#),
+            (#"say "\\ \" \n\r\t \u{1F986}" "#, "\\ \" \n\r\t 🦆"),
+            ("say “a", "“a"), ("say \u{301}a", "\u{301}a"), ("say à", "à"),
+            ("SET Shade DARKred", "darkRed -1"), (#"set shade "darkBlue" 007"#, "darkBlue 7"),
+            ("wait 250ms", "250ms"), ("wait 1.5S", "1500ms"), ("wait .5m", "30s"),
+            ("wait 1000h", "1000h"),
+            ("wait 3600000000ms", "1000h"), ("wait 0s", "0ms"),
+            ("wait 0.10000000000000000000001s", "100ms"),
+        ] as [(String, String?)])
+    func `a good line`(line: String, meaning: String?) throws {
+        #expect(try parse(line) == meaning)
+    }
+
+    @Test(arguments: [
+        ("sotp", "nearest is `stop`"), ("stopp", "nearest is `stop`"),
+        ("set shaed", "nearest is `shade`"),
+        ("set", "missing"), ("say", "TEXT is missing"), ("stop now", "takes no argument"),
+        ("set shade darkRed 1 2", "nothing may follow N"),
+        ("set shade green", "darkRed or darkBlue"),
+        ("set shade darkRed -1", "whole number"),
+        ("set shade darkRed 99999999999999999999", "whole number"),
+        (#"say "a"#, "never closed"), (#"say "a\"#, "never closed"),
+        ("say 'a' b", "after the closing quote"),
+        (#"set shade "darkRed"1"#, "after the closing quote"), (#"say "\q""#, "unknown escape"),
+        (#"say "\u{D800}""#, "Unicode scalar"), (#"say "\u{+41}""#, "Unicode scalar"),
+        (#"say "\u"#, "Unicode scalar"),
+        ("say “a b”", "curly"), ("say ‘a’", "curly"),
+        ("wait 5", "unit"), ("wait s", "unit"), ("wait -1s", "unit"), ("wait 1e3s", "unit"),
+        ("wait 1.s", "unit"),
+        ("wait 1,5s", "unit"), ("wait 1000.001h", "1000h"), ("wait 99999999999999999999h", "1000h"),
+    ])
+    func `a bad line`(line: String, cause: String) {
+        let failure = #expect(throws: Failure.self) { try parse(line) }
+        #expect(failure?.message.contains(cause) == true)
+    }
+
+    nonisolated static let pieces: [String] = [
+        "a", "Z", "lengthy-word", " ", "\t", "\u{A0}", "\"", "'", "\\", "#", "$", "\n", "\r", "\0",
+        "\u{1B}", "\u{7F}",
+        "“", "”", "é", "\u{301}", "🦆", "\u{202E}",
+    ]
+
+    @Test(arguments: 0..<300)
+    func `any text, as it is printed, reads back the same`(seed: Int) throws {
+        var random = SeededGenerator(seed: seed)
+        let text = (0..<random.pick([0, 1, 2, 5, 12])).map { _ in random.pick(Self.pieces) }
+            .joined()
+        let spelled = text.asArgument
+        #expect(!spelled.utf8.contains { $0 < 0x20 || $0 == 0x7F })
+        #expect(try parse("say " + spelled).map { Array($0.utf8) } == Array(text.utf8))
+    }
+
+    @Test(arguments: 0..<300)
+    func `neither a message nor an echo repeats a secret or an unknown word`(seed: Int) {
+        var random = SeededGenerator(seed: seed)
+        let start = random.pick([
+            "", "#", "hide ", "hid ", "stop ", "set ", "set shade ", "wait ", "hide '", "hide \"\\",
+        ])
+        let line = start + "xyzzy" + (0..<3).map { _ in random.pick(Self.pieces) }.joined()
+        var shown = grammar.disclosure(of: Array(line.utf8))?.text ?? ""
+        do { _ = try parse(line) } catch { shown += error.message }
+        #expect(!shown.contains("yzz"))
+    }
+
+    @Test(arguments: [
+        (" Hide  a b ", "Hide  ********", true, true), (#"hide """#, #"hide """#, true, true),
+        ("hide 'a", "hide", false, true), ("say a ", "say a", true, false),
+        ("SET shade x", "set shade", false, false),
+    ])
+    func disclosure(line: String, text: String, parses: Bool, holdsSecret: Bool) throws {
+        let disclosure = try #require(grammar.disclosure(of: Array(line.utf8)))
+        #expect(
+            (disclosure.text, disclosure.parses, disclosure.holdsSecret) == (
+                text, parses, holdsSecret
+            ))
+    }
+
+    @Test(
+        arguments: [
+            ("ST", "stop "), ("set ", "shade "), ("set shade d", "dark"),
+            ("set shade darkb", "darkBlue "),
+            ("s", nil), ("set shade darkRed d", nil), ("nothing s", nil), ("hide s", nil),
+        ] as [(String, String?)])
+    func completion(text: String, replacement: String?) {
+        #expect(grammar.completion(of: text)?.replacement == replacement)
+    }
+}

@@ -1,0 +1,35 @@
+import Foundation
+import Testing
+
+@testable import Console
+
+struct OutputTests {
+    @Test(arguments: 0...0x7F as ClosedRange<UInt8>)
+    func `every ASCII character survives JSON, wherever it stands`(byte: UInt8) throws {
+        for place in 0...17 {
+            var bytes = [UInt8](repeating: UInt8(ascii: "a"), count: 18)
+            bytes[place] = byte
+            let text = String(decoding: bytes, as: UTF8.self)
+            var buffer = TextBuffer()
+            buffer.append(json: text)
+            let written = buffer.bytes.contents
+            #expect(try JSONDecoder().decode(String.self, from: Data(written)) == text)
+            #expect(!written.contains(0x7F))
+        }
+    }
+
+    @Test func `control characters and reordering marks are escaped`() {
+        #expect("a\u{1B}[2J\u{9B}\u{202E}\n\\é".escaped == #"a\u{1B}[2J\u{9B}\u{202E}\n\é"#)
+    }
+
+    @Test(
+        arguments: [
+            (true, ["TERM": "xterm"], true), (false, ["TERM": "xterm"], false),
+            (true, ["TERM": "dumb"], false),
+            (true, [:], false), (true, ["TERM": "xterm", "NO_COLOR": "1"], false),
+            (true, ["TERM": "xterm", "NO_COLOR": ""], true),
+        ] as [(Bool, [String: String], Bool)])
+    func colour(isTerminal: Bool, environment: [String: String], hasColor: Bool) {
+        #expect(Theme(isTerminal: isTerminal, environment: environment).hasColor == hasColor)
+    }
+}

@@ -1,0 +1,60 @@
+import Console
+import Files
+import Login
+import LoginCLI
+import LoginExploration
+import TestSupport
+import Testing
+
+struct ExploreEndToEndTests {
+    @Test func `the rules hold, and the search says that it is incomplete`() async throws {
+        let outcome = try await run("loginflow explore --depth 5")
+        #expect((outcome.status, outcome.errors) == (0, ""))
+        #expect(outcome.output.contains("rules hold") && outcome.output.contains("incomplete"))
+    }
+
+    @Test func `a search too shallow to sign in cannot pass`() async throws {
+        let outcome = try await run("loginflow explore --depth 2")
+        #expect((outcome.status, outcome.output) == (1, ""))
+        #expect(outcome.errors.contains("The status is signedIn"))
+    }
+
+    @Test(arguments: [
+        ("status=signedOut", 0), ("error=invalidEmail", 1), ("error=timeout", 3),
+        ("'profile.name=Demo User'", 4),
+        ("error=sessionExpired", 5), ("error=codeExpired", 6),
+        ("isLoggedIn=TRUE --find email=otp@example.com", 5),
+        ("requests.login=2 --find error=none", 4), ("'password=correct horse'", 1),
+    ])
+    func `a found script runs as it is, and no shorter one exists`(goal: String, steps: Int)
+        async throws
+    {
+        let folder = try Folder()
+        let found = try await folder.run(
+            "loginflow explore --depth \(steps) --find \(goal) > found && loginflow found")
+        #expect((found.status, found.errors) == (0, ""))
+        #expect(try folder.read("found").split(separator: "\n").last?.hasPrefix("expect ") == true)
+        guard steps > 0 else { return }
+        let shorter = try await folder.run("loginflow explore --depth \(steps - 1) --find \(goal)")
+        #expect((shorter.status, shorter.output) == (1, ""))
+    }
+
+    @MainActor
+    @Test func `a broken rule is printed as a script`() async throws {
+        let folder = try Folder()
+        let printer = try Printer(
+            program: "loginflow", output: File(writing: folder.path + "/found"),
+            errors: File(writing: folder.path + "/errors"))
+        let status = await ExploreCommand().checkRules(printer: printer) {
+            LoginWorld(clock: $0) { _, _ in [] }
+        }
+        printer.flush()
+        #expect(status == .checkFailed)
+        #expect(
+            try folder.read("found").hasPrefix(
+                "# Broken at the end of this script: Loading has a request pending"))
+        #expect(
+            try await folder.run("loginflow found").lines.last
+                == "loginTapped       status=signingIn")
+    }
+}

@@ -1,0 +1,14 @@
+# While a past step is in view nothing is dispatched, and the live store goes on.
+fake hold login
+email demo@example.com
+password correct horse
+login
+jump 0
+expect email ""
+cancel
+undo
+fake release login
+expect status signedOut
+expect requests.login 1
+jump end
+expect status signedIn

@@ -1,0 +1,76 @@
+import Console
+import Fuzzing
+import Login
+import LoginCLI
+import TestSupport
+import Testing
+
+@MainActor
+struct LoginAppTests {
+    nonisolated static let session: Session = Session(
+        tokens: Tokens(access: "********", refresh: "********", lifetime: .seconds(60)))
+
+    nonisolated static let actions: [LoginAction] = [
+        .emailChanged("a@b"), .emailChanged("c@d"), .passwordChanged("********"),
+        .passwordChanged(""), .resetTapped,
+        .formRestored(email: "a@b", password: "********"), .loginTapped, .loginSucceeded(session),
+        .loginSucceeded(Session(tokens: Tokens(access: "********"))),
+        .loginFailed(.misconfigured("Check it")),
+        .loginFailed(.throttled(retryAfter: .milliseconds(1500))), .throttleEnded,
+        .codeRequested(challenge: "********"),
+        .codeSubmitted("********"), .codeFailed(.invalidCode), .cancelTapped, .logoutTapped,
+        .refreshTapped, .renewalDue,
+        .renewalSucceeded(session), .renewalFailed(.throttled(retryAfter: nil)),
+        .sessionRestored(SavedLogin(email: "a@b", session: session)),
+        .sessionRestored(SavedLogin(email: "a@b", session: nil)),
+        .profile(.requested), .profile(.renewalNeeded),
+        .profile(.loaded(Profile(name: "A", age: -1))), .profile(.failed(.server)),
+    ]
+
+    /// Every state that those actions can reach in a few steps.
+    let states: Set<LoginState> = (0..<5).reduce([LoginState()]) { states, _ in
+        states.union(
+            states.flatMap { state in actions.map { loginReducer(state: state, action: $0) } })
+    }
+
+    @Test(arguments: actions)
+    func `an action comes back from its recorded form`(action: LoginAction) throws {
+        #expect(try LoginAction(name: action.name, payload: action.payload) == action)
+    }
+
+    @Test(arguments: [
+        LoginAction.loginTapped, .codeSubmitted("1"), .cancelTapped, .logoutTapped, .refreshTapped,
+        .profile(.requested), .emailChanged("new"),
+    ])
+    func `a command gets a notice exactly when the reducer ignores it`(action: LoginAction) {
+        for state in states where state.error != .invalidEmail && state.error != .emptyPassword {
+            let isIgnored = loginReducer(state: state, action: action) == state
+            #expect((LoginApp.refusal(of: action, in: state) != nil) == isIgnored, "\(state)")
+        }
+    }
+
+    @Test func `the timeline's copy of a state holds no secret`() {
+        var state = LoginState(
+            password: "p",
+            status: .signedIn(
+                Session(tokens: Tokens(access: "a", refresh: "r", lifetime: .seconds(60)))))
+        LoginApp.maskSecrets(in: &state)
+        #expect(state == LoginState(password: "********", status: .signedIn(Self.session)))
+        state = LoginState(status: .needsCode(challenge: "c"))
+        LoginApp.maskSecrets(in: &state)
+        #expect(state == LoginState(status: .needsCode(challenge: "********")))
+    }
+
+    @Test(arguments: [
+        (FuzzTarget.script, "Scenarios/sign-in.login"), (.recording, "recording-v1.jsonl"),
+        (.session, "session-v1.json"),
+    ])
+    func `a fuzz target accepts its fixture, and refuses it with a bad byte`(
+        target: FuzzTarget, name: String
+    ) throws {
+        var bytes = try Array(Project.read("\(fixtures)/\(name)").utf8)
+        #expect(target.run(bytes))
+        bytes[7] = 0xFF
+        #expect(!target.run(bytes))
+    }
+}

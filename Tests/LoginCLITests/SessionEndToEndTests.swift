@@ -1,0 +1,95 @@
+import Foundation
+import TestSupport
+import Testing
+
+struct SessionEndToEndTests {
+    let folder: Folder
+    let fixture: String = "'\(fixtures)/session-v1.json'"
+
+    init() throws {
+        folder = try Folder()
+    }
+
+    func expectPass(_ script: String, sourceLocation: SourceLocation = #_sourceLocation)
+        async throws
+    {
+        let outcome = try await folder.run("umask 0; loginflow --session s", input: script)
+        #expect((outcome.status, outcome.errors) == (0, ""), sourceLocation: sourceLocation)
+    }
+
+    @Test func `a session lasts across runs until logout`() async throws {
+        try await expectPass(signIn)
+        #expect(try folder.mode(of: "s") == 0o600)
+        #expect(try !folder.read("s").contains("horse"))
+        try await expectPass(
+            "expect profile.name Demo User\nexpect requests.login 0\nexpect requests.refresh 0\nrefresh"
+        )
+        try await expectPass("refresh\nexpect status signedIn\nlogout")
+        #expect(try !folder.read("s").contains("Token"))
+        try await expectPass("expect status signedOut\nexpect email demo@example.com")
+        #expect(folder.names == ["s"])
+    }
+
+    @Test func `the version 1 fixture opens, and its old tokens are renewed before the first line`()
+        async throws
+    {
+        try await folder.run("cp \(fixture) s")
+        try await expectPass(
+            "expect requests.refresh 1\nexpect requests.profile 1\nexpect profile.name Demo User")
+        try await expectPass("expect requests.refresh 0\nexpect isLoggedIn true")
+    }
+
+    @Test func `a restored session is renewed on its old schedule`() async throws {
+        try await expectPass(signIn)
+        try await expectPass(
+            "wait 40m\nexpect requests.refresh 0\nwait 15m\nexpect requests.refresh 1")
+    }
+
+    @Test func `a new process does not know an account that a script added`() async throws {
+        try await expectPass("fake account a@b c\nemail a@b\npassword c\nlogin")
+        try await expectPass("expect error sessionExpired")
+    }
+
+    @Test(arguments: ["head -c 0", #"sed '1s/^/\xef\xbb\xbf/; s/$/\r/'"#])
+    func `an empty file, or one saved on Windows, is fine`(change: String) async throws {
+        try await folder.run("\(change) \(fixture) > s")
+        try await expectPass(signIn + "expect isLoggedIn true")
+    }
+
+    @Test(arguments: [
+        ("head -c 150", "damaged: not valid JSON"),
+        (#"sed 's/"version" : 1/"version" : 2/'"#, "version 2 is newer"),
+        (#"sed 's/"fake"/"https:..x"/'"#, "belongs to the backend https:..x"),
+        ("grep -v accessToken", "accessToken"),
+        (#"sed 's/"email" : .*/"email" : 1,/'"#, #""email" has the wrong type"#),
+        (#"sed 's/"expiresAt" : .*/"expiresAt" : 1e300,/'"#, "out of range"),
+        (#"{ yes [ 2>/dev/null | head -n 100000; } <"#, "damaged"),
+    ])
+    func `a file that cannot be used is refused and left untouched`(change: String, cause: String)
+        async throws
+    {
+        try await folder.run("\(change) \(fixture) > s")
+        let before = try folder.read("s")
+        let outcome = try await folder.run("loginflow --session s", input: signIn)
+        #expect((outcome.status, outcome.output) == (2, ""))
+        #expect(outcome.errors.contains(cause) && !outcome.errors.contains("fake-"))
+        #expect(try folder.read("s") == before)
+    }
+
+    @Test func `a save that fails is reported`() async throws {
+        let outcome = try await folder.run("loginflow --session missing/s", input: signIn)
+        #expect(
+            (outcome.status, outcome.errors) == (
+                2, "stdin:3: cannot write missing/s: No such file or directory\n"
+            ))
+    }
+
+    @Test func `a save that runs out of room leaves the old file`() async throws {
+        try await expectPass(signIn)
+        let before = try folder.read("s")
+        let outcome = try await folder.run(
+            "(ulimit -f 0; loginflow --quiet --session s) 2>&1 | cat", input: "refresh")
+        #expect(outcome.output == "stdin:1: cannot write s: File too large\n")
+        #expect(try (folder.read("s"), folder.names) == (before, ["s"]))
+    }
+}

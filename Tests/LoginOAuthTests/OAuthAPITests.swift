@@ -1,0 +1,251 @@
+import Foundation
+import Login
+import LoginOAuth
+import Testing
+
+@Suite(.timeLimit(.minutes(3)))
+struct OAuthAPITests {
+    typealias Reply = StubServer.Reply
+
+    static let discovery: String = "/.well-known/openid-configuration"
+
+    func api(_ url: String, configure: (inout OAuthConfiguration) -> Void = { _ in }) throws
+        -> OAuthAPI
+    {
+        var configuration = try OAuthConfiguration(
+            issuer: #require(ServerURL(url)), clientID: "app")
+        configure(&configuration)
+        return OAuthAPI(configuration)
+    }
+
+    /// The error of one request, with the advice of `misconfigured` left to be searched.
+    func error(of kind: RequestKind, _ overrides: [String: Reply]) async throws -> LoginError? {
+        let server = try StubServer(overrides)
+        defer { #expect(!server.requests.contains { $0.path == "/elsewhere" }) }
+        let api = try api(server.url)
+        return await #expect(throws: LoginError.self) {
+            switch kind {
+            case .refresh: _ = try await api.refresh(refreshToken: "R")
+            case .profile: _ = try await api.profile(accessToken: "A")
+            default: _ = try await api.login(email: "a@b", password: "pw")
+            }
+        }
+    }
+
+    @Test func `a whole session sends what the RFCs say, with no cookies and no cache`()
+        async throws
+    {
+        let server = try StubServer()
+        let api = try api(server.url + "/")
+        let tokens = Tokens(access: "A", refresh: "R", lifetime: .seconds(60))
+        #expect(try await api.login(email: "a+1@b", password: " %&+£€") == .signedIn(tokens))
+        for _ in 0..<2 {
+            #expect(try await api.profile(accessToken: "A") == Profile(name: "Ada"))
+        }
+        #expect(try await api.refresh(refreshToken: "R") == tokens)
+        try await api.logout(tokens)
+        #expect(
+            server.requests.map { "\($0.path) \($0.body)" } == [
+                "\(Self.discovery) ",
+                "/token grant_type=password&username=a%2B1%40b&password=+%25%26%2B%C2%A3%E2%82%AC&scope=openid+profile+email&client_id=app",
+                "/me ", "/me ", "/token grant_type=refresh_token&refresh_token=R&client_id=app",
+                "/.well-known/oauth-authorization-server ",
+                "/revoke token=R&token_type_hint=refresh_token&client_id=app",
+                "/revoke token=A&token_type_hint=access_token&client_id=app",
+            ])
+        #expect(server.requests.count { $0.head.contains("Authorization: Bearer A") } == 2)
+        #expect(!server.requests.contains { $0.head.contains("Cookie") })
+    }
+
+    @Test func `a client secret goes by Basic authentication, form-encoded`() async throws {
+        let server = try StubServer()
+        _ = try await api(server.url) { $0.clientSecret = "a:b c" }.refresh(refreshToken: "R")
+        #expect(
+            server.requests.last?.head.contains(
+                "Basic " + Data("app:a%3Ab+c".utf8).base64EncodedString()) == true)
+    }
+
+    @Test(arguments: [
+        (
+            #"{"access_token":"A","token_type":"bearer","expires_in":"90","extra":[1]}"#,
+            Tokens(access: "A", lifetime: .seconds(90))
+        ),
+        (#"{"access_token":"A","refresh_token":null,"expires_in":0}"#, Tokens(access: "A")),
+        (#"{"access_token":"A","refresh_token":"","expires_in":"nan"}"#, Tokens(access: "A")),
+        (
+            #"{"access_token":"A","expires_in":1e300}"#,
+            Tokens(access: "A", lifetime: .seconds(315_360_000))
+        ),
+    ])
+    func `servers' habits in a token response`(body: String, tokens: Tokens) async throws {
+        let server = try StubServer([
+            "/token": .answer(200, body, headers: ["Content-Type: text/html"])
+        ])
+        #expect(try await api(server.url).refresh(refreshToken: "R") == tokens)
+        #expect(server.requests.count == 2)
+    }
+
+    static let grant: String = #"{"error":"invalid_grant"}"#
+
+    @Test(
+        arguments: [
+            (.login, .answer(400, grant), .invalidCredentials),
+            (.login, .answer(200, grant), .invalidCredentials),
+            (
+                .login, .answer(401, grant, headers: [#"WWW-Authenticate: Basic realm="x""#]),
+                .invalidCredentials
+            ),
+            (.login, .answer(401), .invalidCredentials),
+            (.login, .answer(403), .invalidCredentials),
+            (.refresh, .answer(403, grant), .sessionExpired),
+            (.refresh, .answer(400), .sessionExpired),
+            (
+                .profile,
+                .answer(401, headers: [#"WWW-Authenticate: Bearer error="invalid_token""#]),
+                .sessionExpired
+            ),
+            (.login, .answer(429, #"{"error":"too_many_attempts"}"#), .throttled(retryAfter: nil)),
+            (
+                .refresh, .answer(429, headers: ["Retry-After: 7"]),
+                .throttled(retryAfter: .seconds(7))
+            ),
+            (
+                .login,
+                .answer(
+                    429,
+                    headers: [
+                        "Retry-After: Mon, 01 Jan 2001 00:02:00 GMT",
+                        "Date: Mon, 01 Jan 2001 00:00:00 GMT",
+                    ]), .throttled(retryAfter: .seconds(120))
+            ),
+            (.login, .answer(429, headers: ["Retry-After: soon"]), .throttled(retryAfter: nil)),
+            (.refresh, .answer(500, "<html>"), .server), (.profile, .answer(503), .server),
+            (.login, .answer(200, "<html>"), .malformed), (.login, .answer(200), .malformed),
+            (.profile, .answer(200, "{}"), .malformed),
+            (.login, .answer(200, #"{"access_token":"A\r\nX: 1"}"#), .malformed),
+            (.login, .answer(200, #"{"access_token":"A","token_type":"mac"}"#), .malformed),
+            (.login, .answer(200, String(repeating: "[", count: 100_000)), .malformed),
+            (.login, .raw(""), .network), (.login, .raw("not HTTP\r\n\r\n"), .network),
+            (.login, .raw("HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\n{"), .network),
+        ] as [(RequestKind, Reply, LoginError)])
+    func `a failure is classified`(kind: RequestKind, reply: Reply, expected: LoginError)
+        async throws
+    {
+        #expect(try await error(of: kind, [kind == .profile ? "/me" : "/token": reply]) == expected)
+    }
+
+    @Test func `a body may have 1 MiB and no more`() async throws {
+        let body =
+            StubServer.tokens + String(repeating: " ", count: (1 << 20) - StubServer.tokens.count)
+        let server = try StubServer(["/token": .answer(200, body)])
+        #expect(try await api(server.url).refresh(refreshToken: "R").access == "A")
+        #expect(server.requests.count == 2)
+        #expect(try await error(of: .refresh, ["/token": .answer(200, body + " ")]) == .malformed)
+    }
+
+    @Test(
+        arguments: [
+            (
+                .login, "/token",
+                .answer(401, #"{"error":"invalid_client","error_description":"pw"}"#), "client id"
+            ),
+            (.refresh, "/token", .answer(400, #"{"error":"invalid_scope"}"#), "scope"),
+            (
+                .login, "/token", .answer(400, #"{"error":"unsupported_grant_type"}"#),
+                "password grant"
+            ),
+            (.login, "/token", .answer(404), "token URL"),
+            (.login, "/token", .answer(307, headers: ["Location: /elsewhere"]), "redirects"),
+            (
+                .refresh, "/token", .answer(301, "moved", headers: ["Location: /elsewhere"]),
+                "redirects"
+            ),
+            (.profile, "/me", .answer(302, headers: ["Location: /elsewhere"]), "redirects"),
+            (.login, discovery, .answer(404), "no token endpoint"),
+            (.profile, discovery, .answer(200, "{}"), "no userinfo endpoint"),
+            (
+                .login, discovery,
+                .answer(200, #"{"token_endpoint":"http://login.invalid/token"}"#), "HTTPS"
+            ),
+            (
+                .login, discovery, .answer(302, headers: ["Location: http://login.invalid/"]),
+                "HTTPS"
+            ),
+        ] as [(RequestKind, String, Reply, String)])
+    func `a misconfiguration says what to check`(
+        kind: RequestKind, path: String, reply: Reply, advice: String
+    ) async throws {
+        guard case .misconfigured(let message) = try await error(of: kind, [path: reply]) else {
+            Issue.record("It was not reported as a misconfiguration")
+            return
+        }
+        #expect(message.contains(advice) && !message.contains("pw"))
+    }
+
+    @Test func `a failure of discovery is the request's, and is not remembered`() async throws {
+        let server = try StubServer([Self.discovery: .answer(503)])
+        let api = try api(server.url)
+        for _ in 0..<2 {
+            await #expect(throws: LoginError.server) {
+                try await api.login(email: "a@b", password: "pw")
+            }
+        }
+        #expect(server.requests.map(\.path) == [Self.discovery, Self.discovery])
+    }
+
+    @Test func `discovery follows a redirect, and finds an RFC 8414 document`() async throws {
+        let server = try StubServer([
+            "/.well-known/oauth-authorization-server/tenant": .answer(
+                301, headers: ["Location: \(Self.discovery)"])
+        ])
+        #expect(try await api(server.url + "/tenant").refresh(refreshToken: "R").access == "A")
+        #expect(server.requests.count == 5)
+    }
+
+    @Test func `with a token URL, a server needs no discovery`() async throws {
+        let server = try StubServer { request, _ in
+            request.path == "/t" ? .answer(200, StubServer.tokens) : .answer(404)
+        }
+        let api = try api(server.url) { $0.tokenURL = ServerURL(server.url + "/t") }
+        try await api.logout(api.refresh(refreshToken: "R"))
+        #expect(server.requests.map(\.path).filter { !$0.hasPrefix("/.well-known") } == ["/t"])
+    }
+
+    @Test func `a refused connection is a network failure`() async throws {
+        let (socket, url) = try StubServer.boundSocket()
+        defer { close(socket) }
+        await #expect(throws: LoginError.network) {
+            try await api(url).login(email: "a@b", password: "pw")
+        }
+    }
+
+    @MainActor
+    @Test(arguments: [true, false])
+    func `cancel and the time-out each abort the request`(cancels: Bool) async throws {
+        let server = try StubServer(["/token": .silence])
+        let clock = EffectClock.real()
+        let store = try Store(
+            initialState: LoginState(email: "a@b", password: "pw"),
+            reducer: Reducer(returning: loginReducer),
+            middleware: loginMiddleware(api: api(server.url), clock: clock), clock: clock)
+        store.dispatch(.loginTapped)
+        _ = await server.events.first { @Sendable in $0 == .silentRequestArrived }
+        if cancels { store.dispatch(.cancelTapped) } else { clock.fireNextTimer() }
+        await clock.settle()
+        #expect(await server.events.first { @Sendable _ in true } == .clientHungUp)
+        #expect((store.state.status, store.state.error) == (.signedOut, cancels ? nil : .timeout))
+    }
+
+    @Test(arguments: [
+        ("https://example.com/o", true), ("HTTP://LocalHost:1", true), ("http://127.9.0.1", true),
+        ("http://[::1]:80", true),
+        ("http://example.com", false), ("http://127.0.0.1.example.com", false),
+        ("http://localhost@example.com", false),
+        ("http://0127.0.0.1", false), ("https://a:b@example.com", false),
+        ("ftp://localhost", false), ("example.com", false),
+        ("https://", false), ("https://a b", false), ("http://localhost:99999", false),
+    ])
+    func `plain HTTP goes only to loopback`(text: String, isAllowed: Bool) {
+        #expect((ServerURL(text) != nil) == isAllowed)
+    }
+}

@@ -1,0 +1,144 @@
+import Foundation
+import TestSupport
+import Testing
+
+private let signIn: String = "email demo@example.com\npassword correct horse\nlogin\n"
+
+struct StubEndToEndTests {
+    @Test func `a logout on the last line gets its revocation out`() async throws {
+        let server = try StubServer()
+        #expect(
+            try await run("loginflow --server \(server.url)", input: signIn + "logout").status == 0)
+        #expect(server.requests.count { $0.path == "/revoke" } == 2)
+    }
+
+    @Test func `a logout just before quit at the prompt gets its revocation out`() async throws {
+        let server = try StubServer()
+        try await Tmux.session { tmux in
+            try await tmux.type("loginflow --server \(server.url)\r")
+            try await tmux.wait(forLastLine: "signed out>")
+            try await tmux.type(signIn)
+            try await tmux.wait(forLastLine: "signed in>")
+            try await tmux.type("wait 1h\r")
+            try await tmux.wait(forLastLine: "signed in> wait 1h")
+            try await tmux.type("\u{03}logout\rquit\r")
+            try await tmux.wait(forLastLine: "$", after: "quit")
+        }
+        #expect(server.requests.count { $0.path == "/revoke" } == 2)
+    }
+
+    @Test func `wait takes real time, and a token that cannot be renewed expires`() async throws {
+        let server = try StubServer([
+            "/token": .answer(200, #"{"access_token":"A","expires_in":1}"#)
+        ])
+        let outcome = try await run(
+            "loginflow --server \(server.url)",
+            input: signIn + "wait 1.1s\nexpect error sessionExpired\nfake hold login")
+        #expect(outcome.errors == "stdin:6: fake: there is no fake to steer with --server\n")
+        #expect(server.requests.count { $0.path == "/token" } == 1)
+    }
+
+    @Test func `what a server sends stays text`() async throws {
+        let server = try StubServer([
+            "/me": .answer(200, #"{"sub":1,"name":"A\u001b[2J\nB","age":"41"}"#)
+        ])
+        let outcome = try await run("loginflow --server \(server.url)", input: signIn)
+        #expect(outcome.lines.last == #"Profile: A\u{1B}[2J\nB, age 41."#)
+        #expect(server.requests.count == 3)
+    }
+
+    @Test func `tokens go to no other backend, and to no proxy`() async throws {
+        let (home, other, folder) = try (StubServer(), StubServer(), Folder())
+        let proxies = "http_proxy=\(other.url) all_proxy=\(other.url)"
+        #expect(
+            try await folder.run(
+                "\(proxies) loginflow --session s --server \(home.url)",
+                input: signIn + "expect profile loaded"
+            ).status == 0)
+        for options in [
+            "", "--server \(other.url)", "--server \(home.url) --userinfo-url \(other.url)/me",
+        ] {
+            #expect(try await folder.run("loginflow --session s \(options)").status == 2)
+        }
+        #expect(
+            try await folder.run(
+                "loginflow --session s --server \(home.url)/", input: "expect profile loaded"
+            ).status == 0)
+        #expect(other.requests.isEmpty && home.requests.count == 5)
+    }
+}
+
+private let environment: [String: String] = ProcessInfo.processInfo.environment
+
+@Suite(
+    .serialized,
+    .enabled(
+        if: environment["OAUTH_SERVER"] != nil,
+        "Scripts/test-oauth runs these against django-oauth-toolkit"))
+struct RealServerTests {
+    let folder: Folder
+
+    init() throws {
+        folder = try Folder()
+    }
+
+    func expectPass(
+        _ script: String,
+        options: String = "",
+        server: String? = environment["OAUTH_SERVER"],
+        sourceLocation: SourceLocation = #_sourceLocation
+    ) async throws {
+        let outcome = try await folder.run(
+            "loginflow --server \(#require(server)) \(options)", input: script)
+        #expect((outcome.status, outcome.errors) == (0, ""), sourceLocation: sourceLocation)
+    }
+
+    @Test func `sign-in, profile and renewal`() async throws {
+        try await expectPass(
+            signIn
+                + "expect profile.name Demo User\nexpect profile.email demo@example.com\nrefresh\nrefresh\nprofile\nexpect profile loaded\nexpect requests.refresh 2"
+        )
+    }
+
+    @Test func `every byte of a password counts`() async throws {
+        try await expectPass(
+            """
+            email plus+tag@example.com
+            password p+q&r=s%41 café
+            login
+            expect error invalidCredentials
+            password " p+q&r=s%41 café "
+            login
+            expect profile.name Plus Tag
+            """)
+    }
+
+    @Test func `a session lasts across runs, and its tokens are dead after logout`() async throws {
+        try await expectPass(signIn, options: "--session s")
+        try await expectPass(
+            "expect profile.name Demo User\nexpect requests.login 0\nrefresh",
+            options: "--session s")
+        try await folder.run("cp s stolen")
+        try await expectPass("expect profile loaded\nlogout", options: "--session s")
+        try await expectPass(
+            "expect error sessionExpired\nexpect requests.profile 1\nexpect requests.refresh 1",
+            options: "--session stolen")
+    }
+
+    @Test func `a confidential client`() async throws {
+        try folder.write("s3cret+/ &=\n", to: "secret")
+        try await expectPass(
+            signIn + "refresh\nexpect isLoggedIn true",
+            options: "--client-id confidential --client-secret-file secret")
+    }
+
+    @Test(arguments: ["--client-id nobody", "--scope admin", "--client-id confidential"])
+    func `a refused client or scope`(options: String) async throws {
+        try await expectPass(signIn + "expect error misconfigured", options: options)
+    }
+
+    @Test func `a certificate that nobody trusts is refused`() async throws {
+        try await expectPass(
+            signIn + "expect error network", server: environment["OAUTH_UNTRUSTED_SERVER"])
+    }
+}

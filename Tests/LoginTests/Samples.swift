@@ -1,0 +1,28 @@
+import Login
+
+extension Session {
+    static let sample: Session = Session(
+        tokens: Tokens(access: "a1", refresh: "r1", lifetime: .seconds(1000)))
+    static let renewed: Session = Session(
+        tokens: Tokens(access: "a2", refresh: "r2", lifetime: .seconds(1000)))
+}
+
+extension LoginState {
+    static let filledIn: LoginState = LoginState(email: "a@b", password: "pw")
+
+    func with(_ change: (inout LoginState) -> Void) -> LoginState {
+        var state = self
+        change(&state)
+        return state
+    }
+
+    func after(_ actions: LoginAction...) -> LoginState {
+        actions.reduce(self, loginReducer)
+    }
+
+    mutating func changeSession(_ change: (inout Session) -> Void) {
+        guard var session else { return }
+        change(&session)
+        status = .signedIn(session)
+    }
+}

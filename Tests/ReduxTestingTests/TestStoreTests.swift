@@ -1,0 +1,119 @@
+import Redux
+import ReduxTesting
+import Testing
+
+@MainActor
+struct TestStoreTests {
+    struct State: Equatable {
+        var count: Int = 0
+        var password: Secret = "one"
+        var names: Loadable<[String], EffectError> = .loaded(["a", "b"])
+        var scores: [String: Int] = ["a": 1]
+        var note: String?
+    }
+
+    enum Action: Equatable {
+        case add(Int)
+        case addTwice, addLater, loop, scramble
+    }
+
+    let store: TestStore<State, Action> = TestStore(
+        initialState: State(),
+        reducer: Reducer { state, action in
+            if case .add(let amount) = action { state.count += amount }
+            if action == .scramble {
+                state = State(
+                    count: 1, password: "two", names: .loaded(["a", "c"]),
+                    scores: ["a": 1, "b": 2], note: "x")
+            }
+        },
+        middleware: [
+            .after { action, _, _ in
+                switch action {
+                case .addTwice: .merge(.send(.add(1)), .run { send in send(.add(2)) })
+                case .addLater: .send(.add(3), after: .seconds(1)).cancellable(id: "later")
+                case .loop: .send(.loop)
+                default: .none
+                }
+            }
+        ])
+
+    private func message(of body: () async throws -> Void) async -> [String] {
+        let failure = await #expect(throws: TestStoreFailure.self) { try await body() }
+        return failure?.message.split(separator: "\n").map(String.init) ?? []
+    }
+
+    @Test func `a test that accounts for everything passes`() async throws {
+        try await store.send(.addTwice)
+        try await store.receive(.add(1)) { $0.count = 1 }
+        try await store.receive(.add(2)) { $0.count = 3 }
+        try await store.send(.addLater)
+        try await store.advance(by: .seconds(1))
+        try await store.receive(.add(3)) { $0.count = 6 }
+        try await store.finish()
+        #expect(store.state.count == 6)
+    }
+
+    @Test func `a failure has the caller's file and line`() async {
+        let failure = await #expect(throws: TestStoreFailure.self) { try await store.send(.add(1)) }
+        #expect(failure?.description.hasPrefix("\(#filePath):\(#line - 1): ") == true)
+    }
+
+    @Test func `a wrong state is shown field by field, secrets masked`() async {
+        let lines = await message { try await store.send(.scramble) }
+        #expect(
+            Array(lines.dropFirst()) == [
+                "  state.count: expected 0, found 1",
+                #"  state.password: expected "********", found "********" (they print alike, but differ)"#,
+                #"  state.names.loaded[1]: expected "b", found "c""#,
+                #"  state.scores["b"]: expected nil, found 2"#,
+                #"  state.note: expected nil, found "x""#,
+            ])
+    }
+
+    @Test func `a wrong action fails with the difference`() async throws {
+        try await store.send(.addTwice)
+        let lines = await message { try await store.receive(.add(5)) }
+        #expect(lines.last == "  action.add: expected 5, found 1")
+    }
+
+    @Test func `an action that was not received fails the next send, and the finish`() async throws
+    {
+        try await store.send(.addTwice)
+        #expect(
+            await message { try await store.send(.add(0)) }.suffix(2) == ["  add(1)", "  add(2)"])
+        #expect(await message { try await store.finish() }.suffix(2) == ["  add(1)", "  add(2)"])
+    }
+
+    @Test func `a missing action fails, and says when the next timer is due`() async throws {
+        try await store.send(.addLater)
+        let lines = await message { try await store.receive(.add(3)) }
+        #expect(
+            lines == [
+                "Expected to receive add(3), but no action came.",
+                "  The next timer is due in 1.0 seconds.",
+            ])
+    }
+
+    @Test func `an effect left running fails the finish`() async throws {
+        try await store.send(.addLater)
+        #expect(await message { try await store.finish() }.last == #"  the effect "later""#)
+    }
+
+    @Test func `an endless loop fails`() async {
+        #expect(
+            await message { try await store.send(.loop) } == [
+                "Stopped an endless loop of actions at loop."
+            ])
+    }
+
+    @Test func `an effect that the clock cannot see fails instead of hanging`() async {
+        let store = TestStore<Int, Int>(
+            initialState: 0, reducer: Reducer { _, _ in },
+            middleware: [
+                .before { _, _ in .run { _ in try? await Task.sleep(for: .seconds(3600)) } }
+            ],
+            timeLimit: .milliseconds(10))
+        #expect(await message { try await store.send(0) }.first?.contains("cannot see") == true)
+    }
+}

@@ -1,0 +1,87 @@
+import Redux
+import Testing
+
+@MainActor
+struct ClockTests {
+    @Test func `timers fire by due time, then in the order they were set, each at its own time`()
+        async
+    {
+        let store = makeLog(clock: .virtual(startingAt: .seconds(100)))
+        var times: [Duration] = []
+        let token = store.subscribe { _ in times.append(store.clock.now) }
+        for (name, delay) in [("c", 2), ("a", 1), ("b", 1)] {
+            store.run(.send(name, after: .seconds(delay)))
+        }
+        await store.clock.advance(by: .seconds(5))
+        #expect(store.state == ["a", "b", "c"])
+        #expect(times == [100, 101, 101, 102].map { .seconds($0) })
+        #expect(store.clock.now == .seconds(105))
+        token.cancel()
+    }
+
+    @Test func `effects that leave the main actor still finish in order`() async {
+        for _ in 0..<20 {
+            let store = makeLog()
+            for (name, work) in [("slow", 20_000), ("medium", 200), ("fast", 1)] {
+                store.run(
+                    .run { send in
+                        _ = await Task.detached { (0..<work).reduce(0, &+) }.value
+                        send(name)
+                    })
+            }
+            await store.clock.settle()
+            #expect(store.state == ["slow", "medium", "fast"])
+        }
+    }
+
+    @Test func `a parked effect counts as settled until its gate opens`() async throws {
+        let store = makeLog()
+        var gate: Gate<String>?
+        store.run(
+            .run { send in
+                try await send(store.clock.park { gate = $0 })
+            } catch: {
+                "\($0)"
+            })
+        await store.clock.settle()
+        #expect(gate?.isAwaited == true)
+        gate?.open(with: .success("answer"))
+        gate?.open(with: .success("again"))
+        await store.clock.settle()
+        #expect(store.state == ["answer"])
+    }
+
+    @Test func `parking in a child task is refused`() async {
+        let store = makeLog()
+        store.run(
+            .run { [clock = store.clock] _ in
+                async let child: Void = clock.sleep(for: .seconds(1))
+                try await child
+            } catch: {
+                "\($0)"
+            })
+        await store.clock.settle()
+        #expect(store.state == ["parkedInChildTask"])
+    }
+
+    @Test func `a real clock fires by itself, and can skip ahead`() async {
+        let store = makeLog(clock: .real())
+        let start = store.clock.now
+        store.run(
+            .merge(.send("hour", after: .seconds(3600)), .send("soon", after: .milliseconds(1))))
+        _ = await store.states.first { @Sendable in !$0.isEmpty }
+        #expect(store.state == ["soon"])
+        await store.clock.advance(by: .seconds(3600))
+        #expect(store.state == ["soon", "hour"])
+        #expect(store.clock.now >= start + .seconds(3600))
+    }
+
+    @Test func `a task outside any effect can sleep, and be cancelled`() async {
+        let clock = EffectClock.real()
+        let sleeper = Task { try await clock.sleep(for: .seconds(3600)) }
+        try? await clock.sleep(for: .zero)
+        sleeper.cancel()
+        await #expect(throws: CancellationError.self) { try await sleeper.value }
+        #expect(clock.pendingDelays.isEmpty)
+    }
+}

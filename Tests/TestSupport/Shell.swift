@@ -1,0 +1,61 @@
+import Foundation
+
+/// What a command did.
+package struct Outcome: Equatable, Sendable {
+    package let status: Int32
+    package let output: String
+    package let errors: String
+
+    package var lines: [String] { output.split(separator: "\n").map(String.init) }
+}
+
+extension Folder {
+    /// Runs a bash command here, with the programs under test on the PATH and this as its home.
+    @discardableResult
+    package func run(_ command: String, input: String = "") async throws -> Outcome {
+        let streams = try Folder()
+        try streams.write(input, to: "in")
+        let script = """
+            exec <'\(streams.path)/in' >'\(streams.path)/out' 2>'\(streams.path)/err'
+            # Sockets that other tests have open must not be kept alive from here.
+            for fd in /dev/fd/*; do fd=${fd##*/}; ((fd > 2)) && exec {fd}>&-; done
+            cd '\(path)' || exit
+            \(command)
+            """
+        let environment = [
+            "PATH=\(Project.programs):\(ProcessInfo.processInfo.environment["PATH"] ?? "")",
+            "HOME=\(path)", "LANG=C.UTF-8", "SWIFT_BACKTRACE=enable=no",
+        ]
+        let status = try await spawn(["/bin/bash", "-c", script], environment: environment)
+        return try Outcome(status: status, output: streams.read("out"), errors: streams.read("err"))
+    }
+}
+
+/// Runs a bash command in a folder of its own.
+package func run(_ command: String, input: String = "") async throws -> Outcome {
+    try await Folder().run(command, input: input)
+}
+
+/// Foundation's `Process` waits for a program's descendants too, and so for ever for a tmux server.
+private func spawn(_ arguments: [String], environment: [String]) async throws -> Int32 {
+    let (argv, envp) = (
+        arguments.map { strdup($0) } + [nil], environment.map { strdup($0) } + [nil]
+    )
+    defer { for pointer in argv + envp { free(pointer) } }
+    // Worker threads block every signal, which a child would inherit.
+    var (attributes, noSignals, child) = (posix_spawnattr_t(), sigset_t(), pid_t())
+    posix_spawnattr_init(&attributes)
+    posix_spawnattr_setsigmask(&attributes, &noSignals)
+    posix_spawnattr_setflags(&attributes, Int16(POSIX_SPAWN_SETSIGMASK))
+    guard posix_spawn(&child, arguments[0], nil, &attributes, argv, envp) == 0 else {
+        throw POSIXError(.ENOEXEC)
+    }
+    return await withCheckedContinuation { [child] continuation in
+        Thread.detachNewThread {
+            var status: Int32 = 0
+            while waitpid(child, &status, 0) < 0, errno == EINTR {}
+            let signal = status & 0x7F
+            continuation.resume(returning: signal == 0 ? status >> 8 : 128 + signal)
+        }
+    }
+}
