@@ -9,8 +9,10 @@ extension Store {
     ) -> Chain {
         var chain: Chain = { store, action in
             reducer(&store.currentState, action)
+            if store.subscribers.isEmpty { return }
+            let state = store.currentState
             for subscriber in store.subscribers where subscriber.isActive {
-                subscriber.receive(store.currentState)
+                subscriber.receive(state)
             }
         }
         var reactions: [Middleware<State, Action>.Reaction] = []

@@ -25,10 +25,15 @@ extension Store {
         } else {
             queueingActions { subscriber.receive(state) }
         }
-        return Subscription { [weak self, weak subscriber] in
-            guard let subscriber else { return }
-            subscriber.isActive = false
-            self?.subscribers.removeAll { $0 === subscriber }
+        // By identity, because a weak reference would slow every retain of the subscriber.
+        return Subscription { [weak self, identity = ObjectIdentifier(subscriber)] in
+            guard
+                let index = self?.subscribers.firstIndex(where: { ObjectIdentifier($0) == identity }
+                )
+            else { return }
+            // Held until the array is whole again: freeing it may end other subscriptions.
+            let removed = self?.subscribers.remove(at: index)
+            removed?.isActive = false
         }
     }
 }

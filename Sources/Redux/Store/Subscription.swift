@@ -1,19 +1,19 @@
 /// Keeps a subscription to a ``Store`` alive. Cancel it or drop it to end the subscription.
 @MainActor
 public final class Subscription {
-    private let end: @MainActor () -> Void
+    private var end: (@MainActor () -> Void)?
 
     init(end: @escaping @MainActor () -> Void) {
         self.end = end
     }
 
     isolated deinit {
-        end()
+        cancel()
     }
 
     /// Ends the subscription at once, even in the middle of a notification.
     public func cancel() {
-        end()
+        end.take()?()
     }
 }
 
