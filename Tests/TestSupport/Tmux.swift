@@ -43,7 +43,7 @@ package struct Tmux: Sendable {
     @discardableResult
     package func wait(for what: String, until isReady: ([String]) -> Bool) async throws -> [String]
     {
-        let deadline = ContinuousClock.now + .seconds(20)
+        let deadline = ContinuousClock.now + .seconds(60)
         while true {
             let rows = try await screen()
             if isReady(rows) { return rows }

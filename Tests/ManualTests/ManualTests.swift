@@ -1,0 +1,84 @@
+import Foundation
+import TestSupport
+import Testing
+
+struct ManualEndToEndTests {
+    @Test(arguments: try Block.all("console"))
+    func `a transcript is what its commands print`(block: Block) async throws {
+        let isInput = { (line: String) in line.hasPrefix("$ ") || line.hasPrefix("> ") }
+        let commands = block.lines.filter(isInput).map {
+            $0.dropFirst(2).replacing("Scripts/run", with: "loginflow")
+        }
+        let outcome = try await run("exec 2>&1\n" + commands.joined(separator: "\n"))
+        #expect(outcome.lines == block.lines.filter { !isInput($0) })
+    }
+
+    @Test(arguments: try Block.all("prompt"))
+    func `a prompt transcript is what the screen shows`(block: Block) async throws {
+        try await Tmux.session { tmux in
+            try await tmux.type("loginflow\r")
+            try await tmux.wait(forLastLine: "signed out>")
+            for line in block.lines {
+                if line.hasSuffix("(hidden):") { try await tmux.type("correct horse\r") }
+                if let typed = line.firstMatch(of: /^[a-z ]+> (.+)/) {
+                    try await tmux.type(typed.1 + "\r")
+                }
+            }
+            try await tmux.wait(for: block.text) {
+                $0.suffix(block.lines.count) == block.lines[...]
+            }
+        }
+    }
+}
+
+struct ManualTests {
+    @Test(arguments: try Block.all("swift").filter { !$0.text.hasPrefix("import ") })
+    func `an excerpt is in the sources`(block: Block) throws {
+        let excerpt = block.text.filter { !$0.isWhitespace }
+        let sources = try Project.files(in: "Sources", endingIn: ".swift").map(Project.read)
+        #expect(sources.contains { $0.filter { !$0.isWhitespace }.contains(excerpt) })
+    }
+
+    @Test(arguments: Block.pages)
+    func `a page's links lead somewhere, and the README links to it`(page: String) throws {
+        let folder = URL(fileURLWithPath: page).deletingLastPathComponent().path
+        for link in try Project.read(page).matches(of: /\]\(([^)#]+)/) {
+            #expect(FileManager.default.fileExists(atPath: "\(folder)/\(link.1)"))
+        }
+        let name = page.dropFirst(Project.root.count + 1)
+        #expect(try name == "README.md" || Project.read("README.md").contains("(\(name))"))
+    }
+
+    @Test func `the manual's code passes in a package that depends on this one, without libedit`()
+        async throws
+    {
+        let folder = try Folder()
+        let examples = try Block.all("swift").filter { $0.text.hasPrefix("import ") }
+        for (index, example) in examples.enumerated() {
+            try folder.write(example.text, to: "app/Tests/AppTests/Example\(index).swift")
+        }
+        try folder.write(
+            """
+            // swift-tools-version: 6.0
+            import PackageDescription
+
+            let libraries = ["Redux", "ReduxTesting", "Login", "LoginOAuth"]
+            let package = Package(
+                name: "App",
+                dependencies: [.package(url: "file://\(folder.path)/loginflow", from: "1.0.0")],
+                targets: [
+                    .testTarget(name: "AppTests", dependencies: libraries.map { .product(name: $0, package: "loginflow") })
+                ])
+            """, to: "app/Package.swift")
+        let outcome = try await folder.run(
+            """
+            set -e
+            mkdir loginflow && cp -R '\(Project.root)'/{Package.swift,Sources,Tests} loginflow
+            (cd loginflow && git init -q && git add . && git -c user.name=test -c user.email=test commit -qm copy && git tag 1.0.0)
+            cd app && swift test 2>&1 && ldd .build/debug/*.xctest
+            """)
+        #expect(outcome.status == 0, "\(outcome.output)\(outcome.errors)")
+        #expect(outcome.output.contains("Test run with \(examples.count) tests"))
+        #expect(outcome.output.contains("libswiftCore") && !outcome.output.contains("libedit.so"))
+    }
+}
