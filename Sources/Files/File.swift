@@ -46,6 +46,14 @@ package final class File: Sendable {
         if descriptor > STDERR_FILENO { close(descriptor) }
     }
 
+    /// If a standard stream is closed, the next file to be opened would take its place. This puts
+    /// one there that fails when it is used.
+    package static func reserveStandardDescriptors() {
+        for descriptor in STDIN_FILENO...STDERR_FILENO where fcntl(descriptor, F_GETFD) < 0 {
+            _ = open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY)
+        }
+    }
+
     package var isTerminal: Bool { isatty(descriptor) == 1 }
     package var isRegular: Bool { type == S_IFREG }
 
@@ -59,6 +67,27 @@ package final class File: Sendable {
         guard fchmod(descriptor, 0o600) == 0, ftruncate(descriptor, 0) == 0 else {
             throw FileError(.write, name)
         }
+    }
+
+    /// Whether a read would return at once, after waiting for that up to `milliseconds`.
+    package func isReadable(within milliseconds: Int32 = 0) -> Bool {
+        isReady(for: .read, within: milliseconds)
+    }
+
+    /// Suspends until a read would return at once.
+    package func readable() async {
+        await withCheckedContinuation { continuation in
+            Thread.detachNewThread {
+                while !self.isReadable(within: -1) {}
+                continuation.resume()
+            }
+        }
+    }
+
+    private func isReady(for access: FileError.Access, within milliseconds: Int32) -> Bool {
+        var request = pollfd(
+            fd: descriptor, events: Int16(access == .read ? POLLIN : POLLOUT), revents: 0)
+        return poll(&request, 1, milliseconds) > 0
     }
 
     /// Waits for some bytes, and returns up to `limit` of them; none at the end of the file.
@@ -89,8 +118,6 @@ package final class File: Sendable {
         if errno == EINTR { return }
         // Whoever gave us a standard stream may have left it non-blocking.
         guard errno == EAGAIN else { throw FileError(access, name) }
-        var request = pollfd(
-            fd: descriptor, events: Int16(access == .read ? POLLIN : POLLOUT), revents: 0)
-        poll(&request, 1, -1)
+        _ = isReady(for: access, within: -1)
     }
 }

@@ -10,6 +10,11 @@ package struct Completion: Equatable, Sendable {
         if choices.isEmpty { return nil }
     }
 
+    /// Whether the word needs nothing added.
+    var isOfWholeWord: Bool {
+        choices.contains { $0.lowercased() == word.lowercased() }
+    }
+
     /// What to put in place of the word; `nil` if the choices agree on nothing more.
     package var replacement: String? {
         guard let first = choices.first else { return nil }

@@ -16,6 +16,7 @@ final class Editline: LineReading {
     private var prompt: Prompt = Prompt("")
     fileprivate var promptText: UnsafeMutablePointer<CChar>?
     private var pendingKeys: [Unicode.Scalar] = []
+    private var hasInvalidBytes: Bool = false
     private var interruption: LineInput?
 
     init?(terminal: Terminal, keyboard: Keyboard) {
@@ -64,6 +65,7 @@ final class Editline: LineReading {
 
     func read(prompt: Prompt) -> LineInput {
         setPrompt(prompt)
+        hasInvalidBytes = false
         var count: Int32 = 0
         let characters = el_wgets(editor, &count)
         if let interruption = interruption.take() { return interruption }
@@ -73,7 +75,10 @@ final class Editline: LineReading {
         }
         var line = Self.scalars(from: characters, to: characters + Int(count))
         if line.last == "\n" { line.removeLast() }
-        return .line(Array(String(String.UnicodeScalarView(line)).utf8))
+        return .line(
+            line.flatMap {
+                hasInvalidBytes && $0 == "\u{FFFD}" ? [Key.invalidByte] : Array($0.utf8)
+            })
     }
 
     func erase() {
@@ -123,7 +128,9 @@ final class Editline: LineReading {
         while pendingKeys.isEmpty, interruption == nil {
             switch keyboard.nextKey() {
             case .character(let scalar): return scalar
-            case .invalid: return "\u{FFFD}"
+            case .invalid:
+                hasInvalidBytes = true
+                return "\u{FFFD}"
             case .sequence(let name): pendingKeys = KeyBindings.keys(forSequence: name)
             case .hangUp: interruption = .endOfInput
             case .interrupt:
@@ -136,13 +143,13 @@ final class Editline: LineReading {
     }
 
     fileprivate func completeWord() -> Int32 {
-        guard let completion = complete(String(String.UnicodeScalarView(currentLine.beforeCursor)))
-        else {
-            // More input already waiting means a paste, whose tabs are text.
-            guard terminal.hasInput() else { return CC_ERROR }
+        let completion = complete(String(String.UnicodeScalarView(currentLine.beforeCursor)))
+        // More input already waiting means a paste. There, a tab that finishes no word is text.
+        if terminal.hasInput(), completion?.isOfWholeWord ?? true {
             el_insertstr(editor, "\t")
             return CC_REFRESH
         }
+        guard let completion else { return CC_ERROR }
         guard let replacement = completion.replacement else {
             list(completion.choices)
             return CC_NORM

@@ -10,6 +10,8 @@ enum Key: Equatable {
     case hangUp
 
     static let interruptByte: UInt8 = 0x03
+    /// Stands for invalid bytes in a line, so that the line is refused and not misread.
+    static let invalidByte: UInt8 = 0xFF
 }
 
 /// Turns the terminal's bytes into keys.

@@ -22,8 +22,7 @@ final class PlainLine: LineReading {
         while true {
             switch keyboard.nextKey() {
             case .character("\r"), .character("\n"):
-                // Passed on as invalid, so that the line is refused and not misread.
-                return .line(Array(text.utf8) + (hasInvalidBytes ? [0xFF] : []))
+                return .line(Array(text.utf8) + (hasInvalidBytes ? [Key.invalidByte] : []))
             case .interrupt:
                 return .interrupt(wasEmpty: text.isEmpty)
             case .character("\u{04}") where text.isEmpty, .hangUp:

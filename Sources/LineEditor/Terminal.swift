@@ -59,8 +59,7 @@ final class Terminal {
     }
 
     func hasInput(withinMilliseconds timeout: Int32 = 0) -> Bool {
-        var request = pollfd(fd: STDIN_FILENO, events: Int16(POLLIN), revents: 0)
-        return poll(&request, 1, timeout) > 0
+        File.standardInput.isReadable(within: timeout)
     }
 
     /// Waits for a byte; `nil` once the terminal is gone. SIGINT reads as Ctrl-C.

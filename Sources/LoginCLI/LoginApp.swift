@@ -19,6 +19,8 @@ package struct LoginApp: ConsoleApp {
     package static let initialState: LoginState = LoginState()
     package static let reducer: Reducer<LoginState, LoginAction> = Reducer(returning: loginReducer)
     package static let subcommands: [Subcommand] = [.explore]
+    /// Not a renewal: if its answer were lost, the saved refresh token would be dead.
+    package static let dispensableEffects: [EffectID] = [.signIn, .profile]
 
     package let clock: EffectClock
     package let middleware: [Middleware<LoginState, LoginAction>]

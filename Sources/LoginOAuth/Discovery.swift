@@ -45,6 +45,8 @@ actor Discovery {
             guard let text = documents[location].flatMap(field) else { continue }
             return try Self.secure(text)
         }
+        // A server that was still starting may know more next time.
+        documents = [:]
         return nil
     }
 

@@ -40,12 +40,16 @@ final class HTTPClient: Sendable {
         session.finishTasksAndInvalidate()
     }
 
-    /// A GET, or a POST if there is a form. Cancelling the task aborts the request.
-    func send(to url: ServerURL, form: Form? = nil, authorization: String? = nil) async throws
+    /// A GET, or a POST if there is a form. Cancelling the task aborts the request, and so does a
+    /// silence of `patience` seconds.
+    func send(
+        to url: ServerURL, form: Form? = nil, authorization: String? = nil,
+        patience: TimeInterval = 60
+    ) async throws
         -> HTTPResponse
     {
         try Task.checkCancellation()
-        var request = URLRequest(url: url.url)
+        var request = URLRequest(url: url.url, timeoutInterval: patience)
         request.setValue("application/json", forHTTPHeaderField: "Accept")
         request.setValue(authorization, forHTTPHeaderField: "Authorization")
         if let form {

@@ -59,6 +59,7 @@ public struct OAuthAPI: AuthAPI {
         guard
             let url = try await endpoint(configuration.revocationURL, or: { $0.revocationEndpoint })
         else { return }
+        // One after the other, since both write the same row. A silent first leaves time for the second.
         var firstError: (any Error)?
         for case (let hint, let token?) in [
             ("refresh_token", tokens.refresh), ("access_token", tokens.access),
@@ -103,7 +104,9 @@ public struct OAuthAPI: AuthAPI {
             return "Basic " + Data(credentials.utf8).base64EncodedString()
         }
         if authorization == nil { form.fields.append(("client_id", configuration.clientID)) }
-        let response = try await client.send(to: url, form: form, authorization: authorization)
+        let response = try await client.send(
+            to: url, form: form, authorization: authorization, patience: request == .logout ? 7 : 60
+        )
         if let error = response.failure(of: request) { throw error }
         return response
     }

@@ -60,6 +60,23 @@ struct PromptEndToEndTests {
         }
     }
 
+    @Test func `a pasted tab is a space, and pasted bytes that are not UTF-8 are a bad line`()
+        async throws
+    {
+        try await prompt { tmux in
+            try await tmux.type(
+                "password\thunter2\rfake account nobody hunter2\rjump 0\rpassword\rhunter2\rjump end\r"
+            )
+            try await tmux.folder.run(#"printf 'email caf\351\r' > latin1"#)
+            try await tmux.command(#"load-buffer latin1 \; paste-buffer -r"#)
+            let screen = try await tmux.wait(forLastLine: "signed out>", after: "not valid UTF-8")
+                .joined()
+            #expect(
+                screen.contains("passwordChanged") && !screen.contains("hunter")
+                    && !screen.contains("emailChanged"))
+        }
+    }
+
     @Test func `a CRLF paste signs in`() async throws {
         try await prompt { tmux in
             try await tmux.type("email demo@example.com\r\npassword\r\ncorrect horse\r\nlogin\r\n")

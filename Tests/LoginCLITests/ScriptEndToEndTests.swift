@@ -145,6 +145,13 @@ struct ScriptEndToEndTests {
         #expect(outcome.errors.hasSuffix("No space left on device\n"))
     }
 
+    @Test(arguments: ["loginflow <&-", "loginflow --record r >&-"])
+    func `a closed stream is an error`(command: String) async throws {
+        let outcome = try await run(command, input: signIn)
+        #expect(outcome.status == 2)
+        #expect(outcome.errors.hasSuffix("Bad file descriptor\n"))
+    }
+
     @Test func `an interrupt exits 130`() async throws {
         let outcome = try await run(
             #"coproc { exec loginflow; }; pid=$!; echo login >&"${COPROC[1]}"; read -r -u "${COPROC[0]}"; kill -INT $pid; wait $pid"#

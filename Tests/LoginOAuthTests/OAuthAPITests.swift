@@ -182,15 +182,17 @@ struct OAuthAPITests {
         #expect(message.contains(advice) && !message.contains("pw"))
     }
 
-    @Test func `a failure of discovery is the request's, and is not remembered`() async throws {
-        let server = try StubServer([Self.discovery: .answer(503)])
+    @Test(arguments: [503, 404])
+    func `a failure of discovery is the request's, and is not remembered`(status: Int) async throws
+    {
+        let server = try StubServer([Self.discovery: .answer(status)])
         let api = try api(server.url)
         for _ in 0..<2 {
-            await #expect(throws: LoginError.server) {
+            await #expect(throws: LoginError.self) {
                 try await api.login(email: "a@b", password: "pw")
             }
         }
-        #expect(server.requests.map(\.path) == [Self.discovery, Self.discovery])
+        #expect(server.requests.count { $0.path == Self.discovery } == 2)
     }
 
     @Test func `discovery follows a redirect, and finds an RFC 8414 document`() async throws {
@@ -209,6 +211,19 @@ struct OAuthAPITests {
         let api = try api(server.url) { $0.tokenURL = ServerURL(server.url + "/t") }
         try await api.logout(api.refresh(refreshToken: "R"))
         #expect(server.requests.map(\.path).filter { !$0.hasPrefix("/.well-known") } == ["/t"])
+    }
+
+    @Test func `the access token is revoked even if the refresh token's revocation hangs`()
+        async throws
+    {
+        let server = try StubServer { request, _ in
+            request.body.contains("refresh_token") ? .silence : .answer(200)
+        }
+        let api = try api(server.url) { $0.revocationURL = ServerURL(server.url) }
+        await #expect(throws: LoginError.timeout) {
+            try await api.logout(Tokens(access: "A", refresh: "R"))
+        }
+        #expect(server.requests.last?.body.hasPrefix("token=A&") == true)
     }
 
     @Test func `a refused connection is a network failure`() async throws {

@@ -38,6 +38,29 @@ struct StubEndToEndTests {
         #expect(server.requests.count { $0.path == "/token" } == 1)
     }
 
+    @Test func `timers fire while a script waits for its next line`() async throws {
+        let server = try StubServer(["/token": .answer(429, headers: ["Retry-After: 1"])])
+        let outcome = try await run(
+            #"coproc loginflow --server \#(server.url); cat >&"${COPROC[1]}"; timeout 100 grep -m 1 throttleEnded <&"${COPROC[0]}""#,
+            input: signIn)
+        #expect(outcome.lines == ["throttleEnded     error=none"])
+        #expect(server.requests.count == 2)
+    }
+
+    @Test func `quit does not wait for a profile`() async throws {
+        let server = try StubServer(["/me": .silence])
+        try await Tmux.session { tmux in
+            try await tmux.type("loginflow --server \(server.url)\r")
+            try await tmux.wait(forLastLine: "signed out>")
+            try await tmux.type(signIn)
+            _ = await server.events.first { $0 == .silentRequestArrived }
+            try await tmux.type("quit\r")
+            #expect(
+                try await !tmux.wait(forLastLine: "$", after: "quit").joined().contains(
+                    "profileFailed"))
+        }
+    }
+
     @Test func `what a server sends stays text`() async throws {
         let server = try StubServer([
             "/me": .answer(200, #"{"sub":1,"name":"A\u001b[2J\nB","age":"41"}"#)

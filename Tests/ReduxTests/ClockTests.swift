@@ -64,6 +64,23 @@ struct ClockTests {
         #expect(store.state == ["parkedInChildTask"])
     }
 
+    @Test func `a task that a subscriber starts during an effect may sleep`() async {
+        let store = makeLog()
+        var sleeper: Task<Void, any Error>?
+        let token = store.subscribe { log in
+            if !log.isEmpty { sleeper = Task { try await store.clock.sleep(for: .seconds(1)) } }
+        }
+        store.run(
+            .run { send in
+                send("first")
+                await Task {}.value
+            })
+        await store.clock.settle()
+        #expect(store.clock.pendingDelays == [.seconds(1)])
+        sleeper?.cancel()
+        token.cancel()
+    }
+
     @Test func `a real clock fires by itself, and can skip ahead`() async {
         let store = makeLog(clock: .real())
         let start = store.clock.now

@@ -69,7 +69,10 @@ struct DispatchTests {
             })
         var reported: [CounterAction] = []
         store.actionLimit = 50
-        store.onEndlessLoop = { reported.append($0) }
+        store.onEndlessLoop = { [unowned store] action in
+            reported.append(action)
+            store.run(.send(action))
+        }
         store.dispatch(.add(1))
         #expect(store.state == 51)
         #expect(reported == [.add(1)])

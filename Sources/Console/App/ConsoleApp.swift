@@ -23,6 +23,9 @@ package protocol ConsoleApp: Sendable {
     static var commands: [Command<Instruction<Self>>] { get }
     static var subcommands: [Subcommand] { get }
 
+    /// Requests that the end of a run need not wait for.
+    static var dispensableEffects: [EffectID] { get }
+
     /// The label of the prompt.
     static func prompt(for state: State) -> (label: String, tint: Tint)
     /// The picture that the `state` command shows above the fields.
@@ -58,6 +61,7 @@ package protocol ConsoleApp: Sendable {
 extension ConsoleApp {
     package static var probes: [Field<Self>] { [] }
     package static var subcommands: [Subcommand] { [] }
+    package static var dispensableEffects: [EffectID] { [] }
     package static func isEdit(_: Action, in _: State) -> Bool { false }
     package static func restoration(of _: State) -> Action? { nil }
     package static func maskSecrets(in _: inout State) {}

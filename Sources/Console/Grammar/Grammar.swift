@@ -84,8 +84,9 @@ extension Grammar {
         if scanner.isBlankOrComment { return nil }
         let start = scanner
         guard (try? parse(&scanner)) != nil else {
-            return Disclosure(
-                text: knownWords(in: start), parses: false, holdsSecret: scanner.secretStart != nil)
+            scanner = start
+            let takesSecret = descend(&scanner)?.parameters.contains(where: \.isSecret) ?? false
+            return Disclosure(text: knownWords(in: start), parses: false, holdsSecret: takesSecret)
         }
         guard let secretStart = scanner.secretStart else {
             return Disclosure(

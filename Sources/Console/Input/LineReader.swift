@@ -13,6 +13,11 @@ package struct LineReader {
     /// Whether the file ended in the middle of that line.
     var isLastLineCutOff: Bool { !wasTerminated && !isInsideRefusedLine }
 
+    /// Whether the next line is here already, so that `next()` need not read.
+    var hasWholeLine: Bool {
+        chunk[position...].dropFirst(followsCarriageReturn ? 1 : 0).contains(where: \.isLineEnd)
+    }
+
     private var wasTerminated: Bool = false
     private let limit: Int
     private var decoder: TextDecoder
@@ -86,7 +91,7 @@ package struct LineReader {
         let end =
             isChunkPlain
             ? chunk.index(of: 0x0A, from: start)
-            : chunk[start...].firstIndex { $0 == UInt8(ascii: "\n") || $0 == UInt8(ascii: "\r") }
+            : chunk[start...].firstIndex(where: \.isLineEnd)
         wasTerminated = end != nil
         followsCarriageReturn = end.map { chunk[$0] == UInt8(ascii: "\r") } ?? false
         position = end.map { $0 + 1 } ?? chunk.count
@@ -104,6 +109,10 @@ extension LineReader {
             throw FileError(.read, path, reason: failure.message)
         }
     }
+}
+
+extension UInt8 {
+    fileprivate var isLineEnd: Bool { self == UInt8(ascii: "\n") || self == UInt8(ascii: "\r") }
 }
 
 extension [UInt8] {

@@ -50,7 +50,7 @@ package final class Interpreter<App: ConsoleApp> {
         switch consume instruction {
         case .dispatch(let action): dispatch(action)
         case .perform(let body): try body(self)
-        case .ask(let label, let action): if ensurePresent() { return .ask(label: label, action) }
+        case .ask(let label, let action): return .ask(label: label, action)
         case .wait(let duration): return .wait(duration)
         case .quit: return .quit
         }
@@ -88,6 +88,9 @@ package final class Interpreter<App: ConsoleApp> {
 
     /// Lets requests that are really on their way finish, such as the revocation of a logout.
     func finish() async {
+        for id in App.dispensableEffects {
+            store.run(.cancel(id))
+        }
         await store.clock.settle()
         store.cancelEffects()
         await store.clock.settle()

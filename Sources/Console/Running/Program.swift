@@ -4,6 +4,7 @@ import Foundation
 extension ConsoleApp {
     /// Runs the program with the process's arguments, and exits.
     package static func main() {
+        File.reserveStandardDescriptors()
         Interruption.install()
         Task {
             let program = Program<Self>(printer: Printer(program: name))
@@ -32,7 +33,8 @@ struct Program<App: ConsoleApp> {
             status = try await start(arguments.map { $0 == "-h" ? "--help" : $0 })
         } catch {
             let failure = Failure(error)
-            let hint = failure.status == .badOptions ? " (see `\(App.name) --help`)" : ""
+            let topic = subcommands.first { $0.name == arguments.first }.map { " " + $0.name } ?? ""
+            let hint = failure.status == .badOptions ? " (see `\(App.name)\(topic) --help`)" : ""
             printer.error(failure.message + hint)
             status = failure.status
         }

@@ -30,7 +30,9 @@ final class PromptRunner<App: ConsoleApp> {
         editor.prompt = { [unowned self] in prompt }
         editor.complete = grammar.completion
         editor.conceal = { line in
-            grammar.disclosure(of: line).flatMap { $0.holdsSecret ? $0.text.escaped : nil }
+            grammar.disclosure(of: line).flatMap {
+                $0.holdsSecret ? $0.text.replacing("\t", with: " ").escaped : nil
+            }
         }
         printer.willWrite = editor.makeRoom
         if !printer.isQuiet { interpreter.app.greeting.forEach(show) }
@@ -38,8 +40,6 @@ final class PromptRunner<App: ConsoleApp> {
 
         while printer.status == .success, await takeInput() {}
         editor.close()
-        // Otherwise the end would wait for an answer that nobody wants.
-        if !interpreter.canSkipTime { interrupt() }
         await interpreter.finish()
         return .success
     }
@@ -93,7 +93,6 @@ final class PromptRunner<App: ConsoleApp> {
     }
 
     /// Cancels what is running, and returns whether anything was.
-    @discardableResult
     private func interrupt() -> Bool {
         guard let action = App.interruption(in: interpreter.store.state) else { return false }
         interpreter.dispatch(action)

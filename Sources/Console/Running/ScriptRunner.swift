@@ -2,7 +2,12 @@ import Files
 
 /// Runs scripts, each in a fresh app.
 @MainActor
-package struct ScriptRunner<App: ConsoleApp> {
+struct ScriptRunner<App: ConsoleApp> {
+    private enum Pause {
+        case time(Duration)
+        case input
+    }
+
     private let settings: RunSettings<App.Settings>
     private let printer: Printer
     private let grammar: Grammar<Instruction<App>> = App.grammar
@@ -40,20 +45,26 @@ package struct ScriptRunner<App: ConsoleApp> {
         await awaitAnswers(interpreter)
         host.scriptName = script.name
 
-        while let pause = runLines(from: &reader, in: interpreter) {
-            await interpreter.wait(pause)
+        while let pause = runLines(of: script, from: &reader, in: interpreter) {
+            switch pause {
+            case .time(let duration): await interpreter.wait(duration)
+            case .input: await script.readable()
+            }
             await awaitAnswers(interpreter)
         }
         await interpreter.finish()
     }
 
-    /// Runs lines until time must pass, and returns how much; `nil` at the script's end.
-    private func runLines(from reader: inout LineReader, in interpreter: Interpreter<App>)
-        -> Duration?
-    {
+    /// Runs lines until there is something to wait for; `nil` at the script's end. It is
+    /// synchronous because most lines need no wait.
+    private func runLines(
+        of script: File, from reader: inout LineReader, in interpreter: Interpreter<App>
+    ) -> Pause? {
         let (host, clock) = (interpreter.host, interpreter.store.clock)
         while printer.status == .success, host.status == .success || settings.keepsGoing {
             if Interruption.isPending { printer.flush() }
+            // In real time, timers must go on firing while the next line is on its way.
+            if !clock.isVirtual, !reader.hasWholeLine, !script.isReadable() { return .input }
             host.lineNumber = reader.lineNumber + 1
             var isReading = true
             do {
@@ -64,7 +75,7 @@ package struct ScriptRunner<App: ConsoleApp> {
                 }
                 switch try interpreter.execute(line) {
                 case .nothing: break
-                case .wait(let duration): return duration
+                case .wait(let duration): return .time(duration)
                 case .quit: return nil
                 case .ask(let label, _):
                     throw Failure("\(label): TEXT is missing; only the prompt can ask for it")
@@ -74,7 +85,7 @@ package struct ScriptRunner<App: ConsoleApp> {
                 // A script that cannot be read ends, even with `--keep-going`.
                 if isReading, error is FileError { break }
             }
-            if !clock.turns.isIdle || !clock.isVirtual { return .zero }
+            if !clock.turns.isIdle || !clock.isVirtual { return .time(.zero) }
         }
         return nil
     }

@@ -6,12 +6,11 @@ public func authMiddleware(
     api: some AuthAPI,
     clock: EffectClock
 ) -> Middleware<LoginState, LoginAction> {
-    let signIn: EffectID = "signIn"
-    return .after { action, old, new in
-        if old.isLoading { return new.isLoading ? .none : .cancel(signIn) }
+    .after { action, old, new in
+        if old.isLoading { return new.isLoading ? .none : .cancel(.signIn) }
         switch action {
         case .loginTapped where new.isLoading:
-            return .request(signIn) {
+            return .request(.signIn) {
                 switch try await api.login(email: new.email, password: new.password) {
                 case .signedIn(let tokens):
                     .loginSucceeded(Session(tokens: tokens, issuedAt: clock.now))
@@ -24,7 +23,7 @@ public func authMiddleware(
 
         case .codeSubmitted(let code):
             guard case .verifyingCode(let challenge) = new.status else { return .none }
-            return .request(signIn) {
+            return .request(.signIn) {
                 let tokens = try await api.verify(code: code, challenge: challenge)
                 return .loginSucceeded(Session(tokens: tokens, issuedAt: clock.now))
             } failure: {

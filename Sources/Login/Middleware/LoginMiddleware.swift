@@ -16,6 +16,13 @@ public func loginMiddleware(
     ]
 }
 
+extension EffectID {
+    package static let signIn: EffectID = "signIn"
+    package static let profile: EffectID = "profile"
+    static let renewal: EffectID = "renewal"
+    static let throttle: EffectID = "throttle"
+}
+
 extension Effect<LoginAction> {
     static let requestTimeout: Duration = .seconds(15)
 

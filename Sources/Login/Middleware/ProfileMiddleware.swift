@@ -5,11 +5,9 @@ package func profileMiddleware(
     api: some AuthAPI,
     clock: EffectClock
 ) -> Middleware<LoginState, LoginAction> {
-    let profile: EffectID = "profile"
-
     @MainActor
     func load(_ session: Session, mayRenew: Bool) -> Effect<LoginAction> {
-        .request(profile) {
+        .request(.profile) {
             try await .profile(.loaded(api.profile(accessToken: session.tokens.access)))
         } failure: { error in
             .profile(mayRenew && error == .sessionExpired ? .renewalNeeded : .failed(error))
@@ -17,7 +15,7 @@ package func profileMiddleware(
     }
 
     return .after { action, old, new in
-        guard let session = new.session else { return old.isLoggedIn ? .cancel(profile) : .none }
+        guard let session = new.session else { return old.isLoggedIn ? .cancel(.profile) : .none }
         let wasWaiting = old.session?.isProfileWaiting == true
         switch action {
         case .loginSucceeded where !old.isLoggedIn:

@@ -5,20 +5,19 @@ package func renewalMiddleware(
     api: some AuthAPI,
     clock: EffectClock
 ) -> Middleware<LoginState, LoginAction> {
-    let renewal: EffectID = "renewal"
-    return .after { action, old, new in
-        guard let session = new.session else { return old.isLoggedIn ? .cancel(renewal) : .none }
+    .after { action, old, new in
+        guard let session = new.session else { return old.isLoggedIn ? .cancel(.renewal) : .none }
         guard session.renewal != old.session?.renewal else { return .none }
         switch session.renewal {
         case .scheduled:
-            guard let delay = session.timeUntilDue(now: clock.now) else { return .cancel(renewal) }
+            guard let delay = session.timeUntilDue(now: clock.now) else { return .cancel(.renewal) }
             if case .sessionRestored = action, delay <= .zero { return .send(.renewalDue) }
             // A server that issues tokens with no life must not be asked in a tight loop.
-            return .send(.renewalDue, after: max(delay, .seconds(1))).cancellable(id: renewal)
+            return .send(.renewalDue, after: max(delay, .seconds(1))).cancellable(id: .renewal)
 
         case .inFlight:
             guard let token = session.tokens.refresh else { return .none }
-            return .request(renewal) {
+            return .request(.renewal) {
                 let tokens = try await api.refresh(refreshToken: token)
                 return .renewalSucceeded(Session(tokens: tokens, issuedAt: clock.now))
             } failure: {
@@ -27,7 +26,7 @@ package func renewalMiddleware(
 
         case .backingOff(let failures, let error):
             let delay = max(backoff(afterFailures: failures), error.throttleDelay ?? .zero)
-            return .send(.renewalDue, after: delay).cancellable(id: renewal)
+            return .send(.renewalDue, after: delay).cancellable(id: .renewal)
         }
     }
 }

@@ -2,11 +2,10 @@ import Redux
 
 /// Keeps a timer running for exactly as long as the form is throttled.
 package func throttleMiddleware() -> Middleware<LoginState, LoginAction> {
-    let throttle: EffectID = "throttle"
-    return .after { _, old, new in
+    .after { _, old, new in
         switch (old.throttleDelay, new.throttleDelay) {
-        case (nil, let delay?): .send(.throttleEnded, after: delay).cancellable(id: throttle)
-        case (_?, nil): .cancel(throttle)
+        case (nil, let delay?): .send(.throttleEnded, after: delay).cancellable(id: .throttle)
+        case (_?, nil): .cancel(.throttle)
         default: .none
         }
     }

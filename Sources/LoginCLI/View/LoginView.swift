@@ -69,6 +69,8 @@ extension LoginApp {
             return nil
         case .loading:
             return "Loading the profile..."
+        case .failed(.sessionExpired):
+            return "The profile did not load. \("The server refused even a new token.", .red)"
         case .failed(let error):
             return "The profile did not load. \(errorLine(error))"
         case .loaded(let profile):

@@ -38,7 +38,10 @@ extension Store {
                 }
             }
             job.start { [weak self] in
-                await work { action in self?.dispatch(action) { job.isLive } }
+                await work { action in
+                    // A task that a subscriber starts meanwhile is no child of this effect.
+                    Job.$current.withValue(nil) { self?.dispatch(action) { job.isLive } }
+                }
             }
         }
     }

@@ -107,7 +107,10 @@ public final class Store<State, Action> {
         }
         guard let firstDropped else { return }
         onEndlessLoop(firstDropped)
-        // What the handler dispatches could start the loop again.
+        // What the handler dispatches could start the loop again. Asking ends its effect.
+        for queued in queue {
+            _ = queued.isStillWanted?()
+        }
         queue = []
     }
 }
