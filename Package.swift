@@ -2,8 +2,8 @@
 
 import PackageDescription
 
-/// For the console's per-line path, in release builds: let each app specialise it, and drop run-time
-/// checks that debug builds and the tests still make. No library product depends on this.
+/// For the console's per-line path, in release builds: let each app specialise it, and drop the
+/// run-time checks that debug builds make. No library product depends on the console.
 let tuned: SwiftSetting = .unsafeFlags(
     [
         "-enable-cmo-everything", "-enforce-exclusivity=unchecked",
@@ -15,7 +15,7 @@ let package = Package(
     platforms: [.macOS(.v15), .iOS(.v17), .tvOS(.v17), .watchOS(.v10), .visionOS(.v1)],
     products: [
         .library(name: "Redux", targets: ["Redux"]),
-        .library(name: "ReduxTesting", targets: ["ReduxTesting"]),
+        .library(name: "ReduxTesting", targets: ["Redux", "ReduxTesting"]),
         .library(name: "Login", targets: ["Login"]),
         .library(name: "LoginOAuth", targets: ["LoginOAuth"]),
         .executable(name: "loginflow", targets: ["loginflow"]),
@@ -37,27 +37,38 @@ let package = Package(
         .target(
             name: "LoginCLI",
             dependencies: [
-                "Console", "Files", "Login", "LoginExploration", "LoginOAuth", "Redux",
+                "Console", "Files", "LineEditor", "Login", "LoginExploration", "LoginOAuth",
+                "Redux",
                 "ReduxTesting",
             ]),
         .executableTarget(name: "loginflow", dependencies: ["LoginCLI"]),
-        .executableTarget(name: "ThreeDucks", dependencies: ["Console", "Files", "Redux"]),
+        .executableTarget(
+            name: "ThreeDucks", dependencies: ["Console", "Files", "LineEditor", "Redux"]),
 
         .executableTarget(name: "Benchmarks", dependencies: ["Redux"], path: "Tests/Benchmarks"),
         .target(
             name: "Fuzzing", dependencies: ["Console", "Files", "LoginCLI"], path: "Tests/Fuzzing"),
         .target(name: "TestSupport", path: "Tests/TestSupport"),
         .testTarget(name: "ReduxTests", dependencies: ["Redux"]),
-        .testTarget(name: "ReduxTestingTests", dependencies: ["ReduxTesting"]),
+        .testTarget(name: "ReduxTestingTests", dependencies: ["Redux", "ReduxTesting"]),
         .testTarget(
-            name: "LoginTests", dependencies: ["Login", "LoginExploration", "ReduxTesting"]),
-        .testTarget(name: "LoginOAuthTests", dependencies: ["LoginOAuth", "TestSupport"]),
-        .testTarget(name: "ConsoleTests", dependencies: ["Console", "TestSupport"]),
+            name: "LoginTests",
+            dependencies: ["Login", "LoginExploration", "Redux", "ReduxTesting"]),
         .testTarget(
-            name: "LoginCLITests", dependencies: ["Fuzzing", "LoginCLI", "TestSupport"],
+            name: "LoginOAuthTests", dependencies: ["Login", "LoginOAuth", "Redux", "TestSupport"]),
+        .testTarget(
+            name: "ConsoleTests",
+            dependencies: ["Console", "Files", "LineEditor", "Redux", "TestSupport"]),
+        .testTarget(
+            name: "LoginCLITests",
+            dependencies: [
+                "Console", "Files", "Fuzzing", "Login", "LoginCLI", "LoginExploration",
+                "TestSupport",
+            ],
             exclude: ["Fixtures"]),
         .testTarget(
-            name: "ThreeDucksTests", dependencies: ["ReduxTesting", "TestSupport", "ThreeDucks"],
+            name: "ThreeDucksTests",
+            dependencies: ["Redux", "ReduxTesting", "TestSupport", "ThreeDucks"],
             exclude: ["Fixtures"]),
         .testTarget(name: "ManualTests", dependencies: ["TestSupport"]),
     ],

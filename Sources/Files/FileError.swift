@@ -19,6 +19,6 @@ package struct FileError: Error, CustomStringConvertible {
         self.code = code
     }
 
-    package var isMissingFile: Bool { code == ENOENT }
+    var isMissingFile: Bool { code == ENOENT }
     package var isClosedPipe: Bool { code == EPIPE }
 }

@@ -3,7 +3,7 @@ import Foundation
 /// A small file that only its user can read, and that is only ever replaced whole: a kill at any
 /// moment leaves the old contents or the new.
 package struct PrivateFile: Sendable {
-    package static let sizeLimit: Int = 8 << 20
+    private static let sizeLimit: Int = 8 << 20
 
     package let path: String
     private let createsFolder: Bool

@@ -18,7 +18,7 @@ package struct LoginSettings: AppSettings {
 
     package static var options: [Option<LoginSettings>] {
         let url = Argument(
-            "URL", mustBe: "https://…, or http://… to a loopback address, with no password in it",
+            "URL", mustBe: "https://…, or http://… to loopback, with no password in it",
             parse: ServerURL.init)
         return [
             Option("--session", .file, "Stay signed in between runs") { $0.sessionPath = $1 },

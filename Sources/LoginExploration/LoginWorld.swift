@@ -125,7 +125,7 @@ package final class LoginWorld: Explorable {
         if isCurrent, login != earlierLogin { attempt?.accepted = login }
     }
 
-    /// The app sets no timer for a challenge's expiry, so without this one time would never reach it.
+    /// The app sets no timer for a challenge's expiry, so time needs this one to get there.
     private func watch(challenge: Secret?) {
         let clock = store.clock
         challengeTimer.map(clock.cancel)

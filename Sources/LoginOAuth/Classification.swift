@@ -21,7 +21,7 @@ extension HTTPResponse {
             return .sessionExpired
         case _ where isRedirect:
             return .misconfigured(
-                "The \(endpoint) URL redirects, and a secret never follows; check the URL and its final slash"
+                "The \(endpoint) URL redirects; check it, and its final slash"
             )
         default:
             return .misconfigured(
@@ -40,7 +40,8 @@ extension HTTPResponse {
     }
 
     private func failure(_ code: String, of request: RequestKind) -> LoginError? {
-        switch code {
+        let grant = request == .login ? "password" : "refresh_token"
+        return switch code {
         case "invalid_grant", "invalid_token":
             request == .login ? .invalidCredentials : .sessionExpired
         case "invalid_client":
@@ -51,7 +52,7 @@ extension HTTPResponse {
                 "The server refused the scope; check which scopes the client may ask for")
         case "unauthorized_client", "unsupported_grant_type":
             .misconfigured(
-                "The server refused the grant type; check that the client may use the \(request == .login ? "password" : "refresh_token") grant"
+                "The server refused the grant type; check that it allows the \(grant) grant"
             )
         case "too_many_attempts", "slow_down":
             .throttled(retryAfter: retryAfter)

@@ -25,7 +25,7 @@ public struct OAuthAPI: AuthAPI {
         return try await .signedIn(tokens(for: .login, form))
     }
 
-    /// Always fails: the grant has no second factor, so ``login(email:password:)`` never asks for one.
+    /// Always fails: the grant has no second factor, so no login asks for a code.
     public func verify(code _: Secret, challenge _: Secret) async throws -> Tokens {
         throw LoginError.misconfigured("The password grant has no one-time codes")
     }
@@ -59,7 +59,7 @@ public struct OAuthAPI: AuthAPI {
         guard
             let url = try await endpoint(configuration.revocationURL, or: { $0.revocationEndpoint })
         else { return }
-        // One after the other, since both write the same row. A silent first leaves time for the second.
+        // In turn, since both change one record. Each gets under half of the flow's time-out.
         var firstError: (any Error)?
         for case (let hint, let token?) in [
             ("refresh_token", tokens.refresh), ("access_token", tokens.access),

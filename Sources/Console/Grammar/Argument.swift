@@ -148,7 +148,7 @@ extension Argument<Duration> {
 
 extension [String] {
     /// "a, b or c"
-    package var asAlternatives: String {
+    var asAlternatives: String {
         guard let last, count > 1 else { return first ?? "" }
         return dropLast().joined(separator: ", ") + " or " + last
     }

@@ -46,7 +46,7 @@ extension Duration {
     }
 
     /// Seconds with three places: `0.300`.
-    package var decimalSeconds: String {
+    var decimalSeconds: String {
         let milliseconds = wholeMilliseconds
         let (whole, fraction) = milliseconds.magnitude.quotientAndRemainder(dividingBy: 1000)
         return "\(milliseconds < 0 ? "-" : "")\(whole).\(String(1000 + fraction).dropFirst())"

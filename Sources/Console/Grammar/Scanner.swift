@@ -43,7 +43,7 @@ struct Scanner {
         if takingRest { position = end }
         let text = text(in: range)
         if bytes[range.lowerBound] == 0xE2, text.isInCurlyQuotes {
-            throw Failure("the value is in curly quotes (“…” or ‘…’); use straight ones (\" or ')")
+            throw Failure("the value is in curly quotes (“…”); use straight ones")
         }
         return text
     }
@@ -108,7 +108,7 @@ struct Scanner {
             position = close + 1
             return scalar
         default:
-            throw Failure(#"unknown escape; "…" takes \\ \" \n \r \t \u{HEX}, and '…' takes none"#)
+            throw Failure(#"unknown escape; there are only \\ \" \n \r \t \u{HEX}"#)
         }
     }
 }

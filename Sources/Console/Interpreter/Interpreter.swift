@@ -46,8 +46,8 @@ package final class Interpreter<App: ConsoleApp> {
     }
 
     func execute(_ line: [UInt8]) throws -> Sequel {
-        guard let instruction = try grammar.parse(line) else { return .nothing }
-        switch consume instruction {
+        switch try grammar.parse(line) {
+        case nil: break
         case .dispatch(let action): dispatch(action)
         case .perform(let body): try body(self)
         case .ask(let label, let action): return .ask(label: label, action)

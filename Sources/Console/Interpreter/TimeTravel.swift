@@ -27,9 +27,8 @@ extension Interpreter {
         }
         let timeline = journal.keptSteps
         guard timeline.indices.contains(number) else {
-            throw Failure(
-                "jump: that step is not kept; the timeline has \(timeline.startIndex) to \(timeline.endIndex - 1)"
-            )
+            let kept = "\(timeline.startIndex) to \(timeline.endIndex - 1)"
+            throw Failure("jump: that step is not kept; the timeline has \(kept)")
         }
         let entry = timeline[number]
         past = (number, entry.state)
@@ -48,8 +47,8 @@ extension Interpreter {
         for (number, entry) in zip(timeline.indices, timeline) {
             let values = journal.values(of: entry.state)
             let changes = journal.statePrinter.changes(from: previous ?? values, to: values)
-            let place =
-                "\(String(number).rightAligned(in: numberWidth))  \(entry.time.decimalSeconds.rightAligned(in: timeWidth))s"
+            let time = entry.time.decimalSeconds.rightAligned(in: timeWidth)
+            let place = "\(String(number).rightAligned(in: numberWidth))  \(time)s"
             let action = changes.isEmpty ? entry.action : entry.action.padded(to: actionWidth + 2)
             host.printer.show([
                 "\(place, .dim)  \(action, .cyan)\(Line(joining: changes, separator: ", "))"

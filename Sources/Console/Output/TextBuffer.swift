@@ -107,7 +107,7 @@ extension String {
         utf8.withContiguousStorageIfAvailable { bytes in
             let bytes = UnsafeRawBufferPointer(bytes)
             var index = 0
-            // Eight at a time: a byte's top bit ends up set if it is too low, too high or a backslash.
+            // Eight at a time. A byte that is too low, too high or a backslash sets its top bit.
             let ones: UInt64 = 0x0101_0101_0101_0101
             while index + 8 <= bytes.count {
                 let word = bytes.loadUnaligned(fromByteOffset: index, as: UInt64.self)

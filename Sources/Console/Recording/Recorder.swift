@@ -16,10 +16,8 @@ struct Recorder {
             try file.startAfresh()
         }
         try writeLine(values) { line in
-            line.append(
-                raw:
-                    #"{"format":"\#(RecordingFormat.marker)","version":\#(RecordingFormat.version),"app":"#
-            )
+            line.append(raw: #"{"format":"\#(RecordingFormat.marker)","#)
+            line.append(raw: #""version":\#(RecordingFormat.version),"app":"#)
             line.append(json: app)
         }
     }

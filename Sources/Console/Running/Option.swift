@@ -85,7 +85,7 @@ extension Array {
     }
 
     /// One row for each option.
-    package func helpRows<Settings>() -> [(String, String)] where Element == Option<Settings> {
+    func helpRows<Settings>() -> [(String, String)] where Element == Option<Settings> {
         map { option in (option.name + (option.valueName.map { " " + $0 } ?? ""), option.summary) }
     }
 }

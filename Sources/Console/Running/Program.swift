@@ -61,7 +61,7 @@ struct Program<App: ConsoleApp> {
         }
         if let misplaced = subcommands.first(where: { $0.name == scripts.first }) {
             throw Failure.usage(
-                "`\(misplaced.name)` must come first; for a script of that name, write ./\(misplaced.name)"
+                "`\(misplaced.name)` must come first; as a script, write ./\(misplaced.name)"
             )
         }
         try settings.validate(scriptCount: scripts.count)
@@ -87,7 +87,7 @@ struct Program<App: ConsoleApp> {
         return ["\(App.summary)"] + sections.flatMap { ["", "\($0.title + ":", .bold)"] + $0.rows }
             + [
                 "",
-                "Exit codes: 0 done, 1 a check failed, 2 bad input, 64 bad options, 130 interrupted.",
+                "Exit codes: 0 done, 1 check failed, 2 bad input, 64 bad options, 130 interrupted.",
             ]
     }
 }

@@ -2,8 +2,15 @@ import Redux
 
 /// Returns the state that follows `action`. It is pure, and it is the flow's one guard: an action
 /// that does not apply in the current status changes nothing.
+@inlinable
 public func loginReducer(state: LoginState, action: LoginAction) -> LoginState {
     var state = state
+    reduceLogin(&state, action)
+    return state
+}
+
+@usableFromInline
+func reduceLogin(_ state: inout LoginState, _ action: LoginAction) {
     reduceForm(&state, action)
     reduceSignIn(&state, action)
     reduceRestoration(&state, action)
@@ -11,7 +18,6 @@ public func loginReducer(state: LoginState, action: LoginAction) -> LoginState {
         scopedProfileReducer(&state, action)
         reduceRenewal(&state, action)
     }
-    return state
 }
 
 private let scopedProfileReducer: Reducer<LoginState, LoginAction> =

@@ -51,9 +51,8 @@ package struct SessionFile: LoginStorage {
             let contents = try VersionedJSON.decode(
                 Contents.self, from: bytes, newest: Contents.newestVersion)
             guard contents.backend == backend else {
-                throw Failure(
-                    "it belongs to the backend \(contents.backend.asArgument), not \(backend.asArgument)"
-                )
+                let (theirs, ours) = (contents.backend.asArgument, backend.asArgument)
+                throw Failure("it belongs to the backend \(theirs), not \(ours)")
             }
             return try SavedLogin(email: contents.email, session: Self.session(in: contents))
         } catch {

@@ -3,13 +3,14 @@ import Login
 
 extension LoginApp {
     package var greeting: [Line] {
-        let invitation: Line =
-            fake == nil
-            ? "Signing in at \(backend, .bold)."
-            : "The demo account is \(FakeAccount.demo.email, .bold); \("help fake", .cyan) has its password."
+        let steps: Line =
+            "Type \("email", .cyan) ADDRESS, \("password", .cyan), then \("login", .cyan)."
+        let demo: Line = "The demo account is \(FakeAccount.demo.email, .bold)"
         return [
-            "Type \("email", .cyan) ADDRESS, \("password", .cyan), then \("login", .cyan). \("help", .cyan) lists every command.",
-            invitation,
+            "\(steps) \("help", .cyan) lists every command.",
+            fake == nil
+                ? "Signing in at \(backend, .bold)."
+                : "\(demo); \("help fake", .cyan) has its password.",
         ]
     }
 

@@ -33,7 +33,8 @@ extension GameApp {
                 let marker = level == state.difficulty ? " <" : ""
                 return ("new \(level.rawValue)", "\(level.pairCount) pairs, \(best)\(marker)")
             }
-            return ["\(theme.hasUnicode ? "🦆🦆🦆 " : "")\("THREE DUCKS", .bold)"] + Line.table(scores)
+            let ducks = theme.hasUnicode ? "🦆🦆🦆 " : ""
+            return ["\(ducks)\("THREE DUCKS", .bold)"] + Line.table(scores)
         case .started:
             let rows = stride(from: 0, to: state.cards.count, by: columns).flatMap { start in
                 let cards = state.cards.indices.dropFirst(start).prefix(columns).map {
@@ -48,7 +49,8 @@ extension GameApp {
             let best = state.bestScores[state.difficulty] ?? state.moves
             let record = best == state.moves ? "That is your best" : "Your best is \(best)"
             return [
-                "\("You won", .green) in \(state.moves, .bold) moves! \(record) on \(state.difficulty.rawValue). Play again with \("new", .cyan)."
+                "\("You won", .green) in \(state.moves, .bold) moves!",
+                "\(record) on \(state.difficulty.rawValue). Play again with \("new", .cyan).",
             ]
         }
     }

@@ -41,7 +41,7 @@ package struct FakeServer {
 
     private static let strikeLimit: Int = 5
     private static let throttleTime: Duration = .seconds(30)
-    package static let challengeLifetime: Duration = .seconds(300)
+    private static let challengeLifetime: Duration = .seconds(300)
 
     package private(set) var strikes: [String: Strikes] = [:]
     package private(set) var challenges: [Secret: Challenge] = [:]
