@@ -33,8 +33,9 @@ final class Editline: LineReading {
         shim_set_owner(editor, Unmanaged.passUnretained(self).toOpaque())
         installCallbacks(in: editor)
         KeyBindings.apply(to: editor)
-        // Between lines (-x) nothing is echoed, since a password may be typed ahead.
-        for flag in ["-echo", "-icanon", "-icrnl", "-inlcr"] {
+        // Between lines (-x) nothing is echoed, since a password may be typed ahead. Only Ctrl-\
+        // stays a signal there, as a way out of a command that blocks.
+        for flag in ["-echo", "-icanon", "-icrnl", "-inlcr", "intr=", "susp="] {
             shim_set_mode(editor, "-x", flag)
         }
         for flag in ["-isig", "-icrnl", "-inlcr"] {

@@ -10,6 +10,7 @@ enum Key: Equatable {
     case hangUp
 
     static let interruptByte: UInt8 = 0x03
+    static let suspendByte: UInt8 = 0x1A
     /// Stands for invalid bytes in a line, so that the line is refused and not misread.
     static let invalidByte: UInt8 = 0xFF
 }
@@ -35,7 +36,7 @@ final class Keyboard {
             switch byte {
             case _ where isRestOfLineEnd: continue
             case Key.interruptByte: return .interrupt
-            case 0x1A: terminal.handle(signal: SIGTSTP)
+            case Key.suspendByte: terminal.handle(signal: SIGTSTP)
             case 0x1C: kill(0, SIGQUIT)
             case 0x1B where terminal.hasInput(withinMilliseconds: 50): return escapeSequence()
             case ..<0x80: return .character(Unicode.Scalar(byte))

@@ -23,7 +23,6 @@ package final class LineEditor {
     private var active: (line: any LineReading, prompt: () -> Prompt)?
     /// The prompt on the screen; `nil` while the line has made room.
     private var shownPrompt: Prompt?
-    private var onInterrupt: (() -> Void)?
 
     /// Takes over the terminal on standard input until ``close()``.
     package init?(history: [String], canMoveCursor: Bool) {
@@ -72,11 +71,7 @@ package final class LineEditor {
 
     /// Runs `work`, and cancels it on Ctrl-C.
     package func interruptibly(_ work: @escaping @MainActor () async -> Void) async {
-        let task = Task { await work() }
-        onInterrupt = task.cancel
-        await task.value
-        onInterrupt = nil
-        if task.isCancelled { terminal.takeInterrupt() }
+        await terminal.interruptibly(work)
     }
 
     private func plainLine(echoes: Bool) -> PlainLine {
@@ -114,10 +109,7 @@ package final class LineEditor {
     }
 
     private func prepare(forSignal number: Int32) {
-        guard number != SIGINT else {
-            onInterrupt?()
-            return
-        }
+        guard number != SIGINT else { return }
         if canMoveCursor || number == SIGTSTP { makeRoom() }
         // After a stop too: the shell gets SIGWINCH while this program is not in the foreground.
         editline.resize()

@@ -18,7 +18,9 @@ final class Terminal {
 
     private let signals: any DispatchSourceRead
     private var activeModes: termios = termios()
-    private var isInterrupted: Bool = false
+    /// Bytes that are read before the terminal's own.
+    private var typedAhead: [UInt8] = []
+    private var onInterrupt: (() -> Void)?
 
     init?() {
         let screen =
@@ -59,29 +61,38 @@ final class Terminal {
     }
 
     func hasInput(withinMilliseconds timeout: Int32 = 0) -> Bool {
-        File.standardInput.isReadable(within: timeout)
+        !typedAhead.isEmpty || File.standardInput.isReadable(within: timeout)
     }
 
     /// Waits for a byte; `nil` once the terminal is gone. SIGINT reads as Ctrl-C.
     func nextByte() -> UInt8? {
         tcgetattr(STDIN_FILENO, &activeModes)
         waitForInput()
-        if takeInterrupt() { return Key.interruptByte }
-        return try? File.standardInput.read(upTo: 1).first
+        return typedAhead.isEmpty ? readByte() : typedAhead.removeFirst()
     }
 
-    /// Whether SIGINT has come since this was last asked.
-    @discardableResult
-    func takeInterrupt() -> Bool {
-        defer { isInterrupted = false }
-        return isInterrupted
+    /// Runs `work`, and cancels it on Ctrl-C. Other keys are kept for the next line.
+    func interruptibly(_ work: @escaping @MainActor () async -> Void) async {
+        let task = Task { await work() }
+        onInterrupt = task.cancel
+        let keyboard = watchKeyboard { [self] in
+            guard !task.isCancelled, File.standardInput.isReadable() else { return }
+            switch readByte() {
+            case Key.interruptByte, nil: task.cancel()
+            case Key.suspendByte: handle(signal: SIGTSTP)
+            case let byte?: typedAhead.append(byte)
+            }
+        }
+        await task.value
+        keyboard.cancel()
+        onInterrupt = nil
     }
 
     func handle(signal number: Int32) {
         onSignal(number)
         switch number {
         case SIGINT:
-            isInterrupted = true
+            if let onInterrupt { onInterrupt() } else { typedAhead.append(Key.interruptByte) }
         case SIGTSTP:
             tcgetattr(STDIN_FILENO, &activeModes)
             Signals.suspend()
@@ -93,16 +104,26 @@ final class Terminal {
         }
     }
 
+    private func readByte() -> UInt8? {
+        try? File.standardInput.read(upTo: 1).first
+    }
+
+    private func watchKeyboard(_ onInput: @escaping @MainActor () -> Void) -> any DispatchSourceRead
+    {
+        let source = DispatchSource.makeReadSource(fileDescriptor: STDIN_FILENO, queue: .main)
+        source.setEventHandler { MainActor.assumeIsolated(onInput) }
+        source.activate()
+        return source
+    }
+
     private func waitForInput() {
         willWait()
         fflush(output)
         if hasInput() { return }
         // Its only job is to wake the run loop.
-        let keyboard = DispatchSource.makeReadSource(fileDescriptor: STDIN_FILENO, queue: .main)
-        keyboard.setEventHandler {}
-        keyboard.activate()
+        let keyboard = watchKeyboard {}
         defer { keyboard.cancel() }
-        while !isInterrupted, !hasInput() {
+        while !hasInput() {
             _ = RunLoop.main.run(mode: .default, before: .distantFuture)
             willWait()
         }

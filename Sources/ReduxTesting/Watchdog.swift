@@ -30,7 +30,10 @@ final class Watchdog {
         let task = Task {
             while !Task.isCancelled {
                 let earlier = watched.values.map { (turns: $0, progress: $0.endedCount) }
-                try? await Task.sleep(for: limit)
+                // In slices, so that even on a busy main actor an effect gets many chances to run.
+                for _ in 0..<20 where !Task.isCancelled {
+                    try? await Task.sleep(for: limit / 20)
+                }
                 for (turns, progress) in earlier where !Task.isCancelled {
                     if !turns.isIdle, turns.endedCount == progress { turns.abandon() }
                 }

@@ -105,6 +105,17 @@ struct PromptEndToEndTests {
         }
     }
 
+    @Test func `SIGINT acts as Ctrl-C`() async throws {
+        try await prompt(#"sh -c 'echo $$ > pid; exec loginflow'"#) { tmux in
+            try await tmux.type("fake hold login\r\(signIn)")
+            try await tmux.wait(forLastLine: "signing in>")
+            try await tmux.folder.run("kill -INT $(cat pid)")
+            #expect(
+                try await tmux.wait(forLastLine: "signed out>").contains(
+                    "cancelTapped      status=signedOut"))
+        }
+    }
+
     @Test func `completion, search, editing keys and earlier history`() async throws {
         try await prompt(
             "mkdir -p .local/state/loginflow; echo 'wait 7m' > \(Self.history); loginflow"

@@ -79,6 +79,8 @@ final class PromptRunner<App: ConsoleApp> {
             break
         case .quit:
             return false
+        case .wait(let duration) where interpreter.canSkipTime:
+            await interpreter.wait(duration)
         case .wait(let duration):
             await editor.interruptibly { await self.interpreter.wait(duration) }
         case .ask(let label, let action):

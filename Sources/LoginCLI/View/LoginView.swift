@@ -3,14 +3,12 @@ import Login
 
 extension LoginApp {
     package var greeting: [Line] {
-        let steps: Line =
-            "Type \("email", .cyan) ADDRESS, \("password", .cyan), then \("login", .cyan)."
         let demo: Line = "The demo account is \(FakeAccount.demo.email, .bold)"
         return [
-            "\(steps) \("help", .cyan) lists every command.",
+            "Type `email ADDRESS`, `password`, then `login`. `help` lists every command.",
             fake == nil
                 ? "Signing in at \(backend, .bold)."
-                : "\(demo); \("help fake", .cyan) has its password.",
+                : "\(demo); `help fake` has its password.",
         ]
     }
 
@@ -54,7 +52,7 @@ extension LoginApp {
         switch state.status {
         case .signedOut: "Signed out."
         case .signingIn: "Signing in as \(state.email, .bold)..."
-        case .needsCode: "This account has a second factor: send it with \("code", .cyan)."
+        case .needsCode: "This account has a second factor: send it with `code`."
         case .verifyingCode: "Checking the code..."
         case .signedIn: "\("Signed in", .green) as \(state.email, .bold)."
         }

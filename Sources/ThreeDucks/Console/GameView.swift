@@ -4,7 +4,7 @@ extension GameApp {
     private static let columns: Int = 4
 
     var greeting: [Line] {
-        ["Find the pairs in as few flips as you can. \("help", .cyan) lists every command."]
+        ["Find the pairs in as few flips as you can. `help` lists every command."]
     }
 
     static func prompt(for state: GameState) -> (label: String, tint: Tint) {
@@ -50,7 +50,7 @@ extension GameApp {
             let record = best == state.moves ? "That is your best" : "Your best is \(best)"
             return [
                 "\("You won", .green) in \(state.moves, .bold) moves!",
-                "\(record) on \(state.difficulty.rawValue). Play again with \("new", .cyan).",
+                "\(record) on \(state.difficulty.rawValue). Play again with `new`.",
             ]
         }
     }
