@@ -49,7 +49,9 @@ final class HTTPClient: Sendable {
         -> HTTPResponse
     {
         try Task.checkCancellation()
-        var request = URLRequest(url: url.url, timeoutInterval: patience)
+        var request = URLRequest(url: url.url)
+        // Linux ignores the initialiser's argument for this.
+        request.timeoutInterval = patience
         request.setValue("application/json", forHTTPHeaderField: "Accept")
         request.setValue(authorization, forHTTPHeaderField: "Authorization")
         if let form {

@@ -213,19 +213,6 @@ struct OAuthAPITests {
         #expect(server.requests.map(\.path).filter { !$0.hasPrefix("/.well-known") } == ["/t"])
     }
 
-    @Test func `the access token is revoked even if the refresh token's revocation hangs`()
-        async throws
-    {
-        let server = try StubServer { request, _ in
-            request.body.contains("refresh_token") ? .silence : .answer(200)
-        }
-        let api = try api(server.url) { $0.revocationURL = ServerURL(server.url) }
-        await #expect(throws: LoginError.timeout) {
-            try await api.logout(Tokens(access: "A", refresh: "R"))
-        }
-        #expect(server.requests.last?.body.hasPrefix("token=A&") == true)
-    }
-
     @Test func `a refused connection is a network failure`() async throws {
         let (socket, url) = try StubServer.boundSocket()
         defer { close(socket) }

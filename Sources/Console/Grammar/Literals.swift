@@ -19,22 +19,18 @@ extension Duration {
 
     /// Reads a number and a unit, exactly: `0.1s` three times is `0.3s`.
     package init?(script text: String) {
-        let number = text.utf8.prefix { $0.isDigit || $0 == UInt8(ascii: ".") }
-        let unitName = String(decoding: text.utf8.dropFirst(number.count), as: UTF8.self)
-            .lowercased()
-        let parts = String(decoding: number, as: UTF8.self).split(
-            separator: ".", omittingEmptySubsequences: false)
-        guard
-            let unit = Self.units.first(where: { $0.key == unitName }).map({
-                Duration.milliseconds($0.value)
-            }),
-            parts.count <= 2, parts.last?.isEmpty == false,
-            let whole = Int(digits: "0" + parts[0]), whole <= 3_600_000_000
-        else { return nil }
+        let number = text.prefix { $0.isNumber || $0 == "." }
+        let unitName = text.dropFirst(number.count).lowercased()
+        let parts = number.split(separator: ".", omittingEmptySubsequences: false)
         // Twelve places are finer than any clock here, and keep the product in range.
         let places = parts.dropFirst().first?.prefix(12) ?? ""
-        let scale = places.reduce(1) { scale, _ in scale * 10 }
-        self = unit * whole + unit * (Int(places) ?? 0) / scale
+        guard let milliseconds = Self.units.first(where: { $0.key == unitName })?.value,
+            parts.count <= 2, parts.last?.isEmpty == false,
+            let whole = Int(digits: "0" + parts[0]), whole <= 3_600_000_000,
+            let fraction = Int(digits: "0" + places)
+        else { return nil }
+        let unit = Duration.milliseconds(milliseconds)
+        self = unit * whole + unit * fraction / places.reduce(1) { scale, _ in scale * 10 }
         guard self <= .seconds(1000 * 3600) else { return nil }
     }
 
@@ -47,8 +43,7 @@ extension Duration {
 
     /// Seconds with three places: `0.300`.
     var decimalSeconds: String {
-        let milliseconds = wholeMilliseconds
-        let (whole, fraction) = milliseconds.magnitude.quotientAndRemainder(dividingBy: 1000)
-        return "\(milliseconds < 0 ? "-" : "")\(whole).\(String(1000 + fraction).dropFirst())"
+        let (whole, fraction) = wholeMilliseconds.quotientAndRemainder(dividingBy: 1000)
+        return "\(whole).\(String(1000 + fraction).dropFirst())"
     }
 }

@@ -70,28 +70,35 @@ final class Journal<App: ConsoleApp> {
         let (number, time, name) = (timeline.endIndex, clock.now - launchTime, action.name)
         timeline.append(Entry(time: time, action: name, state: new))
         defer { cause = .effect }
-        if App.isEdit(action, in: old) {
-            if cause != .restoration { undoHistory.recordEdit(of: old) }
-        } else if cause != .restoration, old != new {
-            undoHistory.end(by: name)
+        if cause != .restoration {
+            if App.isEdit(action, in: old) {
+                undoHistory.recordEdit(of: old)
+            } else if old != new {
+                undoHistory.end(by: name)
+            }
         }
-
-        let printer = statePrinter.printer
-        if printer.isJSON, !printer.isQuiet {
-            statePrinter.printStep(number, action: name, values: values(of: new))
-        } else if !printer.isQuiet {
-            changeLine.print(action: name, from: old, to: new, on: printer)
-            printer.show(App.announcement(of: action, from: old, to: new, theme: printer.theme))
-        }
-        if cause == .command, let refusal = App.refusal(of: action, in: old) {
-            printer.notice(refusal)
-        }
+        if !statePrinter.printer.isQuiet { print(step: number, action, from: old, to: new) }
         do {
             try recorder?.record(step: number, time: time, action: action, values: values(of: new))
         } catch {
             // A recording with a gap in it would not replay.
             recorder = nil
             host.report(error)
+        }
+    }
+
+    private func print(
+        step number: Int, _ action: App.Action, from old: App.State, to new: App.State
+    ) {
+        let (printer, name) = (statePrinter.printer, action.name)
+        if printer.isJSON {
+            statePrinter.printStep(number, action: name, values: values(of: new))
+        } else {
+            changeLine.print(action: name, from: old, to: new, on: printer)
+            printer.show(App.announcement(of: action, from: old, to: new, theme: printer.theme))
+        }
+        if cause == .command, let refusal = App.refusal(of: action, in: old) {
+            printer.notice(refusal)
         }
     }
 }
