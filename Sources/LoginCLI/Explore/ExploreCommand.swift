@@ -18,7 +18,7 @@ extension Subcommand {
 /// `loginflow explore`: checks the rules, or finds the shortest way to a state.
 @MainActor
 package struct ExploreCommand {
-    private static let defaultDepth: Int = 10
+    private static let defaultDepth: Int = 9
 
     private var depth: Int = defaultDepth
     private var goals: [Goal] = []
