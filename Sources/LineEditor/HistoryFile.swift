@@ -13,13 +13,13 @@ package struct HistoryFile {
     }
 
     package func load() throws -> [String] {
-        try Self.lines(in: file.read())
+        try lines(in: file.read())
     }
 
     package func append(_ line: String) throws {
         guard Self.canKeep(line) else { return }
         try file.update { contents in
-            var lines = Self.lines(in: contents)
+            var lines = try lines(in: contents)
             if lines.last != line { lines.append(line) }
             return lines.suffix(Self.lineLimit).flatMap { $0.utf8 + [UInt8(ascii: "\n")] }
         }
@@ -29,8 +29,15 @@ package struct HistoryFile {
         line.utf8.count <= lengthLimit && !line.utf8.contains { $0 < 0x20 && $0 != 0x09 }
     }
 
-    private static func lines(in contents: [UInt8]) -> [String] {
-        contents.split { $0 == UInt8(ascii: "\n") || $0 == UInt8(ascii: "\r") }
-            .map { String(decoding: $0, as: UTF8.self) }
+    private func lines(in contents: [UInt8]) throws(FileError) -> [String] {
+        var (reader, lines) = (LineReader(contents), [String]())
+        do {
+            while let line = try reader.next() {
+                lines.append(String(decoding: line, as: UTF8.self))
+            }
+        } catch {
+            throw FileError(.read, "\(file.path):\(reader.lineNumber)", reason: "\(error)")
+        }
+        return lines.filter { !$0.allSatisfy(\.isWhitespace) }
     }
 }

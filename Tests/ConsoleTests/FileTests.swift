@@ -46,6 +46,22 @@ struct FileTests {
         #expect(try history.load() == (3...1000).map { "wait \($0)s" } + ["login", "logout"])
     }
 
+    @Test(arguments: ["UTF-8", "UTF-16LE"])
+    func `a history that an editor saved is read whole`(encoding: String) async throws {
+        try folder.write("\u{FEFF}email zoë\r\n  \r\nlogin", to: "text")
+        try await folder.run("iconv -f UTF-8 -t \(encoding) text > history")
+        try HistoryFile(PrivateFile(path: folder.path + "/history")).append("logout")
+        #expect(try folder.read("history") == "email zoë\nlogin\nlogout\n")
+    }
+
+    @Test func `a history with a bad line is reported and left as it is`() async throws {
+        try await folder.run(#"printf 'login\nemail caf\351\n' | tee history > before"#)
+        let history = HistoryFile(PrivateFile(path: folder.path + "/history"))
+        let error = #expect(throws: FileError.self) { try history.append("logout") }
+        #expect(error?.description.contains("history:2: the line is not valid UTF-8") == true)
+        #expect(try await folder.run("cmp history before").status == 0)
+    }
+
     @Test func `writers that share a history lose nothing`() async throws {
         let file = PrivateFile(path: folder.path + "/history")
         try await withThrowingDiscardingTaskGroup { group in

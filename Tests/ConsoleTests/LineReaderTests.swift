@@ -1,4 +1,4 @@
-import Console
+import Files
 import Foundation
 import TestSupport
 import Testing
@@ -6,18 +6,14 @@ import Testing
 struct LineReaderTests {
     /// Each line, or `!` and the message for a bad one.
     func lines(_ bytes: some Sequence<UInt8>, chunkSize: Int = 1 << 16) -> [String] {
-        var rest = Array(bytes)[...]
-        var reader = LineReader {
-            defer { rest = rest.dropFirst(chunkSize) }
-            return Array(rest.prefix(chunkSize))
-        }
+        var reader = LineReader(Array(bytes), chunkSize: chunkSize)
         var lines: [String] = []
         while true {
             do {
                 guard let line = try reader.next() else { return lines }
                 lines.append(String(decoding: line, as: UTF8.self))
             } catch {
-                lines.append("!" + Failure(error).message)
+                lines.append("!\(error)")
             }
             #expect(reader.lineNumber == lines.count)
         }
@@ -81,7 +77,7 @@ struct LineReaderTests {
         }
         #expect(try reader.next() == [0x61])
         #expect(readCount == 1)
-        #expect(throws: Failure.self) { try reader.next() }
+        #expect(throws: LineReader.BadLine.self) { try reader.next() }
         #expect(readCount == 18)
     }
 }

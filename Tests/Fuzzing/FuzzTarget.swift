@@ -40,11 +40,7 @@ package enum FuzzTarget: String, Sendable {
 
     /// Reads in small pieces, so that characters and line ends are split.
     private static func reader(of input: [UInt8]) -> LineReader {
-        var rest = input[...]
-        return LineReader {
-            defer { rest = rest.dropFirst(61) }
-            return Array(rest.prefix(61))
-        }
+        LineReader(input, chunkSize: 61)
     }
 }
 

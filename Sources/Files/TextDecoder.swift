@@ -1,5 +1,3 @@
-import Files
-
 /// Passes UTF-8 through less its byte-order mark, and turns UTF-16 that has one into UTF-8.
 struct TextDecoder {
     private enum Encoding {

@@ -1,20 +1,23 @@
-import Files
 import Foundation
 
 /// Splits a file into lines of UTF-8, however it was saved, in bounded memory.
 ///
 /// It never reads ahead of a line's end, so another program can converse through a pipe.
 package struct LineReader {
+    package struct BadLine: Error, CustomStringConvertible {
+        package let description: String
+    }
+
     package static let scriptLineLimit: Int = 64 * 1024
 
     /// The number of the line last returned or refused, from 1.
     package private(set) var lineNumber: Int = 0
 
     /// Whether the file ended in the middle of that line.
-    var isLastLineCutOff: Bool { !wasTerminated && !isInsideRefusedLine }
+    package var isLastLineCutOff: Bool { !wasTerminated && !isInsideRefusedLine }
 
     /// Whether the next line is here already, so that `next()` need not read.
-    var hasWholeLine: Bool {
+    package var hasWholeLine: Bool {
         chunk[position...].dropFirst(followsCarriageReturn ? 1 : 0).contains(where: \.isLineEnd)
     }
 
@@ -42,7 +45,7 @@ package struct LineReader {
 
     /// The next line, without its line end; `nil` at the end of the file.
     ///
-    /// - Throws: `Failure` for a bad line, after which reading can go on; `FileError` otherwise.
+    /// - Throws: `BadLine` for a bad line, after which reading can go on; `FileError` otherwise.
     package mutating func next() throws -> [UInt8]? {
         while isInsideRefusedLine, try nextPiece() != nil {
             isInsideRefusedLine = !wasTerminated
@@ -63,16 +66,17 @@ package struct LineReader {
         return line
     }
 
-    static func validate(_ line: [UInt8], limit: Int = scriptLineLimit) throws(Failure) {
+    package static func validate(_ line: [UInt8], limit: Int = scriptLineLimit) throws(BadLine) {
         guard line.count <= limit else {
-            throw Failure("the line is longer than \(limit >> 10) KiB")
+            throw BadLine(description: "the line is longer than \(limit >> 10) KiB")
         }
         guard !line.contains(0) else {
-            throw Failure(
-                "the line holds a NUL; save it as UTF-8, or as UTF-16 with a byte-order mark")
+            throw BadLine(
+                description:
+                    "the line holds a NUL; save it as UTF-8, or as UTF-16 with a byte-order mark")
         }
         guard String(validating: line, as: UTF8.self) != nil else {
-            throw Failure("the line is not valid UTF-8 (or UTF-16); save it as UTF-8")
+            throw BadLine(description: "the line is not valid UTF-8 (or UTF-16); save it as UTF-8")
         }
     }
 
@@ -100,13 +104,22 @@ package struct LineReader {
 }
 
 extension LineReader {
+    /// Reads `bytes` in pieces of at most `chunkSize`.
+    package init(_ bytes: [UInt8], chunkSize: Int = .max) {
+        var rest = bytes[...]
+        self.init {
+            defer { rest = rest.dropFirst(chunkSize) }
+            return Array(rest.prefix(chunkSize))
+        }
+    }
+
     /// The first line of a file, less its byte-order mark and line end.
     package static func firstLine(ofFile path: String) throws -> String {
         var reader = try LineReader(File(reading: path))
         do {
             return try String(decoding: reader.next() ?? [], as: UTF8.self)
-        } catch let failure as Failure {
-            throw FileError(.read, path, reason: failure.message)
+        } catch let failure as BadLine {
+            throw FileError(.read, path, reason: failure.description)
         }
     }
 }
