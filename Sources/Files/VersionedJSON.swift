@@ -66,3 +66,21 @@ package enum VersionedJSON {
         }
     }
 }
+
+extension PrivateFile {
+    /// Decodes this file's `bytes` and passes them to `check`. `nil` if there are none, as in a file
+    /// from `mktemp`. Any problem is reported as one with `subject`, such as "the scores".
+    package func decode<Contents: Decodable, Value>(
+        _ bytes: [UInt8],
+        as subject: String,
+        newest: Int,
+        check: (Contents) throws -> Value
+    ) throws(FileError) -> Value? {
+        if bytes.isEmpty { return nil }
+        do {
+            return try check(VersionedJSON.decode(Contents.self, from: bytes, newest: newest))
+        } catch {
+            throw FileError(.read, "\(subject) in \(path)", reason: "\(error)")
+        }
+    }
+}

@@ -15,9 +15,11 @@ package enum ExitStatus: Int32, Comparable, Sendable {
 }
 
 /// An error, worded for the user.
-package struct Failure: Error, Equatable {
+package struct Failure: Error, CustomStringConvertible {
     package let message: String
     package let status: ExitStatus
+
+    package var description: String { message }
 
     package init(_ message: String, status: ExitStatus = .badInput) {
         self.message = message

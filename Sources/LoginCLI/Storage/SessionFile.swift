@@ -44,20 +44,16 @@ package struct SessionFile: LoginStorage {
         }
     }
 
-    /// An empty file, as `mktemp` makes, holds no login.
     package func decode(_ bytes: [UInt8]) throws(FileError) -> SavedLogin? {
-        if bytes.isEmpty { return nil }
-        do {
-            let contents = try VersionedJSON.decode(
-                Contents.self, from: bytes, newest: Contents.newestVersion)
-            guard contents.backend == backend else {
-                let (theirs, ours) = (contents.backend.asArgument, backend.asArgument)
-                throw Failure("it belongs to the backend \(theirs), not \(ours)")
-            }
-            return try SavedLogin(email: contents.email, session: Self.session(in: contents))
-        } catch {
-            throw FileError(.read, "the session in \(file.path)", reason: Failure(error).message)
+        try file.decode(bytes, as: "the session", newest: Contents.newestVersion, check: login)
+    }
+
+    private func login(in contents: Contents) throws(Failure) -> SavedLogin {
+        guard contents.backend == backend else {
+            let (theirs, ours) = (contents.backend.asArgument, backend.asArgument)
+            throw Failure("it belongs to the backend \(theirs), not \(ours)")
         }
+        return try SavedLogin(email: contents.email, session: Self.session(in: contents))
     }
 
     private static func session(in contents: Contents) throws(Failure) -> Session? {

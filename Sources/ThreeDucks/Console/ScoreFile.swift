@@ -47,16 +47,10 @@ final class ScoreFile {
     }
 
     private func decode(_ bytes: [UInt8]) throws(FileError) -> Contents {
-        if bytes.isEmpty { return Contents() }
-        do {
-            let contents = try VersionedJSON.decode(
-                Contents.self, from: bytes, newest: Contents.newestVersion)
-            guard contents.best.values.allSatisfy({ $0 > 0 }) else {
-                throw Failure("damaged: a score is less than 1")
-            }
-            return contents
-        } catch {
-            throw FileError(.read, "the scores in \(file.path)", reason: Failure(error).message)
-        }
+        try file.decode(bytes, as: "the scores", newest: Contents.newestVersion) {
+            (stored: Contents) in
+            if stored.best.values.allSatisfy({ $0 > 0 }) { return stored }
+            throw Failure("damaged: a score is less than 1")
+        } ?? Contents()
     }
 }
