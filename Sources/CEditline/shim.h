@@ -2,18 +2,12 @@
 #pragma once
 
 #include <histedit.h>
-#include <sys/ioctl.h>
 #include <wchar.h>
 
 // glibc declares this only for X/Open programs.
 int wcwidth(wchar_t);
 
 static inline int shim_width(wchar_t character) { return wcwidth(character); }
-
-static inline int shim_columns(int descriptor) {
-    struct winsize size = {0};
-    return ioctl(descriptor, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
-}
 
 static inline void shim_set_owner(EditLine *editor, void *owner) {
     el_set(editor, EL_CLIENTDATA, owner);

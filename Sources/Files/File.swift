@@ -17,26 +17,24 @@ package final class File: Sendable {
 
     /// A file that this creates is private to the user from its first moment.
     convenience init(
-        _ path: String,
+        _ path: Path,
         flags: Int32,
         for access: FileError.Access,
-        name: String? = nil
+        name: String
     ) throws(FileError) {
-        let name = name ?? path
-        guard !path.utf8.contains(0) else { throw FileError(access, name, code: EINVAL) }
-        let descriptor = open(path, flags | O_CLOEXEC | O_NOCTTY, 0o600)
+        let descriptor = open(path.text, flags | O_CLOEXEC | O_NOCTTY, 0o600)
         guard descriptor >= 0 else { throw FileError(access, name) }
         self.init(descriptor: descriptor, name: name)
     }
 
     package convenience init(reading path: String) throws(FileError) {
-        try self.init(path, flags: O_RDONLY, for: .read)
-        if type == S_IFDIR { throw FileError(.read, path, code: EISDIR) }
+        try self.init(Path(path), flags: O_RDONLY, for: .read, name: path)
+        if status.st_mode & S_IFMT == S_IFDIR { throw FileError(.read, path, code: EISDIR) }
     }
 
     /// Opens a file to write, creating it if need be. What it holds stays until `startAfresh()`.
     package convenience init(writing path: String) throws(FileError) {
-        try self.init(path, flags: O_WRONLY | O_CREAT, for: .write)
+        try self.init(Path(path, for: .write), flags: O_WRONLY | O_CREAT, for: .write, name: path)
         guard !isRegular || flock(descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK else {
             throw FileError(.write, path, reason: "another program is writing it")
         }
@@ -55,11 +53,19 @@ package final class File: Sendable {
     }
 
     package var isTerminal: Bool { isatty(descriptor) == 1 }
-    package var isRegular: Bool { type == S_IFREG }
+    package var isRegular: Bool { status.isRegular }
 
-    private var type: mode_t {
+    /// The width of a terminal that knows its own.
+    package var columns: Int? {
+        var size = winsize()
+        return ioctl(descriptor, UInt(TIOCGWINSZ), &size) == 0 && size.ws_col > 1
+            ? Int(size.ws_col) : nil
+    }
+
+    var status: stat {
         var status = stat()
-        return fstat(descriptor, &status) == 0 ? status.st_mode & S_IFMT : 0
+        fstat(descriptor, &status)
+        return status
     }
 
     /// Empties a regular file, and makes it private to the user.

@@ -6,6 +6,8 @@ import Foundation
 package struct LineReader {
     package struct BadLine: Error, CustomStringConvertible {
         package let description: String
+        /// If the encoding is at fault: the line up to its first bad byte.
+        package var validPrefix: [UInt8]?
     }
 
     package static let scriptLineLimit: Int = 64 * 1024
@@ -60,9 +62,11 @@ package struct LineReader {
             line += chunk[more]
         }
         isInsideRefusedLine = !wasTerminated && line.count > limit
-        try Self.validate(line, limit: limit)
         // Files that were joined together have a byte-order mark on later lines too.
-        if line.first == 0xEF, line.starts(with: TextDecoder.byteOrderMark) { line.removeFirst(3) }
+        if !isInsideRefusedLine, line.starts(with: TextDecoder.byteOrderMark) {
+            line.removeFirst(3)
+        }
+        try Self.validate(line, limit: limit)
         return line
     }
 
@@ -76,7 +80,11 @@ package struct LineReader {
                     "the line holds a NUL; save it as UTF-8, or as UTF-16 with a byte-order mark")
         }
         guard String(validating: line, as: UTF8.self) != nil else {
-            throw BadLine(description: "the line is not valid UTF-8 (or UTF-16); save it as UTF-8")
+            let repaired = String(decoding: line, as: UTF8.self).unicodeScalars
+            let valid = repaired.prefix { $0 != "\u{FFFD}" }
+            throw BadLine(
+                description: "the line is not valid UTF-8 (or UTF-16); save it as UTF-8",
+                validPrefix: Array(String(valid).utf8))
         }
     }
 

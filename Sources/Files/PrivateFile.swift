@@ -32,7 +32,7 @@ package struct PrivateFile: Sendable {
         let file: File
         do {
             // Without O_NONBLOCK, opening a named pipe would wait for a writer.
-            file = try File(path, flags: O_RDONLY | O_NONBLOCK, for: .read)
+            file = try File(Path(path), flags: O_RDONLY | O_NONBLOCK, for: .read, name: path)
         } catch {
             if error.isMissingFile { return [] }
             throw error
@@ -48,41 +48,52 @@ package struct PrivateFile: Sendable {
         return contents
     }
 
-    /// Replaces the contents with what `change` makes of them. Other processes that update the
-    /// file wait their turn, so neither's change is lost.
-    package func update(_ change: ([UInt8]) throws -> [UInt8]) throws {
-        let target = Self.followingLinks(URL(fileURLWithPath: path, isDirectory: false))
-        let folderURL = target.deletingLastPathComponent()
+    /// Replaces the contents with what `change` makes of them, unless that is `nil`. Other programs
+    /// that update the file wait their turn, so neither's change is lost.
+    package func update(_ change: ([UInt8]) throws -> [UInt8]?) throws {
+        let target = try target
         if createsFolder {
-            // If this fails, opening the folder gives the reason.
+            // If this fails, taking the lock gives the reason.
             try? FileManager.default.createDirectory(
-                at: folderURL, withIntermediateDirectories: true,
+                atPath: String(target.folder.text.dropLast(2)), withIntermediateDirectories: true,
                 attributes: [.posixPermissions: 0o700])
         }
-        let folder = try File(folderURL.path, flags: O_RDONLY, for: .write, name: path)
-        while flock(folder.descriptor, LOCK_EX) != 0, errno == EINTR {}
-        defer { flock(folder.descriptor, LOCK_UN) }
+        let lock = try FileLock(target.hiddenSibling("lock"), name: path, waits: true)
+        defer { withExtendedLifetime(lock) {} }
+        guard let contents = try change(read()) else { return }
 
-        let contents = try change(read())
         // One fixed name, so that the next save clears away what a kill left behind.
-        let draftPath = "\(folderURL.path)/.\(target.lastPathComponent).draft"
-        unlink(draftPath)
-        defer { unlink(draftPath) }
+        let draftPath = target.hiddenSibling("draft")
+        unlink(draftPath.text)
+        defer { unlink(draftPath.text) }
         let draft = try File(draftPath, flags: O_WRONLY | O_CREAT | O_EXCL, for: .write, name: path)
         try draft.write(contents)
-        guard fsync(draft.descriptor) == 0, rename(draftPath, target.path) == 0 else {
+        guard fsync(draft.descriptor) == 0, rename(draftPath.text, target.text) == 0 else {
             throw FileError(.write, path)
+        }
+        // So that the rename outlasts a power cut. Not every folder can be read, or synced.
+        if let folder = try? File(target.folder, flags: O_RDONLY, for: .write, name: path) {
+            guard fsync(folder.descriptor) == 0 || errno != EIO else {
+                throw FileError(.write, path)
+            }
         }
     }
 
+    /// Empties the file, which needs no room on the disk and no right to its folder.
+    package func erase() throws(FileError) {
+        let file = try File(target, flags: O_WRONLY | O_TRUNC | O_NONBLOCK, for: .write, name: path)
+        fsync(file.descriptor)
+    }
+
+    /// Takes a lock beside the file, for work that takes too long to do inside ``update(_:)``.
+    /// `nil` if another program holds it.
+    package func tryLock(for purpose: String) throws(FileError) -> FileLock? {
+        try FileLock(target.hiddenSibling(purpose), name: path, waits: false)
+    }
+
     /// Replacing a link itself would leave the file that it names behind, secrets and all.
-    private static func followingLinks(_ url: URL, hopsLeft: Int = 16) -> URL {
-        guard hopsLeft > 0,
-            let next = try? FileManager.default.destinationOfSymbolicLink(atPath: url.path)
-        else { return url }
-        let path = next.hasPrefix("/") ? next : "\(url.deletingLastPathComponent().path)/\(next)"
-        return followingLinks(
-            URL(fileURLWithPath: path, isDirectory: false), hopsLeft: hopsLeft - 1)
+    private var target: Path {
+        get throws(FileError) { try Path(path, for: .write).followingLinks }
     }
 }
 

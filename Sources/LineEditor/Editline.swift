@@ -8,6 +8,7 @@ final class Editline: LineReading {
     var complete: (String) -> Completion? = { _ in nil }
     /// Called with the choices when Tab can add nothing.
     var list: ([String]) -> Void = { _ in }
+    var killBuffer = KillBuffer()
 
     private let editor: OpaquePointer
     private let history: OpaquePointer
@@ -67,6 +68,7 @@ final class Editline: LineReading {
     func read(prompt: Prompt) -> LineInput {
         setPrompt(prompt)
         hasInvalidBytes = false
+        defer { killBuffer.clear() }
         var count: Int32 = 0
         let characters = el_wgets(editor, &count)
         if let interruption = interruption.take() { return interruption }
@@ -127,7 +129,10 @@ final class Editline: LineReading {
     /// The next character for libedit, or `nil` to make it give up the line.
     fileprivate func nextCharacter() -> Unicode.Scalar? {
         while pendingKeys.isEmpty, interruption == nil {
-            switch keyboard.nextKey() {
+            let key = keyboard.nextKey()
+            killBuffer.note(key, on: self.currentLine)
+            switch key {
+            case .character("\u{19}"): pendingKeys = killBuffer.text
             case .character(let scalar): return scalar
             case .invalid:
                 hasInvalidBytes = true

@@ -13,6 +13,12 @@ package final class LineEditor {
         get { editline.complete }
         set { editline.complete = newValue }
     }
+    /// Whether Ctrl-Y may bring back what is killed from a line. Not if it may hold a secret.
+    package var mayYank: ([UInt8]) -> Bool {
+        get { editline.killBuffer.mayKeep }
+        set { editline.killBuffer.mayKeep = newValue }
+    }
+
     /// What to leave on the screen in place of a line that holds a secret.
     package var conceal: ([UInt8]) -> String? = { _ in nil }
 
@@ -41,6 +47,11 @@ package final class LineEditor {
 
     package func close() {
         terminal.close()
+    }
+
+    /// Gives the terminal back, if an editor has it. A signal handler may call this.
+    package nonisolated static func abandonTerminal() {
+        Signals.abandonTerminal()
     }
 
     package func readLine() async -> LineInput {

@@ -32,6 +32,9 @@ final class PlainLine: LineReading {
             case .character("\u{15}"):
                 while !text.isEmpty { removeCharacter() }
                 hasInvalidBytes = false
+            case .character("\u{17}"), .sequence("\u{7F}"):
+                while text.last?.isWhitespace == true { removeCharacter() }
+                while text.last?.isWhitespace == false { removeCharacter() }
             case .character(let scalar) where scalar >= " " || scalar == "\t":
                 text.unicodeScalars.append(scalar)
                 if echoes { terminal.write(String(scalar)) }

@@ -2,16 +2,16 @@ import Foundation
 
 /// The terminal's modes as the shell left them, put back on every way out of the program.
 ///
-/// A signal handler can reach only global memory. `install` writes it once, before any handler can
-/// run.
+/// A signal handler can reach only global memory. `install` writes it before any handler can run.
 enum Signals {
     private nonisolated(unsafe) static var originalModes: termios = termios()
     private nonisolated(unsafe) static var earlierActions: [Int32: sigaction] = [:]
     private nonisolated(unsafe) static var pipeInput: Int32 = -1
 
     private static let forwarded: [Int32] = [SIGINT, SIGTSTP, SIGCONT, SIGWINCH]
+    /// Not SIGTERM, after which the program may go on for a while. It calls ``abandonTerminal()``.
     private static let fatal: [Int32] = [
-        SIGHUP, SIGTERM, SIGQUIT, SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU,
+        SIGHUP, SIGQUIT, SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU,
         SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE, SIGSEGV,
     ]
 
@@ -27,12 +27,24 @@ enum Signals {
             signal(number, forward)
         }
         for number in fatal {
-            signal(number, restoreAndPassOn)
+            // One that is ignored, as under `nohup`, ends nothing, so the modes must stay.
+            let earlier = signal(number, restoreAndPassOn)
+            if unsafeBitCast(earlier, to: Int.self) == unsafeBitCast(SIG_IGN, to: Int.self) {
+                signal(number, SIG_IGN)
+            }
         }
         return ends[0]
     }
 
+    static func abandonTerminal() {
+        guard pipeInput >= 0 else { return }
+        restoreModes()
+        // So that the shell's prompt starts on a row of its own.
+        _ = write(STDIN_FILENO, "\n", 1)
+    }
+
     static func uninstall() {
+        defer { pipeInput = -1 }
         restoreModes()
         for (number, var action) in earlierActions {
             sigaction(number, &action, nil)
@@ -63,9 +75,7 @@ enum Signals {
     }
 
     private static let restoreAndPassOn: @convention(c) (Int32) -> Void = { number in
-        restoreModes()
-        // So that the shell's prompt starts on a row of its own.
-        _ = write(STDIN_FILENO, "\n", 1)
+        abandonTerminal()
         var earlier = earlierActions[number] ?? sigaction()
         sigaction(number, &earlier, nil)
         raise(number)

@@ -1,4 +1,3 @@
-import CEditline
 import Files
 import Foundation
 
@@ -45,8 +44,7 @@ final class Terminal {
     }
 
     var columns: Int {
-        let columns = Int(shim_columns(fileno(output)))
-        return columns > 1 ? columns : 80
+        File.standardInput.columns ?? 80
     }
 
     func write(_ text: String) {

@@ -1,5 +1,4 @@
 import Console
-import Files
 import Login
 import LoginOAuth
 
@@ -27,34 +26,48 @@ package struct LoginApp: ConsoleApp {
     package let launchAction: LoginAction?
     /// `nil` with `--server`.
     let fake: FakeAuthAPI?
-    let api: CountingAuthAPI
+    let monitor: RequestMonitor
+    let commentHint: CommentHint
     let backend: String
 
     package init(settings: LoginSettings, host: Host) throws {
-        let server = try settings.server()
+        let server = try settings.server(host: host)
         if let server {
             (clock, fake) = (.real(), nil)
-            api = CountingAuthAPI(OAuthAPI(server))
+            monitor = RequestMonitor(OAuthAPI(server), host: host)
         } else {
             let fake = FakeAuthAPI(clock: host.simulatedClock)
             (clock, self.fake) = (host.simulatedClock, fake)
-            api = CountingAuthAPI(fake)
+            monitor = RequestMonitor(fake, host: host)
         }
         backend = server?.backendName ?? "fake"
-        let storage = settings.sessionPath.map { [backend] in
-            SessionFile(path: $0, backend: backend)
+        commentHint = CommentHint(host: host)
+        let session = try settings.sessionPath.map { [backend, monitor, clock] path in
+            try SharedSession(
+                file: SessionFile(path: path, backend: backend), api: monitor, clock: clock,
+                host: host)
         }
-        let persistence = storage.map {
-            [persistenceMiddleware(storage: $0, onFailure: host.report)]
-        }
-        launchAction = try storage?.load().map(LoginAction.sessionRestored)
-        middleware = loginMiddleware(api: api, clock: clock) + (persistence ?? [])
+        launchAction = session?.known.map(LoginAction.sessionRestored)
+        let api: any AuthAPI = session ?? monitor
+        middleware =
+            loginMiddleware(api: api, clock: clock)
+            + [monitor.middleware, commentHint.middleware, session?.middleware].compactMap(\.self)
     }
 
     package var isAnswerOnItsWay: Bool { fake?.isAnswerOnItsWay ?? false }
 
     package static func interruption(in state: LoginState) -> LoginAction? {
         state.isSignedOut || state.isLoggedIn ? nil : .cancelTapped
+    }
+
+    package static func nextStep(in state: LoginState) -> String? {
+        state.status.name == .needsCode ? "to send the second factor, type `code` before it" : nil
+    }
+
+    package static func size(of state: LoginState) -> Int {
+        let form = state.email.utf8.count + state.password.reveal().utf8.count
+        guard let profile = state.profile.value else { return form }
+        return form + (profile.name?.utf8.count ?? 0) + (profile.email?.utf8.count ?? 0)
     }
 
     package static func isEdit(_ action: LoginAction, in state: LoginState) -> Bool {

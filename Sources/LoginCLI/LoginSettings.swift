@@ -1,5 +1,4 @@
 import Console
-import Files
 import Foundation
 import Login
 import LoginOAuth
@@ -16,6 +15,8 @@ package struct LoginSettings: AppSettings {
     private var scope: String?
 
     package init() {}
+
+    package var paths: [String] { [sessionPath, clientSecretPath].compactMap(\.self) }
 
     package static var options: [Option<LoginSettings>] {
         let url = Argument(
@@ -56,16 +57,14 @@ package struct LoginSettings: AppSettings {
     }
 
     /// The server to talk to; `nil` for the fake.
-    func server() throws -> OAuthConfiguration? {
+    func server(host: Console.Host) throws -> OAuthConfiguration? {
         guard let issuer else { return nil }
         var server = OAuthConfiguration(issuer: issuer, clientID: clientID ?? "loginflow")
         (server.tokenURL, server.userinfoURL, server.revocationURL) = (
             tokenURL, userinfoURL, revocationURL
         )
         server.scope = scope ?? server.scope
-        server.clientSecret = try clientSecretPath.map {
-            try Secret(LineReader.firstLine(ofFile: $0))
-        }
+        server.clientSecret = try clientSecretPath.map(host.secret(inFile:))
         Self.bypassProxyForPlainHTTP()
         return server
     }

@@ -20,7 +20,13 @@ extension LoginWorld {
             },
             .always("Only the answer to the current attempt ends it") { !$0.wasEndedByLateAnswer },
             .always("At most one login or code is live") { $0.liveCount(of: .login, .code) <= 1 },
-            .always("At most one renewal is live") { $0.liveCount(of: .refresh) <= 1 },
+            .always("At most one renewal is live") { world in
+                // One that a logout has left behind lives on, for its tokens to be revoked.
+                world.liveRequests.count {
+                    $0.request.kind == .refresh
+                        && world.isOfCurrentAttempt(.refresh, number: $0.number)
+                } <= 1
+            },
             .always("At most one profile request is live") { $0.liveCount(of: .profile) <= 1 },
             .always("Loading has a request pending that ends it") { world in
                 !world.state.isLoading || world.liveCount(of: .login, .code) > 0

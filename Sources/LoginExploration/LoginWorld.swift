@@ -38,7 +38,7 @@ package final class LoginWorld: Explorable {
     /// Set if the last step answered a request of an earlier attempt while another was under way.
     private var lateAnswer: (status: LoginState.Status, time: Duration)?
     private var subscriptions: [Subscription] = []
-    private var challengeTimer: TimerQueue.Key?
+    private var challengeTimer: TimerQueue.Timer?
 
     /// Tests plant bugs by passing another reducer or other middleware.
     package init(
@@ -82,7 +82,7 @@ package final class LoginWorld: Explorable {
     package var situation: LoginSituation { LoginSituation(self) }
 
     /// The requests that the app has not given up.
-    var liveRequests: [FakeAuthAPI.Pending] { api.pending.filter(\.gate.isAwaited) }
+    var liveRequests: [FakeAuthAPI.Desk.Pending] { api.pending.filter(\.gate.isAwaited) }
 
     var wasEndedByLateAnswer: Bool {
         // If time has passed since, it was a timer that changed the status.

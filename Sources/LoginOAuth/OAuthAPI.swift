@@ -56,9 +56,14 @@ public struct OAuthAPI: AuthAPI {
     /// Revokes both tokens, since on some servers the access token outlives its refresh token.
     /// Does nothing if the server has no revocation endpoint.
     public func logout(_ tokens: Tokens) async throws {
+        _ = try await revoke(tokens)
+    }
+
+    /// Returns whether the server has a revocation endpoint.
+    package func revoke(_ tokens: Tokens) async throws -> Bool {
         guard
             let url = try await endpoint(configuration.revocationURL, or: { $0.revocationEndpoint })
-        else { return }
+        else { return false }
         // In turn, since both change one record. Each gets under half of the flow's time-out.
         var firstError: (any Error)?
         for case (let hint, let token?) in [
@@ -72,6 +77,7 @@ public struct OAuthAPI: AuthAPI {
             }
         }
         if let firstError { throw firstError }
+        return true
     }
 
     private func tokens(for request: RequestKind, _ form: Form) async throws -> Tokens {

@@ -19,6 +19,24 @@ struct FileTests {
         #expect(folder.names == ["link", "real"])
     }
 
+    @Test func `a path means what it means to the kernel`() async throws {
+        try await folder.run(
+            "mkdir -p a/b; ln -s a/b link; echo mine > f; echo old > a/f; ln -s ../f a/b/up")
+        for name in ["link/../f", "link/up"] {
+            try PrivateFile(path: "\(folder.path)/\(name)").update { $0 + "+".utf8 }
+        }
+        #expect(try (folder.read("f"), folder.read("a/f")) == ("mine\n", "old\n++"))
+    }
+
+    @Test func `a lock keeps others out until it is dropped, and leaves no file`() throws {
+        let file = PrivateFile(path: folder.path + "/f")
+        var lock = try file.tryLock(for: "work")
+        #expect(try lock != nil && file.tryLock(for: "work") == nil)
+        lock = nil
+        #expect(try file.tryLock(for: "work") != nil)
+        #expect(folder.names.isEmpty)
+    }
+
     @Test func `what is not a regular file is never replaced`() async throws {
         try await folder.run("mkfifo pipe")
         #expect(throws: FileError.self) {

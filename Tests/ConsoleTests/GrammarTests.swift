@@ -36,9 +36,13 @@ struct GrammarTests {
             (#"say "\\ \" \n\r\t \u{1F986}" "#, "\\ \" \n\r\t 🦆"),
             ("say “a", "“a"), ("say \u{301}a", "\u{301}a"), ("say à", "à"),
             ("SET Shade DARKred", "darkRed -1"), (#"set shade "darkBlue" 007"#, "darkBlue 7"),
-            ("wait 250ms", "250ms"), ("wait 1.5S", "1500ms"), ("wait .5m", "30s"),
+            ("wait 250ms", "250ms"), ("wait 1.5S", "1s500ms"), ("wait .5m", "30s"),
             ("wait 1000h", "1000h"),
             ("wait 3600000000ms", "1000h"), ("wait 0s", "0ms"),
+            ("wait 2 min", "2m"), ("wait 5 Seconds # c", "5s"), ("wait 1m30s", "1m30s"),
+            ("wait 1 hour 0.5m", "1h30s"), ("stop # c", "stop"), ("say 'a' #b", "a"),
+            ("say # a", "# a"),
+            ("set shade darkRed #1", "darkRed -1"), ("hide a # b", "a # b"),
             ("wait 0.10000000000000000000001s", "100ms"),
         ] as [(String, String?)])
     func `a good line`(line: String, meaning: String?) throws {
@@ -60,7 +64,9 @@ struct GrammarTests {
         (#"say "\u"#, "Unicode scalar"),
         ("say “a b”", "curly"), ("say ‘a’", "curly"),
         ("wait 5", "unit"), ("wait s", "unit"), ("wait -1s", "unit"), ("wait 1e3s", "unit"),
-        ("wait 1.s", "unit"),
+        ("wait 1.s", "unit"), ("wait 1s1m", "unit"), ("wait 1s 1s", "unit"), ("wait 1 2s", "unit"),
+        ("wait 1m30", "unit"), ("wait 1s#c", "unit"), ("set # c", "missing"),
+        ("clear", "unknown command; `help`"), ("set 012345", "unknown command; `help set`"),
         ("wait 1,5s", "unit"), ("wait 1000.001h", "1000h"), ("wait 99999999999999999999h", "1000h"),
     ])
     func `a bad line`(line: String, cause: String) {
@@ -97,15 +103,16 @@ struct GrammarTests {
     }
 
     @Test(arguments: [
-        (" Hide  a b ", "Hide  ********", true, true), (#"hide """#, #"hide """#, true, true),
+        (" Hide  a b ", "Hide  ********", false, true), (#"hide """#, #"hide """#, false, true),
         ("hide 'a", "hide", false, true), ("say a ", "say a", true, false),
+        ("stop  # hunter2", "stop", true, false),
         ("SET shade x", "set shade", false, false),
     ])
-    func disclosure(line: String, text: String, parses: Bool, holdsSecret: Bool) throws {
+    func disclosure(line: String, text: String, isMemorable: Bool, holdsSecret: Bool) throws {
         let disclosure = try #require(grammar.disclosure(of: Array(line.utf8)))
         #expect(
-            (disclosure.text, disclosure.parses, disclosure.holdsSecret) == (
-                text, parses, holdsSecret
+            (disclosure.text, disclosure.isMemorable, disclosure.holdsSecret) == (
+                text, isMemorable, holdsSecret
             ))
     }
 

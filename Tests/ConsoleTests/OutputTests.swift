@@ -22,6 +22,29 @@ struct OutputTests {
         #expect("a\u{1B}[2J\u{9B}\u{202E}\n\\é".escaped == #"a\u{1B}[2J\u{9B}\u{202E}\n\é"#)
     }
 
+    @Test(arguments: ["\u{200B}", "\u{AD}", "\u{FE0F}", "\u{3164}", "\u{A0}", "\u{E0041}"])
+    func `an invisible character is escaped, and reads back from JSON`(text: String) throws {
+        #expect(text.escaped.hasPrefix("\\u{") && text.asArgument == "\"\(text.escaped)\"")
+        var buffer = TextBuffer()
+        buffer.append(json: text)
+        let written = buffer.bytes.contents
+        #expect(written.allSatisfy { $0 < 0x80 })
+        #expect(try JSONDecoder().decode(String.self, from: Data(written)) == text)
+    }
+
+    @Test func `prose and tables wrap at words, and nothing else does`() {
+        let row = Line.table([("name", "one two three four five six seven")])[0]
+        #expect(
+            row.rows(columns: 28).map(\.plain) == [
+                "  name  one two three four", "        five six seven",
+            ])
+        #expect(
+            Line.prose("a lengthy-word b").rows(columns: 5).map(\.plain) == [
+                "a", "lengthy-word", "b",
+            ])
+        #expect(("email a b" as Line).rows(columns: 5).count == 1)
+    }
+
     @Test(
         arguments: [
             (true, ["TERM": "xterm"], true), (false, ["TERM": "xterm"], false),

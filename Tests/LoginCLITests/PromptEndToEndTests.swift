@@ -77,6 +77,51 @@ struct PromptEndToEndTests {
         }
     }
 
+    @Test func `a password in the wrong place reaches no history`() async throws {
+        try await prompt { tmux in
+            try await tmux.type(
+                "email a@b hunter2\remail hunter2\rexpect email hunter2\rpassword-from hunter2\rexpect profile.name hunter2\r"
+            )
+            try await tmux.type("reset # hunter2\remail c@d\r")
+            try await tmux.wait(forLastLine: "signed out>", after: "email=c@d")
+            #expect(try tmux.folder.read(Self.history) == "reset\nemail c@d\n")
+        }
+    }
+
+    @Test func `Ctrl-Y brings back anything but a password`() async throws {
+        try await prompt { tmux in
+            try await tmux.type("password hunter2\u{17}\u{19}\u{15}\u{19}hunter2\u{15}\u{19}")
+            try await tmux.type("email a@b\u{17}\u{19}\u{19}\u{01}\u{0B}\u{19}\r\u{19}")
+            let rows = try await tmux.wait(forLastLine: "signed out>", after: "emailChanged")
+            #expect(rows.contains("signed out> email a@bb") && !rows.joined().contains("hunter"))
+        }
+    }
+
+    @Test func `hidden entry has Ctrl-W, and stays hidden through an ignored SIGHUP`() async throws
+    {
+        try await prompt(#"sh -c 'trap "" HUP; echo $$ > pid; exec loginflow'"#) { tmux in
+            try await tmux.type("email demo@example.com\rpassword\rcorrect pony ")
+            try await tmux.wait(forLastLine: "password (hidden):")
+            try await tmux.folder.run("kill -HUP $(cat pid)")
+            try await tmux.type("\u{17}horse\rlogin\r")
+            #expect(try await !tmux.wait(forLastLine: "signed in>").joined().contains("horse"))
+            try await tmux.type("quit\r")
+            try await expectRestored(tmux, status: 0)
+        }
+    }
+
+    @Test func `help wraps at words`() async throws {
+        try await prompt(columns: 50) { tmux in
+            try await tmux.type("help expect status\r")
+            let rows = try await tmux.wait(forLastLine: "signed out>", after: "VALUE")
+            #expect(
+                rows.suffix(3).prefix(2) == [
+                    "  VALUE  signedOut, signingIn, needsCode,",
+                    "         verifyingCode or signedIn",
+                ])
+        }
+    }
+
     @Test func `a CRLF paste signs in`() async throws {
         try await prompt { tmux in
             try await tmux.type("email demo@example.com\r\npassword\r\ncorrect horse\r\nlogin\r\n")

@@ -63,6 +63,18 @@ struct RecordingEndToEndTests {
         }
     }
 
+    @Test(arguments: [
+        "--record r r", "--record r < r", "--record link ./r", "--record hard r", "--record=~/r r",
+        "--record new --session ./new",
+    ])
+    func `a recording never replaces an input of its run`(arguments: String) async throws {
+        let folder = try Folder()
+        try await folder.run("cp \(fixture) r; ln -s r link; ln r hard")
+        let outcome = try await folder.run("loginflow \(arguments)")
+        #expect(outcome.status == 2 && outcome.errors.contains("also an input"))
+        #expect(try await folder.run("cmp r \(fixture) && test ! -e new").status == 0)
+    }
+
     @Test func `a kill leaves every step that was reported`() async throws {
         let outcome = try await run(
             #"""
@@ -95,7 +107,7 @@ struct RecordingEndToEndTests {
         let outcome = try await folder.run(
             "loginflow --quiet --session s --record r && loginflow replay r",
             input: script.joined(separator: "\n"))
-        #expect((outcome.status, outcome.errors) == (0, ""))
+        #expect((outcome.status, outcome.complaints) == (0, []))
         let recording = try folder.read("r")
         #expect(recording.contains("sessionRestored"))
         #expect((secrets + ["fake-"]).allSatisfy { !recording.contains($0) })

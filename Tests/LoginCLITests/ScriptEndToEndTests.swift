@@ -14,7 +14,7 @@ struct ScriptEndToEndTests {
     func `a scenario passes, and its recording replays`(path: String) async throws {
         let outcome = try await run(
             "loginflow --quiet --record r '\(path)' && loginflow replay --quiet r")
-        #expect((outcome.status, outcome.output, outcome.errors) == (0, "", ""))
+        #expect((outcome.status, outcome.output, outcome.complaints) == (0, "", []))
     }
 
     @Test func `there are scenarios`() {
@@ -80,7 +80,8 @@ struct ScriptEndToEndTests {
             input: "email \"a\\\"\\u{1B}\"\nlogout\nstate\nhelp quit\n")
         let state =
             #"{"email":"a\"\u001b","password":"","status":"signedOut","isLoading":false,"isLoggedIn":false,"#
-            + #""error":"none","errorMessage":"","profile":"idle","profile.name":"","profile.email":"","profile.age":""}"#
+            + #""error":"none","errorMessage":"","profile":"idle","profile.name":"","profile.email":"","profile.age":"","#
+            + #""renewal":"none","renewal.error":"none"}"#
         #expect(
             outcome.lines == [
                 #"{"echo":"email \"a\\\"\\u{1B}\""}"#,

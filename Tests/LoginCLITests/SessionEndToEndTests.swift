@@ -92,4 +92,53 @@ struct SessionEndToEndTests {
         #expect(outcome.output == "stdin:1: cannot write s: File too large\n")
         #expect(try (folder.read("s"), folder.names) == (before, ["s"]))
     }
+
+    @Test func `a logout with no room still removes the tokens`() async throws {
+        try await expectPass(signIn)
+        let outcome = try await folder.run(
+            "(ulimit -f 0; loginflow -q --session s) 2>&1 | cat", input: "logout")
+        #expect(outcome.output == "stdin:1: cannot write s: File too large\n")
+        try await expectPass("expect status signedOut")
+    }
+
+    @Test func `a leading tilde is the home folder, for reading and for writing`() async throws {
+        try await folder.run("echo precious > notes; echo 'correct horse' > pw; mkdir away")
+        #expect(
+            try await folder.run("cd away; loginflow --session=~/notes", input: signIn).status == 2)
+        #expect(
+            try await folder.run("cd away; three-ducks --scores=~/notes").errors.contains("damaged")
+        )
+        #expect(try folder.read("notes") == "precious\n")
+        try await folder.run(
+            "cd away; loginflow --session=~/s",
+            input: "email demo@example.com\npassword-from ~/pw\nlogin")
+        try await expectPass("expect status signedIn")
+        #expect(
+            try await folder.run("HOME= loginflow --session=~/s").errors.contains("HOME is not set")
+        )
+    }
+
+    @Test(arguments: [".", "s"])
+    func `someone else's lock on the folder or the file holds nothing up`(locked: String)
+        async throws
+    {
+        let outcome = try await folder.run(
+            "timeout 100 flock \(locked) loginflow --session s", input: signIn + "refresh")
+        #expect(outcome.status == 0)
+    }
+
+    @Test func `two programs on the fake take turns at renewing`() async throws {
+        try await expectPass(signIn)
+        let outcome = try await folder.run(
+            #"""
+            coproc { exec loginflow -q --session s; }; pid=$!
+            for round in 1 2 3; do
+                printf 'refresh\nrefresh\nexpect isLoggedIn true\nhelp quit\n' >&"${COPROC[1]}"
+                read -ru "${COPROC[0]}"; read -ru "${COPROC[0]}"
+                echo refresh | loginflow -q --session s
+            done
+            echo 'expect requests.refresh 4' >&"${COPROC[1]}"; echo quit >&"${COPROC[1]}"; wait $pid
+            """#)
+        #expect((outcome.status, outcome.errors) == (0, ""))
+    }
 }

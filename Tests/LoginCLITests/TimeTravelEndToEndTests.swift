@@ -41,4 +41,15 @@ struct TimeTravelEndToEndTests {
         #expect(outcome.status == 2)
         #expect(outcome.lines.last?.hasPrefix(#"{"notice":"you are looking at step 1"#) == true)
     }
+
+    @Test func `long texts leave room for fewer steps and edits`() async throws {
+        let long = String(repeating: "a", count: 60_000)
+        let script = (1...100).map { "email \($0)\(long)\n" }.joined()
+        let outcome = try await run(
+            "loginflow | tail -n 1", input: script + "jump 1\n")
+        #expect(outcome.errors.hasSuffix("the timeline has 33 to 100\n"))
+        let undone = try await run(
+            "loginflow | tail -n 1", input: script + String(repeating: "undo\n", count: 70))
+        #expect(undone.lines == ["note: nothing to undo: only the latest 69 edits are kept"])
+    }
 }

@@ -2,7 +2,7 @@ import Foundation
 import TestSupport
 import Testing
 
-private let signIn: String = "email demo@example.com\npassword correct horse\nlogin\n"
+let signIn: String = "email demo@example.com\npassword correct horse\nlogin\n"
 
 struct StubEndToEndTests {
     @Test func `a logout on the last line gets its revocation out`() async throws {
@@ -68,6 +68,20 @@ struct StubEndToEndTests {
                 try await !tmux.wait(forLastLine: "$", after: "quit").joined().contains(
                     "profileFailed"))
         }
+    }
+
+    @Test(arguments: [
+        ("/revoke", "failed"), ("/.well-known/oauth-authorization-server", "none"), ("", "done"),
+    ])
+    func `a script can tell what became of a revocation`(missing: String, outcome: String)
+        async throws
+    {
+        let server = try StubServer([missing: .answer(404)])
+        let result = try await run(
+            "loginflow --server \(server.url)",
+            input: signIn + "logout\nexpect revocation \(outcome)")
+        #expect((result.status, result.errors.contains("warning")) == (0, outcome == "failed"))
+        #expect(server.requests.contains { $0.path == "/revoke" } == (outcome != "none"))
     }
 
     @Test func `what a server sends stays text`() async throws {

@@ -108,6 +108,19 @@ struct AuthMiddlewareTests {
         #expect(api.requests == ["code 012 c"])
     }
 
+    @Test(arguments: [
+        (" 012\u{A0}345\n", "012345"), ("012-345", "012345"), ("012 \u{2011} 345", "012345"),
+        ("\u{200F}٠١٢-٣٤٥", "012345"), ("０１２३४५", "012345"), ("1234-5678", "1234-5678"),
+        ("aBc-123", "aBc-123"), ("01-2345", "01-2345"), ("²Ⅳ", "²Ⅳ"),
+    ])
+    func `a code is sent as it was meant`(typed: String, sent: String) async throws {
+        let store = makeStore(LoginState(status: .needsCode(challenge: "c")))
+        try await store.send(.codeSubmitted(Secret(typed))) {
+            $0.status = .verifyingCode(challenge: "c")
+        }
+        #expect(api.requests == ["code \(sent) c"])
+    }
+
     @Test(arguments: [1, 3600])
     func `whatever becomes of a logout request changes nothing`(latency: Int) async throws {
         api.latency = .seconds(latency)

@@ -61,10 +61,11 @@ struct ReducerTests {
     }
 
     @Test(arguments: [
-        (" \t\u{0C}A@b\r\n", "A@b"), ("a\r\n@b", "a@b"), ("\u{A0}a b\u{0B}", "\u{A0}a b\u{0B}"),
+        (" \t\u{0C}A@b\r\n", "A@b"), ("a\r\n@b", "a@b"), ("\u{A0}a\u{A0}b\u{3000}", "a\u{A0}b"),
+        ("\u{202A} a\u{200B}\u{AD}@\u{FE0F}\u{E0100}b\u{3164}\u{2060} \u{FEFF}", "a@b"),
         (" \n ", ""),
     ])
-    func `an e-mail is stored as a browser stores it`(typed: String, stored: String) {
+    func `an e-mail is stored without what pasting brings`(typed: String, stored: String) {
         #expect(LoginState().after(.emailChanged(typed)).email == stored)
     }
 }

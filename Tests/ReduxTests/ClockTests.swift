@@ -19,6 +19,22 @@ struct ClockTests {
         token.cancel()
     }
 
+    @Test func `many timers keep that order, whichever are cancelled`() async {
+        let store = makeLog()
+        let delays = (0..<500).map { $0 * 7919 % 61 }
+        for (index, delay) in delays.enumerated() {
+            store.run(
+                .send("\(index)", after: .seconds(delay)).cancellable(
+                    id: "\(index % 5 == 0 ? -1 : index)"))
+        }
+        store.run(.cancel("-1"))
+        await store.clock.advance(by: .seconds(61))
+        let kept = delays.indices.filter { $0 % 5 != 0 }.sorted {
+            (delays[$0], $0) < (delays[$1], $1)
+        }
+        #expect(store.state == kept.map(String.init))
+    }
+
     @Test func `effects that leave the main actor still finish in order`() async {
         for _ in 0..<20 {
             let store = makeLog()

@@ -7,6 +7,11 @@ package struct Outcome: Equatable, Sendable {
     package let errors: String
 
     package var lines: [String] { output.split(separator: "\n").map(String.init) }
+
+    /// The lines of stderr that are not warnings.
+    package var complaints: [String] {
+        errors.split(separator: "\n").map(String.init).filter { !$0.contains(": warning: ") }
+    }
 }
 
 extension Folder {

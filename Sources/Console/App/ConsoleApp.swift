@@ -43,6 +43,10 @@ package protocol ConsoleApp: Sendable {
     static func maskSecrets(in state: inout State)
     /// What Ctrl-C on an empty line dispatches, if anything is running.
     static func interruption(in state: State) -> Action?
+    /// What to suggest for a line that is like no command, if the state awaits one thing.
+    static func nextStep(in state: State) -> String?
+    /// Roughly how many bytes of text a state holds, so that the past can be kept within bounds.
+    static func size(of state: State) -> Int
     /// The action as `--log` shows it.
     static func logLine(for action: Action) -> String
 
@@ -56,6 +60,11 @@ package protocol ConsoleApp: Sendable {
     var greeting: [Line] { get }
     /// Whether simulated time must pass before a script's next line, to bring an answer.
     var isAnswerOnItsWay: Bool { get }
+
+    /// What is wrong just now, for a failed `expect` to add.
+    func problems(in state: State) -> [String]
+    /// What `state` shows of the present besides the fields.
+    func details(of state: State) -> [(name: String, value: String)]
 }
 
 extension ConsoleApp {
@@ -67,5 +76,9 @@ extension ConsoleApp {
     package static func maskSecrets(in _: inout State) {}
     package static func interruption(in _: State) -> Action? { nil }
     package static func logLine(for action: Action) -> String { action.name }
+    package static func nextStep(in _: State) -> String? { nil }
+    package static func size(of _: State) -> Int { 0 }
     package var isAnswerOnItsWay: Bool { false }
+    package func problems(in _: State) -> [String] { [] }
+    package func details(of _: State) -> [(name: String, value: String)] { [] }
 }

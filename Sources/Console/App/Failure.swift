@@ -18,6 +18,8 @@ package enum ExitStatus: Int32, Comparable, Sendable {
 package struct Failure: Error, CustomStringConvertible {
     package let message: String
     package let status: ExitStatus
+    /// Set for a line that may be a value typed without its command.
+    var resemblesNoCommand: Bool = false
 
     package var description: String { message }
 

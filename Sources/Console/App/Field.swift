@@ -42,8 +42,12 @@ package final class Field<Subject> {
     }
 
     @inline(__always)
-    package static func text(_ name: String, _ read: @escaping (Subject) -> String) -> Field {
-        Field(name, .text("TEXT"), read: read) { $0 }
+    package static func text(
+        _ name: String,
+        as argument: Argument<String> = .text("TEXT"),
+        _ read: @escaping (Subject) -> String
+    ) -> Field {
+        Field(name, argument, read: read) { $0 }
     }
 
     @inline(__always)

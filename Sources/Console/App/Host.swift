@@ -1,3 +1,4 @@
+import Files
 import Redux
 
 /// What the console offers to one run of an app.
@@ -26,6 +27,20 @@ package final class Host {
     package func report(_ error: any Error) {
         let failure = Failure(error)
         status = max(status, failure.status)
-        printer.error(failure.message, at: scriptName.map { "\($0):\(lineNumber)" })
+        printer.error(failure.message, at: location)
     }
+
+    /// Tells of something that went wrong, but need not stop the run.
+    package func warn(_ message: String) {
+        printer.warning(message, at: location)
+    }
+
+    /// The first line of a file.
+    package func secret(inFile path: String) throws -> Secret {
+        let secret = try Secret(LineReader.firstLine(ofFile: path))
+        if secret.isEmpty { warn("the first line of \(path) is empty") }
+        return secret
+    }
+
+    private var location: String? { scriptName.map { "\($0):\(lineNumber)" } }
 }

@@ -1,4 +1,4 @@
-import Foundation
+import Files
 import Redux
 
 /// What an argument looks like, whatever its type. Help, completion and masking read this.
@@ -6,11 +6,13 @@ struct Parameter {
     let name: String
     /// What a valid value is, to finish the sentence "NAME must be …".
     let requirement: String
-    var takesRestOfLine: Bool = false
+    var extent: Scanner.Extent = .word
     var isSecret: Bool = false
     var isOptional: Bool = false
     /// The candidates for a word that has been begun.
     var suggestions: (String) -> [String] = { _ in [] }
+    /// Whether a value may go into the history. One that looks wrong may be a misplaced password.
+    var isMemorable: (String) -> Bool = { _ in true }
 
     var usage: String { isOptional ? "[\(name)]" : name }
 }
@@ -45,18 +47,27 @@ package struct Argument<Value> {
         return argument
     }
 
+    /// Keeps a line out of the history unless its value passes `test`.
+    package func remembered(if test: @escaping (String) -> Bool) -> Argument {
+        var argument = self
+        argument.parameter.isMemorable = test
+        return argument
+    }
+
     func map<NewValue>(_ transform: @escaping (Value) -> NewValue) -> Argument<NewValue> {
         Argument<NewValue>(parameter) { parse($0).map(transform) }
     }
 
     func take(from scanner: inout Scanner) throws(Failure) -> Value {
+        if whenAbsent != nil, parameter.extent != .restOfLine { scanner.dropComment() }
         guard !scanner.isAtEnd else {
             if let whenAbsent { return whenAbsent }
-
             throw Failure("\(parameter.name) is missing; it must be \(parameter.requirement)")
         }
         if parameter.isSecret { scanner.secretStart = scanner.position }
-        return try value(of: scanner.value(takingRest: parameter.takesRestOfLine))
+        let text = try scanner.value(parameter.extent)
+        if scanner.judgesValues, !parameter.isMemorable(text) { scanner.isMemorable = false }
+        return try value(of: text)
     }
 
     package func value(of text: String) throws(Failure) -> Value {
@@ -73,21 +84,17 @@ extension Argument<String> {
         var argument = Argument(name, mustBe: #"text, or "" for none"#, suggesting: suggestions) {
             $0
         }
-        argument.parameter.takesRestOfLine = true
+        argument.parameter.extent = .restOfLine
         return argument
     }
 
     /// The rest of the line, completed as a path.
     package static var file: Argument {
-        let parameter = Parameter(name: "FILE", requirement: "a path", takesRestOfLine: true) {
+        let parameter = Parameter(name: "FILE", requirement: "a path", extent: .restOfLine) {
             word in
             let folder = word.lastIndex(of: "/").map { String(word[...$0]) } ?? ""
-            let names = try? FileManager.default.contentsOfDirectory(
-                atPath: folder.isEmpty ? "." : folder)
-            return (names ?? []).sorted().filter { $0 == $0.escaped }.map { name in
-                let isFolder = FileManager.default.fileExists(atPath: folder + name + "/.")
-                return folder + name + (isFolder ? "/" : "")
-            }
+            let entries = (try? Path(folder).entries) ?? []
+            return entries.filter { $0 == $0.escaped }.map { folder + $0 }
         }
         return Argument(parameter) { $0.isEmpty ? nil : $0 }
     }
@@ -140,8 +147,9 @@ extension Argument<Int?> {
 
 extension Argument<Duration> {
     package static var duration: Argument {
-        Argument(
-            "DURATION", mustBe: "a number and a unit, such as 250ms, 1.5s, 5m or 1h, up to 1000h",
+        let requirement = "a number and a unit, such as 250ms, 1.5s, 2 min or 1h30m, up to 1000h"
+        return Argument(
+            Parameter(name: "DURATION", requirement: requirement, extent: .words),
             parse: Duration.init(script:))
     }
 }

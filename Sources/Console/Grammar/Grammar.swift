@@ -1,3 +1,4 @@
+import Files
 import LineEditor
 import Redux
 
@@ -16,12 +17,23 @@ package struct Grammar<Meaning> {
         return scanner.isBlankOrComment ? nil : try parse(&scanner)
     }
 
+    /// The part of a line before its first bad byte, if that is in a comment, which may be in any
+    /// encoding. Otherwise this throws `error`.
+    func salvage(_ error: any Error) throws -> [UInt8] {
+        guard let line = (error as? LineReader.BadLine)?.validPrefix else { throw error }
+        var scanner = Scanner(line)
+        if !scanner.isAtEnd, scanner.isBlankOrComment { return line }
+        guard (try? parse(&scanner)) != nil, scanner.hasDroppedComment else { throw error }
+        return line
+    }
+
     private func parse(_ scanner: inout Scanner) throws(Failure) -> Meaning {
         guard let command = descend(&scanner), let parse = command.parse else {
             throw unknownWord(in: Scanner(scanner.bytes))
         }
         do throws(Failure) {
             let meaning = try parse(&scanner)
+            scanner.dropComment()
             if scanner.isAtEnd { return meaning }
             throw Failure(
                 command.parameters.last.map { "nothing may follow \($0.name)" }
@@ -54,18 +66,19 @@ package struct Grammar<Meaning> {
     private func unknownWord(in start: Scanner) -> Failure {
         var scanner = start
         let group = descend(&scanner)
-        let word = scanner.word()
-        let nearest =
-            (group?.subcommands ?? commands).map(\.word).nearest(to: scanner.text(in: word)) ?? ""
+        scanner.dropComment()
+        let range = scanner.word()
+        let word = scanner.text(in: range)
+        let nearest = (group?.subcommands ?? commands).map(\.word).nearest(to: word)
+        let hint = nearest.map { "the nearest is `\($0)`, and " } ?? ""
         guard let group else {
-            return Failure(
-                "unknown command; the nearest is `\(nearest)`, and `help` lists them all")
+            var failure = Failure("unknown command; \(hint)`help` lists them all")
+            failure.resemblesNoCommand = nearest == nil
+            return failure
         }
-        let problem =
-            word.isEmpty
-            ? "the \(group.noun) is missing;"
-            : "unknown \(group.noun); the nearest is `\(nearest)`, and"
-        return Failure("\(knownWords(in: start)): \(problem) `help \(group.word)` lists them all")
+        let problem = word.isEmpty ? "the \(group.noun) is missing" : "unknown \(group.noun)"
+        return Failure(
+            "\(knownWords(in: start)): \(problem); \(hint)`help \(group.word)` lists them all")
     }
 }
 
@@ -73,7 +86,8 @@ package struct Grammar<Meaning> {
 package struct Disclosure: Equatable {
     /// The line with its secret masked; of a line that does not parse, only the known words.
     package let text: String
-    package let parses: Bool
+    /// Whether it may go into the history: it parses, and nothing in it may be a secret.
+    package let isMemorable: Bool
     package let holdsSecret: Bool
 }
 
@@ -82,21 +96,24 @@ extension Grammar {
     package func disclosure(of line: [UInt8]) -> Disclosure? {
         var scanner = Scanner(line)
         if scanner.isBlankOrComment { return nil }
+        scanner.judgesValues = true
         let start = scanner
         guard (try? parse(&scanner)) != nil else {
             scanner = start
             let takesSecret = descend(&scanner)?.parameters.contains(where: \.isSecret) ?? false
-            return Disclosure(text: knownWords(in: start), parses: false, holdsSecret: takesSecret)
+            return Disclosure(
+                text: knownWords(in: start), isMemorable: false, holdsSecret: takesSecret)
         }
         guard let secretStart = scanner.secretStart else {
             return Disclosure(
-                text: scanner.text(in: start.position..<scanner.end), parses: true,
+                text: scanner.text(in: start.position..<scanner.end),
+                isMemorable: scanner.isMemorable,
                 holdsSecret: false)
         }
         let secret = scanner.text(in: secretStart..<scanner.end)
         let mask = ["\"\"", "''"].contains(secret) ? secret : Secret(secret).description
         return Disclosure(
-            text: scanner.text(in: start.position..<secretStart) + mask, parses: true,
+            text: scanner.text(in: start.position..<secretStart) + mask, isMemorable: false,
             holdsSecret: true)
     }
 

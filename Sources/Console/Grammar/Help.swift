@@ -13,7 +13,7 @@ extension Grammar {
                 for: $0.lowercased().split(whereSeparator: \.isWhitespace)[...], among: commands,
                 prefix: "")
         }
-        argument.parameter.takesRestOfLine = true
+        argument.parameter.extent = .words
         return argument
     }
 
@@ -33,7 +33,7 @@ extension Grammar {
         let details =
             command.subcommands.map { (innerPrefix + $0.usage, $0.summary) }
             + command.parameters.map { ($0.name, $0.requirement) }
-        return ["\(prefix + command.usage, .bold)", "\(command.summary)"] + Line.table(details)
-            + command.notes.map { "\($0)" }
+        return ["\(prefix + command.usage, .bold)", .prose(command.summary)] + Line.table(details)
+            + command.notes.map(Line.prose)
     }
 }

@@ -1,13 +1,19 @@
 extension [String] {
-    /// The word that `typed` begins or, failing that, is the fewest slips away from.
+    /// The word that `typed` begins or is the fewest slips away from; `nil` if none is close.
     package func nearest(to typed: String) -> String? {
-        let typed = [UInt8](typed.lowercased().utf8.prefix(32))
+        let typed = letters(of: typed)
         let scored = map { word in
-            let bytes = [UInt8](word.lowercased().utf8)
+            let bytes = letters(of: word)
             return (word, typed.count > 1 && bytes.starts(with: typed) ? 0 : slips(typed, bytes))
         }
-        return scored.min { $0.1 < $1.1 }?.0
+        let tolerance = typed.count < 3 ? 0 : typed.count < 6 ? 1 : 2
+        return scored.filter { $0.1 <= tolerance }.min { $0.1 < $1.1 }?.0
     }
+}
+
+/// Without the dashes that make all options look alike.
+private func letters(of word: String) -> [UInt8] {
+    Array(word.lowercased().utf8.drop { $0 == UInt8(ascii: "-") }.prefix(32))
 }
 
 /// Insertions, deletions, replacements, and swaps of neighbours.

@@ -2,23 +2,42 @@
 ///
 /// No error repeats any of the line, since any of it may be a password.
 struct Scanner {
+    /// How much of a line a value takes, unless it is in quotes.
+    enum Extent {
+        case word
+        /// All the words before any comment.
+        case words
+        /// Free text, in which `#` starts no comment.
+        case restOfLine
+    }
+
     let bytes: [UInt8]
     private(set) var position: Int = 0
-    /// Where the line ends, less trailing space.
-    let end: Int
+    /// Where the line ends, less trailing space and any comment that has been dropped.
+    private(set) var end: Int
+    private(set) var hasDroppedComment: Bool = false
     /// Where a secret argument starts, once one has been reached.
     var secretStart: Int?
+    /// Whether to work out `isMemorable`, which only the prompt needs.
+    var judgesValues: Bool = false
+    var isMemorable: Bool = true
 
     init(_ bytes: [UInt8]) {
         self.bytes = bytes
-        var end = bytes.count
-        while let width = bytes.spaceWidth(endingAt: end) { end -= width }
-        self.end = end
+        end = bytes.count
+        trimEnd()
         skipSpace()
     }
 
     var isAtEnd: Bool { position >= end }
     var isBlankOrComment: Bool { isAtEnd || bytes[position] == UInt8(ascii: "#") }
+
+    /// Ends the line here, if a comment is next.
+    mutating func dropComment() {
+        guard !isAtEnd, isBlankOrComment else { return }
+        (end, hasDroppedComment) = (position, true)
+        trimEnd()
+    }
 
     /// The place of the next word, which is empty at the end of the line.
     mutating func word() -> Range<Int> {
@@ -28,19 +47,18 @@ struct Scanner {
         return start..<position
     }
 
-    /// The next value: one quoted string, or else a word or the rest of the line as it stands.
-    mutating func value(takingRest: Bool) throws(Failure) -> String {
+    /// The next value: one quoted string, or else the text as it stands.
+    mutating func value(_ extent: Extent) throws(Failure) -> String {
         guard bytes[position] != UInt8(ascii: "\""), bytes[position] != UInt8(ascii: "'") else {
             let text = try quoted()
             let closedAt = position
             skipSpace()
-            guard isAtEnd || (!takingRest && position > closedAt) else {
+            guard isAtEnd || (position > closedAt && (extent == .word || isBlankOrComment)) else {
                 throw Failure("there is text after the closing quote")
             }
             return text
         }
-        let range = takingRest ? position..<end : word()
-        if takingRest { position = end }
+        let range = take(extent)
         let text = text(in: range)
         if bytes[range.lowerBound] == 0xE2, text.isInCurlyQuotes {
             throw Failure("the value is in curly quotes (“…”); use straight ones")
@@ -65,6 +83,20 @@ struct Scanner {
         position = stop
         skipSpace()
         return true
+    }
+
+    private mutating func take(_ extent: Extent) -> Range<Int> {
+        guard extent != .restOfLine else {
+            defer { position = end }
+            return position..<end
+        }
+        var range = word()
+        while extent == .words, !isBlankOrComment { range = range.lowerBound..<word().upperBound }
+        return range
+    }
+
+    private mutating func trimEnd() {
+        while let width = bytes.spaceWidth(endingAt: end) { end -= width }
     }
 
     private mutating func skipSpace() {

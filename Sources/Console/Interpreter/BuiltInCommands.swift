@@ -50,20 +50,24 @@ extension Field {
         of subject: @escaping @MainActor (Interpreter<App>) throws -> Subject
     ) -> Command<Instruction<App>> {
         Command(name, argument, argument.parameter.requirement) { expected in
-            .perform { try self.check(expected, in: subject($0)) }
+            .perform { interpreter in
+                guard let mismatch = try self.mismatch(expected, in: subject(interpreter)) else {
+                    return
+                }
+                let problems = interpreter.app.problems(in: interpreter.visibleState)
+                throw Failure(([mismatch] + problems).joined(separator: "; "), status: .checkFailed)
+            }
         }
     }
 
-    private func check(_ expected: String, in subject: Subject) throws(Failure) {
-        if matches(expected, in: subject) { return }
+    private func mismatch(_ expected: String, in subject: Subject) throws(Failure) -> String? {
+        if matches(expected, in: subject) { return nil }
         guard let actual = value(subject) else {
             throw Failure("expect \(name): there is no \(name) just now")
         }
-        let message =
-            secret == nil
+        return secret == nil
             ? "expected \(name) to be \(expected.asArgument), but it is \(actual.asArgument)"
             : "\(name) is not what was expected"
-        throw Failure(message, status: .checkFailed)
     }
 }
 
@@ -71,6 +75,7 @@ extension Interpreter {
     fileprivate func showState() {
         journal.statePrinter.printState(
             journal.values(of: visibleState),
+            details: past == nil ? app.details(of: store.state) : [],
             view: App.view(of: visibleState, theme: host.printer.theme))
     }
 }

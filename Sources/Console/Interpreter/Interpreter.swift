@@ -12,7 +12,7 @@ package final class Interpreter<App: ConsoleApp> {
     }
 
     package let app: App
-    let host: Host
+    package let host: Host
     let store: Store<App.State, App.Action>
     let journal: Journal<App>
     let grammar: Grammar<Instruction<App>>
@@ -46,7 +46,7 @@ package final class Interpreter<App: ConsoleApp> {
     }
 
     func execute(_ line: [UInt8]) throws -> Sequel {
-        switch try grammar.parse(line) {
+        switch try parse(line) {
         case nil: break
         case .dispatch(let action): dispatch(action)
         case .perform(let body): try body(self)
@@ -55,6 +55,17 @@ package final class Interpreter<App: ConsoleApp> {
         case .quit: return .quit
         }
         return .nothing
+    }
+
+    private func parse(_ line: [UInt8]) throws(Failure) -> Instruction<App>? {
+        do {
+            return try grammar.parse(line)
+        } catch {
+            guard error.resemblesNoCommand, let hint = App.nextStep(in: store.state) else {
+                throw error
+            }
+            throw Failure("unknown command; \(hint)")
+        }
     }
 
     /// Dispatches a command's action even if it does not apply, so that the reducer is the one

@@ -26,8 +26,8 @@ final class Journal<App: ConsoleApp> {
 
     let fields: [Field<App.State>] = App.fields
     let statePrinter: StatePrinter
-    /// The latest 10,000 steps, and the one that the oldest of them started from.
-    private(set) var timeline: Ring<Entry> = Ring(capacity: 10_001)
+    /// The latest steps, and the one that the oldest of them started from.
+    private(set) var timeline = Ring<Entry>(capacity: 10_001, sizeLimit: 4 << 20)
     var undoHistory: UndoHistory<App.State> = UndoHistory()
     /// What caused the next step.
     var cause: Cause = .effect
@@ -45,7 +45,7 @@ final class Journal<App: ConsoleApp> {
         let values = fields.map { $0.value(App.initialState) }
         statePrinter = StatePrinter(printer: host.printer, columns: fields.map(\.column))
         changeLine = ChangeLine(fields: fields)
-        timeline.append(Entry(time: .zero, action: "(start)", state: App.initialState))
+        timeline.append(Entry(time: .zero, action: "(start)", state: App.initialState), size: 0)
         recorder = try recordingPath.map {
             try Recorder(
                 path: $0, app: App.name, columns: statePrinter.columns, values: values)
@@ -60,7 +60,9 @@ final class Journal<App: ConsoleApp> {
         }
     }
 
-    var keptSteps: Slice<Ring<Entry>> { timeline.suffix(10_000) }
+    var keptSteps: Slice<Ring<Entry>> {
+        timeline.dropFirst(timeline.startIndex > 0 ? 1 : 0).suffix(10_000)
+    }
 
     func values(of state: App.State) -> [String?] {
         fields.map { $0.value(state) }
@@ -68,11 +70,11 @@ final class Journal<App: ConsoleApp> {
 
     private func note(_ action: App.Action, from old: App.State, to new: App.State) {
         let (number, time, name) = (timeline.endIndex, clock.now - launchTime, action.name)
-        timeline.append(Entry(time: time, action: name, state: new))
+        timeline.append(Entry(time: time, action: name, state: new), size: App.size(of: new))
         defer { cause = .effect }
         if cause != .restoration {
             if App.isEdit(action, in: old) {
-                undoHistory.recordEdit(of: old)
+                undoHistory.recordEdit(of: old, size: App.size(of: old))
             } else if old != new {
                 undoHistory.end(by: name)
             }

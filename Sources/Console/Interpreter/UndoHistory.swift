@@ -1,16 +1,14 @@
 /// The edits that can be undone and redone, each as the state on its far side.
 struct UndoHistory<State> {
-    static var capacity: Int { 1000 }
-
-    private var edits: Ring<State> = Ring(capacity: capacity)
+    private var edits = Ring<State>(capacity: 1000, sizeLimit: 4 << 20)
     /// The number of the first edit that is undone.
     private var cursor: Int = 0
     /// The action that ended the last run of edits.
     private var endedBy: String?
 
-    mutating func recordEdit(of old: State) {
+    mutating func recordEdit(of old: State, size: Int) {
         edits.truncate(at: cursor)
-        edits.append(old)
+        edits.append(old, size: size)
         cursor += 1
     }
 
@@ -37,7 +35,7 @@ struct UndoHistory<State> {
 
     var whyNothingToUndo: String {
         if edits.startIndex > 0 {
-            return "nothing to undo: only the latest \(Self.capacity) edits are kept"
+            return "nothing to undo: only the latest \(edits.count) edits are kept"
         }
         return "nothing to undo"
             + (endedBy.map { ": \($0) changed the state after the earlier edits" } ?? "")

@@ -43,7 +43,8 @@ package final class Printer {
 
     /// Says why a command changed nothing.
     package func notice(_ text: String) {
-        if !isQuiet { print(isJSON ? "\(text)" : "\("note:", .yellow) \(text)", jsonKey: "notice") }
+        let line: Line = isJSON ? "\(text)" : "\("note:", .yellow) \(text)"
+        if !isQuiet { print(line.wrapping(), jsonKey: "notice") }
     }
 
     func echo(_ text: String) {
@@ -71,7 +72,7 @@ package final class Printer {
     /// Writes a line to stderr.
     package func log(_ line: Line) {
         var text = TextBuffer()
-        text.append(line, hasColor: errorTheme.hasColor)
+        text.append(line.wrapping(), theme: errorTheme)
         writeToStandardError(text.bytes.contents)
     }
 
@@ -104,7 +105,7 @@ package final class Printer {
 
     private func print(_ line: Line, jsonKey: String) {
         write { buffer in
-            guard isJSON else { return buffer.append(line, hasColor: theme.hasColor) }
+            guard isJSON else { return buffer.append(line, theme: theme) }
             buffer.append(json: [Column(name: jsonKey)], values: [line.plain])
             buffer.append("\n")
         }

@@ -9,20 +9,32 @@ struct StatePrinter {
         printer.write { buffer in
             buffer.append(raw: "{\"step\":\(number),\"action\":")
             buffer.append(json: action)
-            appendState(values, to: &buffer, after: ",")
+            buffer.append(raw: ",\"state\":")
+            buffer.append(json: columns, values: values)
+            buffer.append(raw: "}\n")
         }
     }
 
-    func printState(_ values: [String?], view: @autoclosure () -> [Line]) {
+    func printState(
+        _ values: [String?], details: [(name: String, value: String)],
+        view: @autoclosure () -> [Line]
+    ) {
         guard !printer.isJSON else {
             return printer.write { buffer in
-                appendState(values, to: &buffer, after: "{")
+                buffer.append(raw: "{\"state\":")
+                buffer.append(json: columns, values: values)
+                if !details.isEmpty {
+                    buffer.append(raw: ",\"details\":")
+                    buffer.append(
+                        json: details.map { Column(name: $0.name) }, values: details.map(\.value))
+                }
+                buffer.append(raw: "}\n")
             }
         }
         let rows = zip(columns, values).compactMap { column, value in
             value.map { (column.name, $0.asArgument) }
         }
-        printer.show(view() + Line.table(rows))
+        printer.show(view() + Line.table(rows + details))
     }
 
     /// `status: signedOut -> signingIn`, for each field that differs.
@@ -30,15 +42,6 @@ struct StatePrinter {
         columns.indices.filter { old[$0] != new[$0] }.map { index in
             "\(columns[index].name + ":", .dim) \(old[index].spelled) -> \(new[index].spelled)"
         }
-    }
-
-    private func appendState(
-        _ values: [String?], to buffer: inout TextBuffer, after: Unicode.Scalar
-    ) {
-        buffer.append(after)
-        buffer.append(raw: "\"state\":")
-        buffer.append(json: columns, values: values)
-        buffer.append(raw: "}\n")
     }
 }
 

@@ -1,3 +1,5 @@
+import Redux
+
 /// Bytes on their way out. Whatever a user or a server supplied goes in through an escaping method.
 struct TextBuffer: ~Copyable {
     var bytes: ByteBuffer = ByteBuffer()
@@ -17,11 +19,13 @@ struct TextBuffer: ~Copyable {
         bytes.append(text)
     }
 
-    mutating func append(_ line: Line, hasColor: Bool) {
-        for span in line.spans {
-            append(tint: hasColor ? span.tint : nil) { $0.append(escaping: span.text) }
+    mutating func append(_ line: Line, theme: Theme) {
+        for row in theme.columns.map(line.rows) ?? [line] {
+            for span in row.spans {
+                append(tint: theme.hasColor ? span.tint : nil) { $0.append(escaping: span.text) }
+            }
+            append("\n")
         }
-        append("\n")
     }
 
     mutating func append(tint: Tint?, _ content: (inout TextBuffer) -> Void) {
@@ -31,12 +35,12 @@ struct TextBuffer: ~Copyable {
         append(raw: "\u{1B}[0m")
     }
 
-    /// Control characters become the escapes of a script.
+    /// Control and invisible characters become the escapes of a script.
     mutating func append(escaping text: String, quotes: Bool = false) {
         for scalar in text.unicodeScalars {
-            if let escape = scalar.shortEscape, quotes || scalar.isControl {
+            if let escape = scalar.shortEscape, quotes || scalar.needsEscape {
                 append(raw: escape)
-            } else if scalar.isControl {
+            } else if scalar.needsEscape {
                 append(raw: "\\u{\(String(scalar.value, radix: 16, uppercase: true))}")
             } else {
                 append(scalar)
@@ -50,7 +54,7 @@ struct TextBuffer: ~Copyable {
         let isBare =
             !value.isEmpty && !value.isInCurlyQuotes
             && value.unicodeScalars.allSatisfy {
-                !$0.isControl && !$0.properties.isWhitespace && !"\"'\\".unicodeScalars.contains($0)
+                !$0.needsEscape && !" \"'\\".unicodeScalars.contains($0)
             }
         if isBare { return append(raw: value) }
         append("\"")
@@ -65,8 +69,10 @@ struct TextBuffer: ~Copyable {
         for scalar in text.unicodeScalars {
             if let escape = scalar.shortEscape {
                 append(raw: escape)
-            } else if scalar.isControl {
-                append(raw: "\\u" + String(0x10000 + scalar.value, radix: 16).dropFirst())
+            } else if scalar.needsEscape {
+                for unit in scalar.utf16 {
+                    append(raw: "\\u" + String(0x10000 + Int(unit), radix: 16).dropFirst())
+                }
             } else {
                 append(scalar)
             }
@@ -88,7 +94,7 @@ struct TextBuffer: ~Copyable {
 }
 
 extension String {
-    /// With its control characters escaped.
+    /// With its control and invisible characters escaped.
     package var escaped: String {
         var buffer = TextBuffer()
         buffer.append(escaping: self)
@@ -123,12 +129,11 @@ extension String {
 }
 
 extension Unicode.Scalar {
-    /// C0 and C1 controls, line separators, and the marks that reorder the text around them.
-    fileprivate var isControl: Bool {
-        switch value {
-        case ..<0x20, 0x7F...0x9F, 0x061C, 0x200E, 0x200F, 0x2028...0x202E, 0x2066...0x2069: true
-        default: false
-        }
+    /// What moves the cursor, shows as nothing, or passes for a plain space.
+    fileprivate var needsEscape: Bool {
+        if isASCII { return value < 0x20 || value == 0x7F }
+        return isInvisible || properties.isWhitespace
+            || [.control, .format].contains(properties.generalCategory)
     }
 
     /// The escapes that scripts and JSON share.

@@ -9,6 +9,11 @@ package struct Theme: Sendable {
     /// Whether it is a terminal that obeys escape sequences.
     package let canMoveCursor: Bool
 
+    private var file: File?
+
+    /// How wide the terminal is just now; `nil` for any other stream.
+    var columns: Int? { file?.columns }
+
     package init(isTerminal: Bool, environment: [String: String]) {
         func setting(_ name: String) -> String? {
             environment[name].flatMap { $0.isEmpty ? nil : $0 }
@@ -22,5 +27,6 @@ package struct Theme: Sendable {
 
     init(of file: File) {
         self.init(isTerminal: file.isTerminal, environment: ProcessInfo.processInfo.environment)
+        self.file = file.isTerminal ? file : nil
     }
 }

@@ -1,14 +1,22 @@
 /// One option of a command line. Parsing and `--help` both read a list of these.
 package struct Option<Settings> {
     let name: String
+    /// A second name, of one letter.
+    private(set) var shortName: String?
     let valueName: String?
     let summary: String
     let apply: (inout Settings, String) throws(Failure) -> Void
 
-    package init(_ name: String, _ summary: String, sets flag: WritableKeyPath<Settings, Bool>) {
+    package init(
+        _ name: String,
+        or shortName: String? = nil,
+        _ summary: String,
+        sets flag: WritableKeyPath<Settings, Bool>
+    ) {
         self.init(name: name, valueName: nil, summary: summary) { settings, _ in
             settings[keyPath: flag] = true
         }
+        self.shortName = shortName
     }
 
     package init<Value>(
@@ -61,7 +69,7 @@ extension Array {
             let parts = argument.split(
                 separator: "=", maxSplits: 1, omittingEmptySubsequences: false
             ).map(String.init)
-            guard let option = first(where: { $0.name == parts[0] }) else {
+            guard let option = first(where: { [$0.name, $0.shortName].contains(parts[0]) }) else {
                 let typed = argument.hasPrefix("--") ? parts[0] : String(argument.prefix(2))
                 let hint = map(\.name).nearest(to: typed).map { "; the nearest is \($0)" } ?? ""
                 throw .usage("unknown option \(typed)\(hint)")
@@ -86,7 +94,10 @@ extension Array {
 
     /// One row for each option.
     func helpRows<Settings>() -> [(String, String)] where Element == Option<Settings> {
-        map { option in (option.name + (option.valueName.map { " " + $0 } ?? ""), option.summary) }
+        map { option in
+            let names = [option.shortName, option.name].compactMap(\.self).joined(separator: ", ")
+            return (names + (option.valueName.map { " " + $0 } ?? ""), option.summary)
+        }
     }
 }
 

@@ -48,7 +48,7 @@ struct Program<App: ConsoleApp> {
                 return try await subcommand.run(Array(arguments.dropFirst()), printer)
             }
             printer.show(
-                ["Usage: \(App.name) \(subcommand.usage)", "\(subcommand.summary).", ""]
+                ["Usage: \(App.name) \(subcommand.usage)", .prose(subcommand.summary + "."), ""]
                     + Line.table(subcommand.optionRows))
             return .success
         }
@@ -64,7 +64,7 @@ struct Program<App: ConsoleApp> {
                 "`\(misplaced.name)` must come first; as a script, write ./\(misplaced.name)"
             )
         }
-        try settings.validate(scriptCount: scripts.count)
+        try settings.validate(scripts: scripts)
         if scripts.isEmpty, File.standardInput.isTerminal {
             return try await PromptRunner<App>(settings: settings, printer: printer).run()
         }
@@ -84,10 +84,13 @@ struct Program<App: ConsoleApp> {
             ("Options", Line.table(RunSettings<App.Settings>.options.helpRows())),
             ("Commands", App.grammar.help),
         ]
-        return ["\(App.summary)"] + sections.flatMap { ["", "\($0.title + ":", .bold)"] + $0.rows }
+        return [.prose(App.summary)]
+            + sections.flatMap { ["", "\($0.title + ":", .bold)"] + $0.rows }
             + [
                 "",
-                "Exit codes: 0 done, 1 check failed, 2 bad input, 64 bad options, 130 interrupted.",
+                .prose(
+                    "Exit codes: 0 done, 1 check failed, 2 bad input, 64 bad options, 130 interrupted."
+                ),
             ]
     }
 }

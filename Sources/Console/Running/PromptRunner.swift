@@ -34,6 +34,9 @@ final class PromptRunner<App: ConsoleApp> {
                 $0.holdsSecret ? $0.text.replacing("\t", with: " ").escaped : nil
             }
         }
+        editor.mayYank = { line in
+            grammar.disclosure(of: line).map { !$0.text.isEmpty && !$0.holdsSecret } ?? false
+        }
         printer.willWrite = editor.makeRoom
         if !printer.isQuiet { interpreter.app.greeting.forEach(show) }
         interpreter.launch()
@@ -71,10 +74,13 @@ final class PromptRunner<App: ConsoleApp> {
         return true
     }
 
-    private func run(_ line: [UInt8]) async throws -> Bool {
-        try LineReader.validate(line)
+    private func run(_ typed: [UInt8]) async throws -> Bool {
+        var line = typed
+        do { try LineReader.validate(line) } catch { line = try interpreter.grammar.salvage(error) }
+        let sequel = try interpreter.execute(line)
+        // Not before: a line that fails may hold a password in the wrong place.
         remember(line)
-        switch try interpreter.execute(line) {
+        switch sequel {
         case .nothing:
             break
         case .quit:
@@ -102,8 +108,7 @@ final class PromptRunner<App: ConsoleApp> {
     }
 
     private func remember(_ line: [UInt8]) {
-        guard let disclosure = interpreter.grammar.disclosure(of: line), disclosure.parses,
-            !disclosure.holdsSecret
+        guard let disclosure = interpreter.grammar.disclosure(of: line), disclosure.isMemorable
         else { return }
         editor.remember(disclosure.text)
         do {
@@ -116,7 +121,7 @@ final class PromptRunner<App: ConsoleApp> {
 
     private func show(_ line: Line) {
         var text = TextBuffer()
-        text.append(line, hasColor: theme.hasColor)
+        text.append(line.wrapping(), theme: theme)
         editor.show(String(text.text.dropLast()))
     }
 }

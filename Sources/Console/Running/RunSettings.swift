@@ -1,8 +1,12 @@
+import Files
+
 /// What an app's own options set.
 @MainActor
 package protocol AppSettings {
     static var options: [Option<Self>] { get }
     init()
+    /// The files that the options name.
+    var paths: [String] { get }
     /// Refuses options that do not go together.
     func validate(scriptCount: Int) throws(Failure)
 }
@@ -27,7 +31,9 @@ struct RunSettings<App: AppSettings> {
     static var options: [Option<Self>] {
         [
             Option("--json", "Print one JSON object a line", sets: \.isJSON),
-            Option("--quiet", "Print only what a command asks for, and errors", sets: \.isQuiet),
+            Option(
+                "--quiet", or: "-q", "Print only what a command asks for, and errors",
+                sets: \.isQuiet),
             Option(
                 "--echo", "Print each script line before it runs, secrets masked", sets: \.echoes),
             Option("--log", "Write every action to stderr", sets: \.logs),
@@ -41,10 +47,14 @@ struct RunSettings<App: AppSettings> {
         ]
     }
 
-    func validate(scriptCount: Int) throws(Failure) {
-        guard recordingPath == nil || scriptCount <= 1 else {
-            throw .usage("--record takes at most one script")
+    func validate(scripts: [String]) throws {
+        try app.validate(scriptCount: scripts.count)
+        guard let recordingPath else { return }
+        guard scripts.count <= 1 else { throw Failure.usage("--record takes at most one script") }
+        let recording = try Path(recordingPath, for: .write)
+        let script = scripts.first { $0 != "-" } ?? "/dev/stdin"
+        if try ([script] + app.paths).contains(where: { try recording.isSameFile(as: Path($0)) }) {
+            throw FileError(.write, recordingPath, reason: "it is also an input of this run")
         }
-        try app.validate(scriptCount: scriptCount)
     }
 }

@@ -68,7 +68,7 @@ struct ScriptRunner<App: ConsoleApp> {
             host.lineNumber = reader.lineNumber + 1
             var isReading = true
             do {
-                guard let line = try reader.next() else { break }
+                guard let line = try nextLine(from: &reader) else { break }
                 isReading = false
                 if settings.echoes, let disclosure = grammar.disclosure(of: line) {
                     printer.echo(disclosure.text)
@@ -88,6 +88,10 @@ struct ScriptRunner<App: ConsoleApp> {
             if !clock.turns.isIdle || !clock.isVirtual { return .time(.zero) }
         }
         return nil
+    }
+
+    private func nextLine(from reader: inout LineReader) throws -> [UInt8]? {
+        do { return try reader.next() } catch { return try grammar.salvage(error) }
     }
 
     /// Waits until every request is answered, timed out or held. Timers that fall due meanwhile

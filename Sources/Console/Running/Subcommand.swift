@@ -31,7 +31,8 @@ package struct Subcommand {
     }
 
     static func replay<App: ConsoleApp>(of _: App.Type) -> Subcommand {
-        let quiet = Option<Bool>("--quiet", "Print only warnings and errors", sets: \.self)
+        let quiet = Option<Bool>(
+            "--quiet", or: "-q", "Print only warnings and errors", sets: \.self)
         return Subcommand(
             "replay", "FILE", "Check a recording against the reducer", options: [quiet],
             defaults: false

@@ -24,16 +24,15 @@ public func authMiddleware(
         case .codeSubmitted(let code):
             guard case .verifyingCode(let challenge) = new.status else { return .none }
             return .request(.signIn) {
-                let tokens = try await api.verify(code: code, challenge: challenge)
+                let tokens = try await api.verify(
+                    code: OneTimeCode.clean(code), challenge: challenge)
                 return .loginSucceeded(Session(tokens: tokens, issuedAt: clock.now))
             } failure: {
                 .codeFailed($0)
             }
 
         case .logoutTapped:
-            guard let tokens = old.session?.tokens else { return .none }
-            // The user is signed out already, whatever becomes of this request.
-            return .run(timeout: Effect.requestTimeout) { _ in try? await api.logout(tokens) }
+            return old.session.map { .revocation(of: $0.tokens, at: api) } ?? .none
 
         default:
             return .none

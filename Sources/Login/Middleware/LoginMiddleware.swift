@@ -24,7 +24,7 @@ extension EffectID {
 }
 
 extension Effect<LoginAction> {
-    static let requestTimeout: Duration = .seconds(15)
+    package static let requestTimeout: Duration = .seconds(15)
 
     /// One request, which ends in exactly one action unless it is cancelled.
     static func request(
@@ -38,5 +38,10 @@ extension Effect<LoginAction> {
             failure(LoginError(error))
         }
         .cancellable(id: id)
+    }
+
+    /// Tells the server of a logout. The user is signed out already, whatever becomes of it.
+    package static func revocation(of tokens: Tokens, at api: some AuthAPI) -> Effect {
+        run(timeout: requestTimeout) { _ in try? await api.logout(tokens) }
     }
 }

@@ -19,10 +19,16 @@ package func renewalMiddleware(
             guard let token = session.tokens.refresh else { return .none }
             return .request(.renewal) {
                 let tokens = try await api.refresh(refreshToken: token)
+                if CurrentEffect.isGivenUp {
+                    // The user has signed out, and nobody else will ever know of these tokens.
+                    CurrentEffect.restartTimeout()
+                    try await api.logout(tokens)
+                }
                 return .renewalSucceeded(Session(tokens: tokens, issuedAt: clock.now))
             } failure: {
                 .renewalFailed($0)
             }
+            .runningToItsEnd()
 
         case .backingOff(let failures, let error):
             let delay = max(backoff(afterFailures: failures), error.throttleDelay ?? .zero)

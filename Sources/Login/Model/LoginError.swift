@@ -50,7 +50,7 @@ public enum LoginError: Error, Hashable, Sendable {
     }
 
     /// Classifies whatever a request threw.
-    init(_ error: any Error) {
+    package init(_ error: any Error) {
         self = error as? LoginError ?? (error as? EffectError == .timedOut ? .timeout : .network)
     }
 }

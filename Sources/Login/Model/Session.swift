@@ -51,7 +51,7 @@ public struct Session: Hashable, Sendable {
         tokens.lifetime.map { issuedAt + (canRenew ? $0 * 9 / 10 : $0) - now }
     }
 
-    func isDue(now: Duration) -> Bool {
+    package func isDue(now: Duration) -> Bool {
         timeUntilDue(now: now).map { $0 <= .zero } ?? false
     }
 }

@@ -17,7 +17,7 @@ public struct LoginState: Hashable, Sendable {
         case signedIn(Session)
     }
 
-    /// The e-mail as a browser would store it: no line breaks, and no space around it.
+    /// The e-mail, with no line breaks or invisible characters, and no space around it.
     public var email: String
     /// The password exactly as typed. It is emptied once the server accepts it.
     public var password: Secret

@@ -5,7 +5,8 @@ extension LoginApp {
     static var fakeCommands: [Command<Instruction<LoginApp>>] {
         let kind = Argument<RequestKind>.choice("KIND")
         let email = Argument<String>("EMAIL", mustBe: "an e-mail address") {
-            EmailAddress.isValid($0) ? $0 : nil
+            let email = EmailAddress.clean($0)
+            return EmailAddress.isValid(email) ? email : nil
         }
         return [
             Command("account", email, .secret("PASSWORD"), "Add or replace an account") {

@@ -67,7 +67,7 @@ package struct ExploreCommand {
         switch result.verdict {
         case .passed:
             printer.show([
-                "All \(LoginWorld.rules.count) rules hold.", "\(Self.coverage(of: result))",
+                "All \(LoginWorld.rules.count) rules hold.", .prose(Self.coverage(of: result)),
             ])
             return .success
         case .neverHeld(let rules):

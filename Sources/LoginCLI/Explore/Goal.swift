@@ -23,8 +23,10 @@ struct Goal {
             try self.init(.requests(kind) { $0 }, parts[1]) { $0.api.requestCounts }
             countLimit = Int(parts[1]).map { (kind, $0 == .max ? $0 : $0 + 1) }
         } else {
-            let names = LoginApp.fields.map(\.name) + LoginApp.probes.map(\.name)
-            throw Failure("unknown field; the nearest is `\(names.nearest(to: name) ?? "")`")
+            let names =
+                LoginApp.fields.map(\.name) + RequestKind.allCases.map { "requests.\($0.rawValue)" }
+            let hint = names.nearest(to: name).map { "the nearest is `\($0)`" }
+            throw Failure("unknown field; \(hint ?? "there are " + names.joined(separator: ", "))")
         }
     }
 

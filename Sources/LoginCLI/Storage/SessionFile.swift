@@ -3,7 +3,7 @@ import Files
 import Login
 
 /// The file of `--session`.
-package struct SessionFile: LoginStorage {
+package struct SessionFile {
     /// The stored format. Times are seconds since 1970.
     private struct Contents: Codable {
         static let newestVersion: Int = 1
@@ -17,7 +17,7 @@ package struct SessionFile: LoginStorage {
         var expiresAt: Double?
     }
 
-    private let file: PrivateFile
+    let file: PrivateFile
     private let backend: String
 
     package init(path: String, backend: String) {
@@ -29,7 +29,13 @@ package struct SessionFile: LoginStorage {
         try decode(file.read())
     }
 
-    package func save(_ login: SavedLogin) throws {
+    /// Replaces the login with what `change` makes of the one that is there now, unless that is
+    /// `nil`. No other program can come between the two.
+    func update(_ change: (SavedLogin?) -> SavedLogin?) throws {
+        try file.update { try change(decode($0)).map(encode) }
+    }
+
+    private func encode(_ login: SavedLogin) throws -> [UInt8] {
         var contents = Contents(backend: backend, email: login.email)
         if let session = login.session {
             contents.accessToken = session.tokens.access.reveal()
@@ -37,11 +43,7 @@ package struct SessionFile: LoginStorage {
             contents.issuedAt = Self.seconds(session.issuedAt)
             contents.expiresAt = session.tokens.lifetime.map { Self.seconds(session.issuedAt + $0) }
         }
-        try file.update { current in
-            // Something else may have been put there since the launch.
-            _ = try decode(current)
-            return try VersionedJSON.encode(contents)
-        }
+        return try VersionedJSON.encode(contents)
     }
 
     package func decode(_ bytes: [UInt8]) throws(FileError) -> SavedLogin? {

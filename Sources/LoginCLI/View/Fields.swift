@@ -3,12 +3,12 @@ import Login
 
 extension LoginApp {
     package static let fields: [Field<LoginState>] = [
-        .text("email") { $0.email },
+        .text("email", as: email) { $0.email },
         .secret("password") { $0.password },
         .choice("status") { $0.status.name },
         .flag("isLoading") { $0.isLoading }.quiet(),
         .flag("isLoggedIn") { $0.isLoggedIn }.quiet(),
-        .choice("error", of: ["none"] + LoginError.all.map(\.name)) { $0.error?.name ?? "none" },
+        .choice("error", of: errorNames) { $0.error?.name ?? "none" },
         .text("errorMessage") { $0.errorMessage ?? "" }.quiet(),
         .choice("profile", of: ["idle", "loading", "loaded", "failed"]) { state in
             switch state.profile {
@@ -21,10 +21,40 @@ extension LoginApp {
         .text("profile.name") { $0.profile.value?.name ?? "" }.quiet(),
         .text("profile.email") { $0.profile.value?.email ?? "" }.quiet(),
         .text("profile.age") { $0.profile.value?.age.map(String.init) ?? "" }.quiet(),
+        .choice("renewal") { RenewalStatus($0) }.quiet(),
+        .choice("renewal.error", of: errorNames) { $0.renewalError?.name ?? "none" }.quiet(),
     ]
 
+    private static let errorNames: [String] = ["none"] + LoginError.all.map(\.name)
+
     package static var probes: [Field<LoginApp>] {
-        RequestKind.allCases.map { kind in .requests(kind) { $0.api.counts } }
+        RequestKind.allCases.map { kind in .requests(kind) { $0.monitor.counts } }
+            + [.choice("revocation") { $0.monitor.revocation }]
+    }
+}
+
+private enum RenewalStatus: String, CaseIterable {
+    case none, scheduled, inFlight, failed
+
+    init(_ state: LoginState) {
+        guard case .signedIn(let session) = state.status else {
+            self = .none
+            return
+        }
+        self =
+            switch session.renewal {
+            case .scheduled: session.canRenew && session.tokens.lifetime != nil ? .scheduled : .none
+            case .inFlight: .inFlight
+            case .backingOff: .failed
+            }
+    }
+}
+
+extension LoginState {
+    var renewalError: LoginError? {
+        guard case .signedIn(let session) = status, case .backingOff(_, let error) = session.renewal
+        else { return nil }
+        return error
     }
 }
 
@@ -43,6 +73,9 @@ extension LoginError {
         .throttled(retryAfter: nil), .invalidCode, .codeExpired, .sessionExpired,
         .misconfigured(""),
     ]
+
+    /// For a message: `server (The server had a problem; try again later)`.
+    var explanation: String { "\(name) (\(message))" }
 
     /// As scripts and recordings spell it.
     var name: String {

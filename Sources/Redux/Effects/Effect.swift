@@ -19,6 +19,7 @@ public struct Effect<Action> {
     struct Part {
         let operation: Operation
         var ids: [EffectID] = []
+        var runsToItsEnd: Bool = false
     }
 
     /// `nil` for no effect, the usual case, because that costs no reference counting.
@@ -88,8 +89,21 @@ public struct Effect<Action> {
 
     /// This effect under `id`, replacing whatever is running under it.
     public func cancellable(id: EffectID) -> Effect {
-        let named = (parts ?? []).map { Part(operation: $0.operation, ids: $0.ids + [id]) }
-        return Effect(parts: [Part(operation: .cancel(id))] + named)
+        .merge(.cancel(id), changingParts { $0.ids.append(id) })
+    }
+
+    /// Work whose outcome must not be lost. Cancelling its id silences it, but lets it go on until
+    /// it ends or times out. See ``CurrentEffect/isGivenUp``.
+    package func runningToItsEnd() -> Effect {
+        changingParts { if case .run = $0.operation { $0.runsToItsEnd = true } }
+    }
+
+    private func changingParts(_ change: (inout Part) -> Void) -> Effect {
+        var parts = parts ?? []
+        for index in parts.indices {
+            change(&parts[index])
+        }
+        return Effect(parts: parts)
     }
 }
 

@@ -7,13 +7,18 @@ final class Job {
     let serial: Int
     let ids: [EffectID]
     let clock: EffectClock
+    var runsToItsEnd: Bool = false
+    var hasTimedOut: Bool = false
     private(set) var isLive: Bool = true
+    /// Whether it was cancelled, but runs to its end.
+    private(set) var isGivenUp: Bool = false
     /// Set while the job is parked at a gate: wakes it with `CancellationError`.
     var interrupt: (@MainActor () -> Void)?
 
     private let describeWork: @MainActor () -> String
     private weak var registry: JobRegistry?
-    private var timer: TimerQueue.Key?
+    private var timer: TimerQueue.Timer?
+    private(set) var restartTimer: (@MainActor (Job) -> Void)?
     private var task: Task<Void, Never>?
     private var ownTask: UnsafeCurrentTask?
 
@@ -42,7 +47,9 @@ final class Job {
     }
 
     func setTimer(after delay: Duration, fire: @escaping @MainActor () -> Void) {
+        if let timer { clock.cancel(timer) }
         timer = clock.schedule(after: delay, fire)
+        restartTimer = { $0.setTimer(after: delay, fire: fire) }
     }
 
     func start(_ work: @escaping @MainActor () async -> Void) {
@@ -65,14 +72,35 @@ final class Job {
         guard isLive else { return false }
         isLive = false
         if let timer { clock.cancel(timer) }
+        restartTimer = nil
         registry?.remove(self)
         return true
+    }
+
+    /// What cancelling its id does.
+    func giveUp() {
+        if runsToItsEnd { isGivenUp = true } else { cancel() }
     }
 
     func cancel() {
         guard finish() else { return }
         task?.cancel()
         interrupt?()
+    }
+}
+
+/// The effect that the calling task belongs to.
+@MainActor
+package enum CurrentEffect {
+    /// Whether it was cancelled, and goes on only because of ``Effect/runningToItsEnd()``.
+    package static var isGivenUp: Bool { Job.current?.isGivenUp ?? false }
+
+    /// Whether it was its time-out that cancelled it.
+    package static var hasTimedOut: Bool { Job.current?.hasTimedOut ?? false }
+
+    /// Gives it its whole time-out again, for a next step that deserves one of its own.
+    package static func restartTimeout() {
+        if let job = Job.current { job.restartTimer?(job) }
     }
 }
 

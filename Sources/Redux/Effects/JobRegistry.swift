@@ -4,7 +4,7 @@
 final class JobRegistry {
     let clock: EffectClock
     private var jobs: [Int: Job] = [:]
-    private var serialsByID: [EffectID: [Int]] = [:]
+    private var serialsByID: [EffectID: Set<Int>] = [:]
     private var nextSerial: Int = 0
 
     @usableFromInline
@@ -30,7 +30,7 @@ final class JobRegistry {
         nextSerial += 1
         jobs[job.serial] = job
         for id in ids {
-            serialsByID[id, default: []].append(job.serial)
+            serialsByID[id, default: []].insert(job.serial)
         }
         return job
     }
@@ -38,14 +38,14 @@ final class JobRegistry {
     func remove(_ job: Job) {
         jobs[job.serial] = nil
         for id in job.ids {
-            let others = serialsByID[id]?.filter { $0 != job.serial } ?? []
-            serialsByID[id] = others.isEmpty ? nil : others
+            serialsByID[id]?.remove(job.serial)
+            if serialsByID[id]?.isEmpty == true { serialsByID[id] = nil }
         }
     }
 
     func cancel(_ id: EffectID) {
-        for serial in serialsByID.removeValue(forKey: id) ?? [] {
-            jobs[serial]?.cancel()
+        for serial in serialsByID.removeValue(forKey: id)?.sorted() ?? [] {
+            jobs[serial]?.giveUp()
         }
     }
 

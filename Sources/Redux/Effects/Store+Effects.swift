@@ -31,16 +31,20 @@ extension Store {
             job.setTimer(after: delay) { [weak self] in self?.dispatch(action, if: job.finish) }
         case .run(let work, let deadline):
             let job = jobs.add(ids: part.ids) { "asynchronous work" }
+            job.runsToItsEnd = part.runsToItsEnd
             if let deadline {
                 job.setTimer(after: deadline.limit) { [weak self] in
+                    job.hasTimedOut = true
                     job.cancel()
-                    if let action = deadline.action() { self?.dispatch(action) }
+                    if !job.isGivenUp, let action = deadline.action() { self?.dispatch(action) }
                 }
             }
             job.start { [weak self] in
                 await work { action in
                     // A task that a subscriber starts meanwhile is no child of this effect.
-                    Job.$current.withValue(nil) { self?.dispatch(action) { job.isLive } }
+                    Job.$current.withValue(nil) {
+                        self?.dispatch(action) { job.isLive && !job.isGivenUp }
+                    }
                 }
             }
         }

@@ -9,8 +9,8 @@ public final class EffectClock {
     /// When `offset` was the time, in a real clock.
     private let origin: ContinuousClock.Instant = .now
     @exclusivity(unchecked) private var offset: Duration
-    private var timers: TimerQueue = TimerQueue()
-    private var alarm: (key: TimerQueue.Key, task: Task<Void, Never>)?
+    private var timers = TimerQueue()
+    private var alarm: (timer: TimerQueue.Timer, task: Task<Void, Never>)?
     package let turns: Turns
 
     private init(isVirtual: Bool, now: Duration) {
@@ -45,7 +45,7 @@ public final class EffectClock {
 
     /// Suspends until `duration` has passed on this clock, or the task is cancelled.
     public func sleep(for duration: Duration) async throws {
-        var timer: TimerQueue.Key?
+        var timer: TimerQueue.Timer?
         defer { timer.map(cancel) }
         try await park { (gate: Gate<Void>) in
             timer = schedule(after: duration) { gate.open(with: .success(())) }
@@ -72,7 +72,7 @@ public final class EffectClock {
 
     /// How long each timer has left, soonest first.
     package var pendingDelays: [Duration] {
-        timers.keys.map { $0.due - now }
+        timers.all.map { $0.due - now }
     }
 
     package var nextDelay: Duration? {
@@ -83,12 +83,12 @@ public final class EffectClock {
     package func schedule(
         after delay: Duration,
         _ fire: @escaping @MainActor () -> Void
-    ) -> TimerQueue.Key {
+    ) -> TimerQueue.Timer {
         defer { setAlarm() }
         return timers.insert(due: now + max(delay, .zero), fire)
     }
 
-    package func cancel(_ timer: TimerQueue.Key) {
+    package func cancel(_ timer: TimerQueue.Timer) {
         timers.remove(timer)
         setAlarm()
     }
@@ -111,15 +111,15 @@ public final class EffectClock {
 
     /// In real time, keeps one task asleep until the soonest timer.
     private func setAlarm() {
-        guard !isVirtual, alarm?.key != timers.next else { return }
+        guard !isVirtual, alarm?.timer !== timers.next else { return }
         alarm?.task.cancel()
-        alarm = timers.next.map { key in
-            let deadline = origin + (key.due - offset)
+        alarm = timers.next.map { timer in
+            let deadline = origin + (timer.due - offset)
             let task = Task { [weak self] in
                 try? await Task.sleep(until: deadline)
                 if !Task.isCancelled { self?.fireNextTimer() }
             }
-            return (key, task)
+            return (timer, task)
         }
     }
 }

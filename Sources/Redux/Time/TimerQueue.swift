@@ -1,42 +1,67 @@
-/// Timers as sorted data: by due time, then in the order they were set.
+/// Timers in a binary heap: by due time, then in the order they were set.
+@MainActor
 package struct TimerQueue {
-    package struct Key: Comparable {
+    @MainActor
+    package final class Timer {
         let due: Duration
-        let serial: Int
+        /// `nil` once the timer has left the queue.
+        fileprivate var fire: Fire?
+        fileprivate let serial: Int
+        fileprivate var position: Int
 
-        package static func < (left: Key, right: Key) -> Bool {
-            (left.due, left.serial) < (right.due, right.serial)
+        fileprivate init(due: Duration, serial: Int, position: Int, fire: @escaping Fire) {
+            (self.due, self.serial, self.position, self.fire) = (due, serial, position, fire)
+        }
+
+        fileprivate func precedes(_ other: Timer) -> Bool {
+            (due, serial) < (other.due, other.serial)
         }
     }
 
     typealias Fire = @MainActor () -> Void
 
-    private var timers: [(key: Key, fire: Fire)] = []
+    private var heap: [Timer] = []
     private var nextSerial: Int = 0
 
-    var next: Key? { timers.first?.key }
-    var keys: [Key] { timers.map(\.key) }
+    var next: Timer? { heap.first }
+    /// In the order that they will fire.
+    var all: [Timer] { heap.sorted { $0.precedes($1) } }
 
-    mutating func insert(due: Duration, _ fire: @escaping Fire) -> Key {
-        let key = Key(due: due, serial: nextSerial)
+    mutating func insert(due: Duration, _ fire: @escaping Fire) -> Timer {
+        let timer = Timer(due: due, serial: nextSerial, position: heap.count, fire: fire)
         nextSerial += 1
-        timers.insert((key, fire), at: position(of: key))
-        return key
+        heap.append(timer)
+        sift(timer)
+        return timer
     }
 
     @discardableResult
-    mutating func remove(_ key: Key) -> Fire? {
-        let index = position(of: key)
-        guard index < timers.count, timers[index].key == key else { return nil }
-        return timers.remove(at: index).fire
+    mutating func remove(_ timer: Timer) -> Fire? {
+        guard let fire = timer.fire.take(), let last = heap.last else { return nil }
+        swap(timer, last)
+        heap.removeLast()
+        if last !== timer { sift(last) }
+        return fire
     }
 
-    private func position(of key: Key) -> Int {
-        var (low, high) = (0, timers.count)
-        while low < high {
-            let middle = (low + high) / 2
-            if timers[middle].key < key { low = middle + 1 } else { high = middle }
+    /// Moves a timer up or down to where it belongs.
+    private mutating func sift(_ timer: Timer) {
+        while timer.position > 0, case let parent = heap[(timer.position - 1) / 2],
+            timer.precedes(parent)
+        {
+            swap(timer, parent)
         }
-        return low
+        while let child = soonerChild(of: timer), child.precedes(timer) {
+            swap(timer, child)
+        }
+    }
+
+    private func soonerChild(of timer: Timer) -> Timer? {
+        heap.dropFirst(2 * timer.position + 1).prefix(2).min { $0.precedes($1) }
+    }
+
+    private mutating func swap(_ first: Timer, _ second: Timer) {
+        heap.swapAt(first.position, second.position)
+        (first.position, second.position) = (second.position, first.position)
     }
 }

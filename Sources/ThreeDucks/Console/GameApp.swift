@@ -8,6 +8,8 @@ struct GameApp: ConsoleApp {
         var seed: UInt64?
         var scoresPath: String?
 
+        var paths: [String] { [scoresPath].compactMap(\.self) }
+
         static var options: [Option<Settings>] {
             let seed = Argument<UInt64>("N", mustBe: "a whole number") { UInt64($0) }
             return [

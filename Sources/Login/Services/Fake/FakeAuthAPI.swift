@@ -21,24 +21,13 @@ public final class FakeAuthAPI {
         case throttled
     }
 
-    /// A request that has no answer yet.
-    package struct Pending {
-        package let request: FakeServer.Request
-        /// Its place among the requests of its kind, from 1.
-        package let number: Int
-        package let gate: Gate<FakeServer.Answer>
-        let isHeld: Bool
-    }
+    package typealias Desk = RequestDesk<FakeServer.Request, FakeServer.Answer>
 
     /// How long an answer takes, for requests from now on.
     public var latency: Duration = .milliseconds(300)
 
     package private(set) var server: FakeServer
-    /// Oldest first.
-    package private(set) var pending: [Pending] = []
-    package private(set) var requestCounts: [RequestKind: Int] = [:]
-    private var heldKinds: Set<RequestKind> = []
-    private var failures: [RequestKind: [Failure]] = [:]
+    private var desks: [RequestKind: Desk] = [:]
     private let clock: EffectClock
 
     /// Creates a fake that waits on `clock`. Give the store the same one.
@@ -55,12 +44,12 @@ public final class FakeAuthAPI {
 
     /// Makes the next answer of a kind fail. Several failures queue up.
     public func fail(_ kind: RequestKind, with failure: Failure) {
-        failures[kind, default: []].append(failure)
+        desk(kind).fail(with: failure.error(for: kind))
     }
 
     /// Leaves requests of a kind unanswered from now on, until they are released.
     public func hold(_ kind: RequestKind) {
-        heldKinds.insert(kind)
+        desk(kind).isHolding = true
     }
 
     /// Answers the oldest held request of a kind, or the one sent as `number`, counted from 1.
@@ -69,45 +58,35 @@ public final class FakeAuthAPI {
     /// - Returns: Whether there was such a request.
     @discardableResult
     public func release(_ kind: RequestKind, number: Int? = nil) -> Bool {
-        answerFirst { $0.isHeld && $0.request.kind == kind && $0.number == number ?? $0.number }
+        desk(kind).release(number: number)
     }
 
     /// Stops holding a kind, and answers all that are held, oldest first.
     public func resume(_ kind: RequestKind) {
-        heldKinds.remove(kind)
-        while release(kind) {}
+        desk(kind).resume()
     }
 
     /// Whether the app is waiting for an answer that time alone will bring.
     package var isAnswerOnItsWay: Bool {
-        pending.contains { !$0.isHeld && $0.gate.isAwaited }
+        desks.values.contains(where: \.isAnswerOnItsWay)
     }
+
+    /// The requests that have no answer yet, by kind and then oldest first.
+    package var pending: [Desk.Pending] {
+        RequestKind.allCases.flatMap { desks[$0]?.pending ?? [] }
+    }
+
+    package var requestCounts: [RequestKind: Int] { desks.mapValues(\.count) }
 
     private func send(_ request: FakeServer.Request) async throws -> FakeServer.Answer {
-        try await clock.park { gate in
-            let kind = request.kind
-            let (number, isHeld) = (requestCounts[kind, default: 0] + 1, heldKinds.contains(kind))
-            requestCounts[kind] = number
-            pending.append(Pending(request: request, number: number, gate: gate, isHeld: isHeld))
-            guard !isHeld else { return }
-            clock.schedule(after: latency) { [weak self] in
-                self?.answerFirst { $0.gate === gate }
-            }
-        }
+        try await desk(request.kind).send(request, latency: latency, on: clock)
     }
 
-    @discardableResult
-    private func answerFirst(where isChosen: (Pending) -> Bool) -> Bool {
-        guard let index = pending.firstIndex(where: isChosen) else { return false }
-        let chosen = pending.remove(at: index)
-        let kind = chosen.request.kind
-        if let failure = failures[kind]?.first {
-            failures[kind]?.removeFirst()
-            chosen.gate.open(with: .failure(failure.error(for: kind)))
-        } else {
-            chosen.gate.open(with: Result { try server.answer(chosen.request, now: clock.now) })
-        }
-        return true
+    private func desk(_ kind: RequestKind) -> Desk {
+        if let desk = desks[kind] { return desk }
+        let desk = Desk { [unowned self] in try server.answer($0, now: clock.now) }
+        desks[kind] = desk
+        return desk
     }
 }
 

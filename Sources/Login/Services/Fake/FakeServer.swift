@@ -48,6 +48,8 @@ package struct FakeServer {
     package private(set) var ledger: TokenLedger
     private var accounts: [String: FakeAccount] = [:]
     private var challengeCount: Int = 0
+    /// When to drop expired challenges: seldom enough to cost each login a constant.
+    private var nextSweep: Int = 0
 
     init(startedAt: Duration) {
         ledger = TokenLedger(startedAt: startedAt)
@@ -98,7 +100,10 @@ package struct FakeServer {
         guard account.code != nil else { return .tokens(ledger.grant(to: key, now: now)) }
         challengeCount += 1
         let challenge = Secret("fake-challenge:\(challengeCount)")
-        challenges = challenges.filter { now < $0.value.expiry }
+        if challengeCount >= nextSweep {
+            challenges = challenges.filter { now < $0.value.expiry }
+            nextSweep = challengeCount + challenges.count + 1
+        }
         challenges[challenge] = Challenge(account: key, expiry: now + Self.challengeLifetime)
         return .challenge(challenge)
     }

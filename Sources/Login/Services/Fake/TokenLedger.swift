@@ -40,8 +40,9 @@ package struct TokenLedger {
     }
 
     mutating func renew(_ secret: Secret, now: Duration) throws(LoginError) -> Tokens {
+        // A later generation comes from another process that shares the session.
         guard let token = liveToken(secret), token.use == .refresh,
-            token.generation == generations[token.login]
+            token.generation >= generations[token.login, default: .max]
         else { throw .sessionExpired }
         return issue(token.login, generation: token.generation &+ 1, now: now)
     }

@@ -1,0 +1,9 @@
+extension Unicode.Scalar {
+    /// Whether it shows as nothing: a zero-width, bidirectional or soft-hyphen mark, a variation
+    /// selector or a filler. Pasting brings these along unseen.
+    package var isInvisible: Bool {
+        // Unicode leaves the blank Braille pattern and the annotation marks off its own list.
+        properties.isDefaultIgnorableCodePoint || value == 0x2800
+            || (0xFFF9...0xFFFB).contains(value)
+    }
+}
