@@ -23,7 +23,8 @@ static inline void shim_set_prompt(EditLine *editor, char marker, char *(*prompt
     el_set(editor, EL_PROMPT_ESC, prompt, marker);
 }
 
-static inline void shim_set_reader(EditLine *editor, el_rfunc_t reader) {
+// The reader's type is el_rfunc_t, which Apple's histedit.h does not declare.
+static inline void shim_set_reader(EditLine *editor, int (*reader)(EditLine *, wchar_t *)) {
     el_wset(editor, EL_GETCFN, reader);
 }
 

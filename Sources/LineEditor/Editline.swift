@@ -44,10 +44,11 @@ final class Editline: LineReading {
         }
     }
 
-    isolated deinit {
+    /// Frees libedit. Nothing else may be called afterwards.
+    func close() {
         el_end(editor)
         history_end(history)
-        free(promptText)
+        free(promptText.take())
     }
 
     func remember(_ line: String) {

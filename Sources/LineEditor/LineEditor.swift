@@ -45,7 +45,9 @@ package final class LineEditor {
         editline.list = { [weak self] in self?.show($0.joined(separator: "  ")) }
     }
 
+    /// Call it once, and read no line afterwards.
     package func close() {
+        editline.close()
         terminal.close()
     }
 

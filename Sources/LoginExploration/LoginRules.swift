@@ -51,6 +51,6 @@ extension LoginWorld {
     private var account: String { EmailAddress.key(state.email) }
 
     private func liveCount(of kinds: RequestKind...) -> Int {
-        api.pending.count { kinds.contains($0.request.kind) && $0.gate.isAwaited }
+        api.openRequests.count { kinds.contains($0.request.kind) && $0.gate.isAwaited }
     }
 }

@@ -82,7 +82,7 @@ package final class LoginWorld: Explorable {
     package var situation: LoginSituation { LoginSituation(self) }
 
     /// The requests that the app has not given up.
-    var liveRequests: [FakeAuthAPI.Desk.Pending] { api.pending.filter(\.gate.isAwaited) }
+    var liveRequests: [FakeAuthAPI.Desk.Pending] { api.openRequests.filter(\.gate.isAwaited) }
 
     var wasEndedByLateAnswer: Bool {
         // If time has passed since, it was a timer that changed the status.

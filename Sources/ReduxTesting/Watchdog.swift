@@ -3,7 +3,7 @@ import Redux
 /// Ends the wait for an effect that is stuck on something that its virtual clock cannot see.
 @MainActor
 final class Watchdog {
-    private let limit: Duration
+    let limit: Duration
     private var watched: [ObjectIdentifier: Turns] = [:]
 
     init(limit: Duration) {

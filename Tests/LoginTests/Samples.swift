@@ -9,6 +9,7 @@ extension Session {
 
 extension LoginState {
     static let filledIn: LoginState = LoginState(email: "a@b", password: "pw")
+    static let demo = LoginState(email: "demo@example.com", password: "correct horse")
 
     func with(_ change: (inout LoginState) -> Void) -> LoginState {
         var state = self

@@ -10,6 +10,7 @@ struct TestStoreTests {
         var names: Loadable<[String], EffectError> = .loaded(["a", "b"])
         var scores: [String: Int] = ["a": 1]
         var note: String?
+        var delay = Duration.seconds(1)
     }
 
     enum Action: Equatable {
@@ -98,6 +99,51 @@ struct TestStoreTests {
     @Test func `an effect left running fails the finish`() async throws {
         try await store.send(.addLater)
         #expect(await message { try await store.finish() }.last == #"  the effect "later""#)
+    }
+
+    @Test func `an action can be received by its case, or by a predicate`() async throws {
+        try await store.send(.addTwice)
+        try await store.receive(Action.add) { state, amount in state.count = amount }
+        #expect(
+            await message { try await store.receive(where: { $0 == .loop }) }.last
+                == "  found add(2)")
+    }
+
+    @Test func `a test that is not exhaustive checks only what it names`() async throws {
+        store.isExhaustive = false
+        try await store.send(.scramble) { $0.note = "x" }
+        try await store.send(.addTwice)
+        try await store.receive(where: { $0 == .add(2) }) { $0.count = 4 }
+        try await store.send(.addTwice)
+        #expect(
+            await message { try await store.send(.addLater) { $0.count = 0 } }.last
+                == "  state.count: expected 0, found 7")
+        try await store.send(.addTwice)
+        #expect(await message { try await store.receive(.add(9)) }.contains("  skipped add(2)"))
+        store.isExhaustive = true
+        try await store.send(.add(1)) { $0.count = 11 }
+        store.isExhaustive = false
+        try await store.finish()
+    }
+
+    @Test func `a duration is shown as one`() async {
+        let lines = await message {
+            try await store.send(.add(0)) { $0.delay = .milliseconds(1500) }
+        }
+        #expect(lines.last == "  state.delay: expected 1.5 seconds, found 1.0 seconds")
+    }
+
+    @Test func `a listener is heard from any thread, and does not fail the finish`() async throws {
+        let (numbers, feed) = AsyncStream<Int>.makeStream()
+        let listen = Middleware<Int, Int>.onStart { _ in
+            .listen { send in for await number in numbers { send(number) } }
+        }
+        let store = TestStore(
+            initialState: 0, feature: Feature(reducer: Reducer { $0 += $1 }, middleware: [listen]),
+            timeLimit: .seconds(600))
+        Task.detached { feed.yield(2) }
+        try await store.receive(2) { $0 = 2 }
+        try await store.finish()
     }
 
     @Test func `an endless loop fails`() async {

@@ -112,4 +112,25 @@ struct DispatchTests {
         }
         #expect(events == ["reached 4"])
     }
+
+    #if DEBUG
+        @Test func `a debug build catches a read of the state in the middle of a write`() async {
+            let result = await #expect(
+                processExitsWith: .failure, observing: [\.standardErrorContent]
+            ) {
+                await MainActor.run {
+                    final class Snoop {
+                        var read: @MainActor () -> Void = {}
+                        deinit { MainActor.assumeIsolated(read) }
+                    }
+                    let store = Store<Snoop?, Void>(
+                        initialState: Snoop(), reducer: Reducer { state, _ in state = nil })
+                    store.state?.read = { _ = store.state }
+                    store.dispatch(())
+                }
+            }
+            let errors = String(decoding: result?.standardErrorContent ?? [], as: UTF8.self)
+            #expect(errors.contains("Simultaneous accesses"))
+        }
+    #endif
 }

@@ -62,6 +62,60 @@ struct EffectTests {
         #expect(store.state == 2)
     }
 
+    @Test func `the first part of an effect can cancel the rest, outside a dispatch too`() async {
+        let store = makeCounter(.after { action, _, _ in action == .set(1) ? .cancel("x") : .none })
+        store.run(
+            .merge(.send(.set(1)), .send(.set(2)), .send(.set(3), after: .zero)).cancellable(
+                id: "x"))
+        await store.clock.advance(by: .seconds(1))
+        #expect(store.state == 1)
+    }
+
+    @Test func `a listener holds up neither time nor other effects`() async {
+        let (events, feed) = AsyncStream<String>.makeStream()
+        let listener = Effect<String>.listen { [clock] send in
+            for await event in events {
+                try? await clock.sleep(for: .seconds(1))
+                send(event)
+            }
+        }
+        store.run(.merge(listener.cancellable(id: "x"), .run { send in send("other") }))
+        feed.yield("heard")
+        await clock.advance(by: .seconds(1))
+        store.run(.cancel("x"))
+        feed.yield("unheard")
+        await clock.advance(by: .seconds(1))
+        #expect(store.state == ["other", "heard"] && store.jobs.isEmpty)
+    }
+
+    @Test func `only a virtual clock keeps background work on the main thread`() async {
+        @concurrent func place() async -> String { System.isOnMainQueue ? "main" : "background" }
+        let real = makeLog(clock: .real())
+        for store in [store, real] {
+            store.run(.run { send in await send(place()) })
+            await store.clock.settle()
+        }
+        #expect(store.state + real.state == ["main", "background"])
+    }
+
+    @Test func `a store that is dropped on another thread cancels its effects`() async {
+        let (cancellations, feed) = AsyncStream<Void>.makeStream()
+        await Task.detached { [clock] in
+            let store = await makeLog(clock: clock)
+            await MainActor.run {
+                store.run(
+                    .run { _ in
+                        try? await clock.sleep(for: .seconds(1))
+                        feed.yield()
+                    })
+            }
+            await clock.settle()
+            withExtendedLifetime(store) {}
+        }.value
+        _ = await cancellations.first { @Sendable _ in true }
+        #expect(clock.pendingDelays.isEmpty && clock.now == .zero)
+    }
+
     @Test func `starting under a live id replaces all of the old effect`() async {
         store.run(
             .merge(.send("a", after: .seconds(1)), .send("b", after: .seconds(2))).cancellable(

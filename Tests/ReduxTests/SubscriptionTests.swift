@@ -1,6 +1,4 @@
-import Observation
 import Redux
-import Synchronization
 import Testing
 
 @MainActor
@@ -83,20 +81,5 @@ struct SubscriptionTests {
             seen.append(state)
         }
         #expect(seen == [0, 1, 3])
-    }
-
-    @Test func `the observable wrapper reports changes and nothing else`() {
-        let observable = ObservableStore(store)
-        let changes = Mutex(0)
-        withObservationTracking {
-            _ = observable.state
-        } onChange: {
-            changes.withLock { $0 += 1 }
-        }
-        observable.dispatch(.add(0))
-        #expect(changes.withLock { $0 } == 0)
-        store.dispatch(.add(5))
-        #expect(changes.withLock { $0 } == 1)
-        #expect(observable.state == 5)
     }
 }

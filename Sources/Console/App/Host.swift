@@ -21,6 +21,7 @@ package final class Host {
         self.printer = printer
         let realClock = EffectClock.real()
         simulatedClock = isInteractive ? realClock : .virtual(startingAt: realClock.now)
+        simulatedClock.turns.isEager = true
     }
 
     /// Reports an error. A script stops after the current line; the prompt goes on.

@@ -2,6 +2,9 @@ import Redux
 
 /// Sends the password and the code, cancels an attempt that is given up, and tells the server of a
 /// logout.
+///
+/// Alone it lifts no throttle, so after one the form stays locked; nor does it load the profile or
+/// renew tokens. ``loginFeature(api:storage:onStorageFailure:)`` does all of that.
 public func authMiddleware(
     api: some AuthAPI,
     clock: EffectClock

@@ -2,8 +2,9 @@ import Redux
 
 /// The middleware that the flow needs: signing in, throttling, renewal and the profile.
 ///
-/// Give the store the same `clock`. To stay signed in between runs, add
-/// ``persistenceMiddleware(storage:onFailure:)``.
+/// Give the store the same `clock`, and create it signed out. To stay signed in between runs, add
+/// ``persistenceMiddleware(storage:onFailure:)``. ``loginFeature(api:storage:onStorageFailure:)``
+/// takes care of all that.
 public func loginMiddleware(
     api: some AuthAPI,
     clock: EffectClock

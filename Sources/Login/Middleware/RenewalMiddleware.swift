@@ -8,10 +8,21 @@ package func renewalMiddleware(
     .after { action, old, new in
         guard let session = new.session else { return old.isLoggedIn ? .cancel(.renewal) : .none }
         guard session.renewal != old.session?.renewal else { return .none }
+        let isResumed = if case .sessionRestored = action { true } else { false }
+        return .renewal(of: session, isResumed: isResumed, api: api, clock: clock)
+    }
+}
+
+extension Effect<LoginAction> {
+    /// `isResumed` is for a session from before this store, whose tokens may be overdue.
+    @MainActor
+    static func renewal(of session: Session, isResumed: Bool, api: some AuthAPI, clock: EffectClock)
+        -> Effect
+    {
         switch session.renewal {
         case .scheduled:
             guard let delay = session.timeUntilDue(now: clock.now) else { return .cancel(.renewal) }
-            if case .sessionRestored = action, delay <= .zero { return .send(.renewalDue) }
+            if isResumed, delay <= .zero { return .send(.renewalDue) }
             // A server that issues tokens with no life must not be asked in a tight loop.
             return .send(.renewalDue, after: max(delay, .seconds(1))).cancellable(id: .renewal)
 

@@ -70,7 +70,7 @@ public struct LoginState: Hashable, Sendable {
 
     /// How long the server asked the form to wait, while it does. The error is the whole record of
     /// a throttle, so the two cannot disagree.
-    package var throttleDelay: Duration? {
+    public var throttleDelay: Duration? {
         isSignedOut ? error?.throttleDelay : nil
     }
 
@@ -82,12 +82,13 @@ public struct LoginState: Hashable, Sendable {
 
 extension LoginState.Status {
     /// A status without what it carries.
-    @usableFromInline
-    package enum Name: String, CaseIterable, Sendable {
+    public enum Name: String, CaseIterable, Sendable {
+        /// One for each case of ``LoginState/Status``.
         case signedOut, signingIn, needsCode, verifyingCode, signedIn
     }
 
-    @inlinable package var name: Name {
+    /// Which status this is, for a view to compare or switch over.
+    @inlinable public var name: Name {
         switch self {
         case .signedOut: .signedOut
         case .signingIn: .signingIn

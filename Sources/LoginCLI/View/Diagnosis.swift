@@ -13,7 +13,7 @@ extension LoginApp {
 
     package func details(of state: LoginState) -> [(name: String, value: String)] {
         let held = (fake?.pending ?? []).filter(\.isHeld).map {
-            RequestMonitor.Request(kind: $0.request.kind, number: $0.number)
+            RequestMonitor.Request(kind: $0.kind, number: $0.number)
         }
         let details = [
             ("token", state.session.map(expiry)),

@@ -7,6 +7,7 @@ public struct Effect<Action> {
         case send(Action)
         case delay(Duration, Action)
         case run(@MainActor (@escaping Send) async -> Void, Deadline?)
+        case listen(@MainActor (@escaping Send) async -> Void)
         case cancel(EffectID)
     }
 
@@ -17,9 +18,8 @@ public struct Effect<Action> {
 
     @usableFromInline
     struct Part {
-        let operation: Operation
-        var ids: [EffectID] = []
-        var runsToItsEnd: Bool = false
+        var operation: Operation
+        var traits = EffectTraits()
     }
 
     /// `nil` for no effect, the usual case, because that costs no reference counting.
@@ -77,6 +77,15 @@ public struct Effect<Action> {
         return Effect(.run(catchingWork, deadline))
     }
 
+    /// Runs work that may never end, such as a `for await` over notifications.
+    ///
+    /// A clock does not wait for it, so it holds up neither virtual time nor other effects.
+    public static func listen(
+        _ work: @escaping @MainActor (_ send: @escaping Send) async -> Void
+    ) -> Effect {
+        Effect(.listen(work))
+    }
+
     /// Starts all of `effects`, in order, without waiting for any.
     public static func merge(_ effects: Effect...) -> Effect {
         Effect(parts: effects.flatMap { $0.parts ?? [] })
@@ -89,16 +98,18 @@ public struct Effect<Action> {
 
     /// This effect under `id`, replacing whatever is running under it.
     public func cancellable(id: EffectID) -> Effect {
-        .merge(.cancel(id), changingParts { $0.ids.append(id) })
+        var parts = changingParts { $0.traits.ids.append(id) }.parts ?? []
+        parts.insert(Part(operation: .cancel(id)), at: 0)
+        return Effect(parts: parts)
     }
 
     /// Work whose outcome must not be lost. Cancelling its id silences it, but lets it go on until
     /// it ends or times out. See ``CurrentEffect/isGivenUp``.
     package func runningToItsEnd() -> Effect {
-        changingParts { if case .run = $0.operation { $0.runsToItsEnd = true } }
+        changingParts { if case .run = $0.operation { $0.traits.runsToItsEnd = true } }
     }
 
-    private func changingParts(_ change: (inout Part) -> Void) -> Effect {
+    func changingParts(_ change: (inout Part) -> Void) -> Effect {
         var parts = parts ?? []
         for index in parts.indices {
             change(&parts[index])
@@ -107,17 +118,10 @@ public struct Effect<Action> {
     }
 }
 
-/// Names an effect within one store, so that it can be cancelled or replaced.
-public struct EffectID: Hashable, Sendable, ExpressibleByStringInterpolation,
-    CustomStringConvertible
-{
-    /// The name.
-    public let description: String
-
-    /// An id such as `"search"` or `"download \(file)"`.
-    public init(stringLiteral name: String) {
-        description = name
-    }
+/// What is said of a part of an effect, besides what it does.
+struct EffectTraits: Hashable {
+    var ids: [EffectID] = []
+    var runsToItsEnd: Bool = false
 }
 
 /// A failure that comes from running an effect, not from its work.

@@ -1,67 +1,86 @@
 /// One running effect: its task, its timer, and the means to stop both.
 @MainActor
-final class Job {
-    /// The job that the current task belongs to. Child tasks inherit it.
-    @TaskLocal static var current: Job?
+package final class Job {
+    package enum Work {
+        /// An action that waits in the queue, or for a timer.
+        case action(Any)
+        case task
+        /// A task that no clock waits for.
+        case listener
+    }
 
+    package let work: Work
+    let traits: EffectTraits
     let serial: Int
-    let ids: [EffectID]
     let clock: EffectClock
-    var runsToItsEnd: Bool = false
-    var hasTimedOut: Bool = false
     private(set) var isLive: Bool = true
     /// Whether it was cancelled, but runs to its end.
     private(set) var isGivenUp: Bool = false
-    /// Set while the job is parked at a gate: wakes it with `CancellationError`.
-    var interrupt: (@MainActor () -> Void)?
+    private(set) var hasTimedOut: Bool = false
 
-    private let describeWork: @MainActor () -> String
     private weak var registry: JobRegistry?
     private var timer: TimerQueue.Timer?
-    private(set) var restartTimer: (@MainActor (Job) -> Void)?
+    private var alarm: (delay: Duration, fire: @MainActor () -> Void)?
     private var task: Task<Void, Never>?
-    private var ownTask: UnsafeCurrentTask?
+    /// Tells the job's own task from its children. An `UnsafeCurrentTask` must not be kept.
+    private var taskHash: Int?
 
-    init(
-        serial: Int,
-        ids: [EffectID],
-        registry: JobRegistry,
-        describeWork: @escaping @MainActor () -> String
-    ) {
+    init(_ work: Work, traits: EffectTraits, serial: Int, registry: JobRegistry) {
+        self.work = work
+        self.traits = traits
         self.serial = serial
-        self.ids = ids
         self.registry = registry
-        self.describeWork = describeWork
         clock = registry.clock
     }
 
-    var summary: EffectSummary {
-        EffectSummary(
-            name: ids.first.map { "the effect \"\($0)\"" } ?? describeWork(),
-            timeLeft: timer.map { $0.due - clock.now })
+    /// The job that the calling task belongs to.
+    static var current: Job? { Trace.current?.job }
+
+    /// For messages.
+    package var name: String {
+        if let id = traits.ids.first(where: { !$0.isOfWholeScope }) {
+            return "the effect \"\(id)\""
+        }
+        if case .action(let action) = work { return "the delayed action \(action)" }
+        return "asynchronous work"
     }
 
-    /// Whether the caller runs in the job's own task, and not in a child of it.
+    package var isListener: Bool {
+        if case .listener = work { true } else { false }
+    }
+
+    var summary: EffectSummary {
+        EffectSummary(name: name, timeLeft: timer.map { $0.due - clock.now })
+    }
+
+    /// Whether the caller runs in the job's own task, and not in one that it started.
     var ownsCurrentTask: Bool {
-        withUnsafeCurrentTask { $0 == ownTask }
+        withUnsafeCurrentTask { $0?.hashValue == taskHash }
     }
 
     func setTimer(after delay: Duration, fire: @escaping @MainActor () -> Void) {
+        alarm = (delay, fire)
+        restartTimer()
+    }
+
+    func restartTimer() {
         if let timer { clock.cancel(timer) }
-        timer = clock.schedule(after: delay, fire)
-        restartTimer = { $0.setTimer(after: delay, fire: fire) }
+        timer = alarm.map { clock.schedule(after: $0.delay, $0.fire) }
     }
 
     func start(_ work: @escaping @MainActor () async -> Void) {
-        clock.turns.begin { [self] in
-            task = Task {
-                if isLive {
-                    withUnsafeCurrentTask { ownTask = $0 }
-                    await Job.$current.withValue(self) { await work() }
-                }
-                (task, ownTask) = (nil, nil)
+        if isListener { return launch(work) }
+        clock.turns.begin { self.launch(work) }
+    }
+
+    private func launch(_ work: @escaping @MainActor () async -> Void) {
+        task = Trace.$current.withValue(Trace(job: self)) {
+            clock.turns.startTask { [self] in
+                taskHash = withUnsafeCurrentTask { $0?.hashValue }
+                if isLive { await work() }
+                (task, taskHash) = (nil, nil)
                 finish()
-                clock.turns.end()
+                if !isListener { clock.turns.end() }
             }
         }
     }
@@ -70,37 +89,24 @@ final class Job {
     @discardableResult
     func finish() -> Bool {
         guard isLive else { return false }
-        isLive = false
-        if let timer { clock.cancel(timer) }
-        restartTimer = nil
+        (isLive, alarm) = (false, nil)
+        restartTimer()
         registry?.remove(self)
         return true
     }
 
     /// What cancelling its id does.
     func giveUp() {
-        if runsToItsEnd { isGivenUp = true } else { cancel() }
+        if traits.runsToItsEnd { isGivenUp = true } else { cancel() }
+    }
+
+    func timeOut() {
+        hasTimedOut = true
+        cancel()
     }
 
     func cancel() {
-        guard finish() else { return }
-        task?.cancel()
-        interrupt?()
-    }
-}
-
-/// The effect that the calling task belongs to.
-@MainActor
-package enum CurrentEffect {
-    /// Whether it was cancelled, and goes on only because of ``Effect/runningToItsEnd()``.
-    package static var isGivenUp: Bool { Job.current?.isGivenUp ?? false }
-
-    /// Whether it was its time-out that cancelled it.
-    package static var hasTimedOut: Bool { Job.current?.hasTimedOut ?? false }
-
-    /// Gives it its whole time-out again, for a next step that deserves one of its own.
-    package static func restartTimeout() {
-        if let job = Job.current { job.restartTimer?(job) }
+        if finish() { task?.cancel() }
     }
 }
 

@@ -6,14 +6,16 @@ final class JobRegistry {
     private var jobs: [Int: Job] = [:]
     private var serialsByID: [EffectID: Set<Int>] = [:]
     private var nextSerial: Int = 0
+    private var scopeCount: Int = 0
 
     @usableFromInline
     init(clock: EffectClock) {
         self.clock = clock
     }
 
-    isolated deinit {
-        cancelAll()
+    deinit {
+        if jobs.isEmpty { return }
+        System.onMainActor { [jobs] in Self.cancel(jobs) }
     }
 
     /// Oldest first.
@@ -25,19 +27,25 @@ final class JobRegistry {
         jobs.isEmpty && serialsByID.isEmpty
     }
 
-    func add(ids: [EffectID], describeWork: @escaping @MainActor () -> String) -> Job {
-        let job = Job(serial: nextSerial, ids: ids, registry: self, describeWork: describeWork)
+    func add(_ work: Job.Work, traits: EffectTraits) -> Job {
+        let job = Job(work, traits: traits, serial: nextSerial, registry: self)
         nextSerial += 1
         jobs[job.serial] = job
-        for id in ids {
+        for id in traits.ids {
             serialsByID[id, default: []].insert(job.serial)
         }
         return job
     }
 
+    /// A number for a child's ids, which no other child of this store has.
+    func addScope() -> Int {
+        scopeCount += 1
+        return scopeCount
+    }
+
     func remove(_ job: Job) {
         jobs[job.serial] = nil
-        for id in job.ids {
+        for id in job.traits.ids {
             serialsByID[id]?.remove(job.serial)
             if serialsByID[id]?.isEmpty == true { serialsByID[id] = nil }
         }
@@ -50,7 +58,11 @@ final class JobRegistry {
     }
 
     func cancelAll() {
-        for job in all {
+        Self.cancel(jobs)
+    }
+
+    private static func cancel(_ jobs: [Int: Job]) {
+        for (_, job) in jobs.sorted(by: { $0.key < $1.key }) {
             job.cancel()
         }
     }

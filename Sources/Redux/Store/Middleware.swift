@@ -18,22 +18,37 @@ public struct Middleware<State, Action>: Sendable {
     }
 
     @usableFromInline
-    enum Form: Sendable {
-        case handler(Handler)
+    enum Link: Sendable {
+        case handler(Handler, mayReplace: Bool)
         case reaction(Reaction)
+        case start(@MainActor (Store<State, Action>) -> Void)
     }
 
-    @usableFromInline let form: Form
+    /// Called once for each store, so that links can have its clock, and memory of their own.
+    @usableFromInline let makeLinks: @MainActor (EffectClock) -> [Link]
 
     @inlinable
-    init(form: Form) {
-        self.form = form
+    init(makeLinks: @escaping @MainActor (EffectClock) -> [Link]) {
+        self.makeLinks = makeLinks
+    }
+
+    @inlinable
+    init(link: Link) {
+        makeLinks = { _ in [link] }
     }
 
     /// Middleware with full control over the action.
     @inlinable
     public init(_ handle: @escaping Handler) {
-        form = .handler(handle)
+        self.init(link: .handler(handle, mayReplace: true))
+    }
+
+    /// Starts an effect when the store is created or, in the scope of an optional child, whenever
+    /// the child appears.
+    public static func onStart(
+        _ effect: @escaping @MainActor (_ state: State) -> Effect<Action>
+    ) -> Middleware {
+        Middleware(link: .start { store in store.run(effect(store.state)) })
     }
 
     /// Starts an effect for each action before the reducer sees it, then passes the action on.
@@ -41,10 +56,11 @@ public struct Middleware<State, Action>: Sendable {
     public static func before(
         _ effect: @escaping @MainActor (_ action: Action, _ state: State) -> Effect<Action>
     ) -> Middleware {
-        Middleware { store, action, next in
+        let handle: Handler = { store, action, next in
             store.run(effect(action, store.state))
             next(action)
         }
+        return Middleware(link: .handler(handle, mayReplace: false))
     }
 
     /// Passes each action on, then starts an effect for what it changed.
@@ -56,7 +72,7 @@ public struct Middleware<State, Action>: Sendable {
         _ effect:
             @escaping @MainActor (_ action: Action, _ old: State, _ new: State) -> Effect<Action>
     ) -> Middleware {
-        Middleware(form: .reaction(Reaction(effect: effect)))
+        Middleware(link: .reaction(Reaction(effect: effect)))
     }
 
     /// Writes a line for each action, before the reducer sees it. A ``Secret`` is masked.
@@ -64,9 +80,9 @@ public struct Middleware<State, Action>: Sendable {
         describe: @escaping @MainActor (Action) -> String = { String(describing: $0) },
         to write: @escaping @MainActor (String) -> Void
     ) -> Middleware {
-        Middleware { _, action, next in
+        before { action, _ in
             write(describe(action))
-            next(action)
+            return .none
         }
     }
 

@@ -5,28 +5,42 @@ extension Store {
     @inlinable
     static func makeChain(
         reducer: Reducer<State, Action>,
-        middleware: [Middleware<State, Action>]
+        links: [Middleware<State, Action>.Link]
     ) -> Chain {
         var chain: Chain = { store, action in
             reducer(&store.currentState, action)
-            if store.subscribers.isEmpty { return }
-            let state = store.currentState
-            for subscriber in store.subscribers where subscriber.isActive {
-                subscriber.receive(state)
-            }
+            store.notifySubscribers()
         }
         var reactions: [Middleware<State, Action>.Reaction] = []
-        for link in middleware.reversed() {
-            switch link.form {
+        for link in links.reversed() {
+            switch link {
+            case .start:
+                break
             case .reaction(let reaction):
                 reactions.append(reaction)
-            case .handler(let handle):
+            case .handler(let handle, _):
                 let next = wrap(chain, in: reactions)
                 reactions = []
                 chain = { store, action in handle(store, action) { next(store, $0) } }
             }
         }
         return wrap(chain, in: reactions)
+    }
+
+    @inlinable
+    func start(_ links: [Middleware<State, Action>.Link]) {
+        for case .start(let start) in links {
+            start(self)
+        }
+    }
+
+    @inlinable @inline(__always)
+    func notifySubscribers() {
+        if subscribers.isEmpty { return }
+        let state = currentState
+        for subscriber in subscribers where subscriber.isActive {
+            subscriber.receive(state)
+        }
     }
 
     /// Neighbouring reactions see the same two states, so they share one copy of each.

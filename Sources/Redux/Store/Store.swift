@@ -13,7 +13,8 @@
 ///    miss nothing.
 /// 5. An effect is registered before ``dispatch(_:)`` returns. Once cancelled it never delivers,
 ///    even if it had not started or ignores cancellation. Starting an effect under a live id
-///    replaces the old one. Ids belong to one store, and a finished effect leaves nothing behind.
+///    replaces the old one. Ids belong to one store or scope, and a finished effect leaves
+///    nothing behind.
 /// 6. An error thrown by an effect cannot be lost: ``Effect/run(timeout:_:catch:)`` must map it to
 ///    an action.
 /// 7. Dropping the last reference frees the store and cancels its effects.
@@ -42,15 +43,25 @@ public final class Store<State, Action> {
         System.warn("Redux: stopped an endless loop of \(Action.self) actions")
     }
 
-    // Accesses cannot overlap: only the reducer runs during a write, and it cannot reach the store.
-    @exclusivity(unchecked) @usableFromInline var currentState: State
-    @exclusivity(unchecked) @usableFromInline var isDispatching: Bool = false
-    @exclusivity(unchecked) @usableFromInline var queue: [QueuedAction] = []
-    @exclusivity(unchecked) @usableFromInline var subscribers: [Subscriber<State>] = []
+    // The checks slow every dispatch, so only debug builds make them. There they catch a
+    // `deinit` that reads the store while a reducer is changing it.
+    #if DEBUG
+        @usableFromInline var currentState: State
+        @usableFromInline var isDispatching: Bool = false
+        @usableFromInline var queue: [QueuedAction] = []
+        @usableFromInline var subscribers: [Subscriber<State>] = []
+    #else
+        @exclusivity(unchecked) @usableFromInline var currentState: State
+        @exclusivity(unchecked) @usableFromInline var isDispatching: Bool = false
+        @exclusivity(unchecked) @usableFromInline var queue: [QueuedAction] = []
+        @exclusivity(unchecked) @usableFromInline var subscribers: [Subscriber<State>] = []
+    #endif
     @usableFromInline let chain: Chain
     @usableFromInline let jobs: JobRegistry
+    /// Set in a store that stands for a part of another: where its actions and effects go.
+    var forward: (@MainActor (Effect<Action>) -> Void)?
 
-    /// Creates a store. Nothing is dispatched.
+    /// Creates a store. Nothing is dispatched, except by ``Middleware/onStart(_:)``.
     @inlinable
     public init(
         initialState: State,
@@ -58,10 +69,24 @@ public final class Store<State, Action> {
         middleware: [Middleware<State, Action>] = [],
         clock: EffectClock = .real()
     ) {
-        chain = Self.makeChain(reducer: reducer, middleware: middleware)
+        let links = middleware.flatMap { $0.makeLinks(clock) }
+        chain = Self.makeChain(reducer: reducer, links: links)
         self.clock = clock
         currentState = initialState
         jobs = JobRegistry(clock: clock)
+        queueingActions { start(links) }
+    }
+
+    /// Creates a store that runs a feature.
+    @inlinable
+    public convenience init(
+        initialState: State,
+        feature: Feature<State, Action>,
+        clock: EffectClock = .real()
+    ) {
+        self.init(
+            initialState: initialState, reducer: feature.reducer, middleware: feature.middleware,
+            clock: clock)
     }
 
     /// Runs `action`, and every action that it causes at once. During a dispatch, queues it.
@@ -73,7 +98,9 @@ public final class Store<State, Action> {
 
     @usableFromInline
     func dispatch(_ action: Action, if isStillWanted: (@MainActor () -> Bool)?) {
-        if isDispatching {
+        if let forward {
+            forward(.send(action))
+        } else if isDispatching {
             queue.append(QueuedAction(action: action, isStillWanted: isStillWanted))
         } else if isStillWanted?() ?? true {
             dispatch(action)

@@ -7,8 +7,8 @@ public final class Subscription {
         self.end = end
     }
 
-    isolated deinit {
-        cancel()
+    deinit {
+        if let end { System.onMainActor(end) }
     }
 
     /// Ends the subscription at once, even in the middle of a notification.
@@ -21,7 +21,10 @@ public final class Subscription {
 @usableFromInline
 final class Subscriber<State> {
     @usableFromInline let receive: @MainActor (State) -> Void
-    @exclusivity(unchecked) @usableFromInline var isActive: Bool = true
+    #if !DEBUG
+        @exclusivity(unchecked)
+    #endif
+    @usableFromInline var isActive: Bool = true
 
     @inlinable
     init(receive: @escaping @MainActor (State) -> Void) {

@@ -2,13 +2,16 @@
 ///
 /// The clock counts the effects that are running, so it *knows* when all have finished or parked
 /// on it. In virtual time it also runs them one at a time, first in first out, so the same inputs
-/// always give the same order of actions.
+/// always give the same order of actions; and all on the main thread, which is much faster.
 @MainActor
 public final class EffectClock {
     package let isVirtual: Bool
     /// When `offset` was the time, in a real clock.
     private let origin: ContinuousClock.Instant = .now
-    @exclusivity(unchecked) private var offset: Duration
+    #if !DEBUG
+        @exclusivity(unchecked)
+    #endif
+    private var offset: Duration
     private var timers = TimerQueue()
     private var alarm: (timer: TimerQueue.Timer, task: Task<Void, Never>)?
     package let turns: Turns
@@ -16,7 +19,7 @@ public final class EffectClock {
     private init(isVirtual: Bool, now: Duration) {
         self.isVirtual = isVirtual
         offset = now
-        turns = Turns(oneAtATime: isVirtual)
+        turns = Turns(isVirtual: isVirtual)
     }
 
     deinit {

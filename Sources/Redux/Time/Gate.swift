@@ -18,7 +18,6 @@ public final class Gate<Value: Sendable> {
     public func open(with result: Result<Value, any Error>) {
         guard let continuation = continuation.take() else { return }
         guard let job else { return continuation.resume(with: result) }
-        job.interrupt = nil
         job.clock.turns.begin { continuation.resume(with: result) }
     }
 
@@ -39,19 +38,18 @@ extension EffectClock {
         return try await withTaskCancellationHandler {
             try await withCheckedThrowingContinuation { continuation in
                 gate.continuation = continuation
-                job?.interrupt = gate.cancel
                 keep(gate)
                 if job != nil { turns.end() }
             }
         } onCancel: {
-            // A job is woken synchronously when it is cancelled, so that it is counted.
-            if job == nil { Task { @MainActor in gate.cancel() } }
+            // At once when a store cancels an effect, so that its turn is counted.
+            System.onMainActor { gate.cancel() }
         }
     }
 
     /// The effect whose turn ends if the caller parks; `nil` if the caller is not counted.
     private func jobToPark() throws(EffectError) -> Job? {
-        guard let job = Job.current, job.clock === self else { return nil }
+        guard let job = Job.current, job.clock === self, !job.isListener else { return nil }
         if job.ownsCurrentTask { return job }
         if isVirtual, job.isLive { throw .parkedInChildTask }
         return nil

@@ -7,6 +7,7 @@ package final class RequestDesk<Request, Response: Sendable> {
         package let number: Int
         package let isHeld: Bool
         package let gate: Gate<Response>
+        fileprivate let clock: EffectClock
     }
 
     /// Whether requests from now on wait to be released.
@@ -14,7 +15,7 @@ package final class RequestDesk<Request, Response: Sendable> {
     /// How many requests have been sent.
     package private(set) var count: Int = 0
 
-    private let respond: @MainActor (Request) throws -> Response
+    private let respond: @MainActor (Request, _ now: Duration) throws -> Response
     private var requests: [Int: Pending] = [:]
     private var failures: ArraySlice<any Error> = []
     /// No held request has a lower number.
@@ -22,7 +23,7 @@ package final class RequestDesk<Request, Response: Sendable> {
     private var awaitedOnTime: Int = 0
 
     /// `respond` works out each answer at the moment of answering.
-    package init(respond: @escaping @MainActor (Request) throws -> Response) {
+    package init(respond: @escaping @MainActor (Request, _ now: Duration) throws -> Response) {
         self.respond = respond
     }
 
@@ -32,16 +33,18 @@ package final class RequestDesk<Request, Response: Sendable> {
     /// Whether the app is waiting for an answer that time alone will bring.
     package var isAnswerOnItsWay: Bool { awaitedOnTime > 0 }
 
-    /// Waits for the answer: for `latency`, or until the request is released.
-    package func send(_ request: Request, latency: Duration, on clock: EffectClock) async throws
+    /// Waits for the answer: for `latency`, or until the request is released. With no `clock`,
+    /// it waits on that of the calling effect.
+    package func send(_ request: Request, latency: Duration, on clock: EffectClock?) async throws
         -> Response
     {
-        let isHeld = isHolding
+        let (clock, isHeld) = (clock ?? CurrentEffect.clock ?? .real(), isHolding)
         if !isHeld { awaitedOnTime += 1 }
         defer { if !isHeld { awaitedOnTime -= 1 } }
         return try await clock.park { gate in
             count += 1
-            requests[count] = Pending(request: request, number: count, isHeld: isHeld, gate: gate)
+            requests[count] = Pending(
+                request: request, number: count, isHeld: isHeld, gate: gate, clock: clock)
             if !isHeld {
                 clock.schedule(after: latency) { [weak self, count] in self?.answer(count) }
             }
@@ -71,6 +74,7 @@ package final class RequestDesk<Request, Response: Sendable> {
     private func answer(_ number: Int) {
         guard let pending = requests.removeValue(forKey: number) else { return }
         let failure = failures.popFirst().map(Result<Response, any Error>.failure)
-        pending.gate.open(with: failure ?? Result { try respond(pending.request) })
+        pending.gate.open(
+            with: failure ?? Result { try respond(pending.request, pending.clock.now) })
     }
 }

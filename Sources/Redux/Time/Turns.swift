@@ -8,19 +8,32 @@ package final class Turns {
     package private(set) var endedCount: Int = 0
     package private(set) var isAbandoned: Bool = false
 
-    private let oneAtATime: Bool
+    /// Whether waiting runs the effects there and then, instead of leaving them to the main queue.
+    /// It is much faster, but nothing runs between waits, and no other task during one.
+    package var isEager: Bool = false {
+        didSet { lane?.drainsItself = !isEager }
+    }
+
+    /// Only in virtual time, where effects also run one at a time.
+    private let lane: Lane?
     private var runningCount: Int = 0
     private var waitingForTurn: ArraySlice<@MainActor () -> Void> = []
     private var waitingForIdle: [CheckedContinuation<Void, Never>] = []
 
-    init(oneAtATime: Bool) {
-        self.oneAtATime = oneAtATime
+    init(isVirtual: Bool) {
+        lane = isVirtual ? Lane() : nil
+        lane?.didDrain = { [weak self] in self?.resumeWaitersIfIdle() }
     }
 
-    package var isIdle: Bool { runningCount == 0 }
+    /// A listener takes no turns, but in a lane it can be seen to have work to do.
+    package var isIdle: Bool { runningCount == 0 && lane?.isEmpty != false }
+
+    func startTask(_ work: @escaping @MainActor () async -> Void) -> Task<Void, Never> {
+        lane?.startTask(work) ?? Task { await work() }
+    }
 
     func begin(_ wake: @escaping @MainActor () -> Void) {
-        if oneAtATime, !isIdle {
+        if lane != nil, runningCount > 0 {
             waitingForTurn.append(wake)
         } else {
             runningCount += 1
@@ -36,11 +49,14 @@ package final class Turns {
             return wake()
         }
         runningCount -= 1
-        if isIdle { resumeWaiters() }
+        resumeWaitersIfIdle()
     }
 
     func waitUntilIdle() async {
+        if isEager { lane?.drain() }
         while !isIdle, !isAbandoned {
+            lane?.drainsItself = true
+            defer { lane?.drainsItself = !isEager }
             await withCheckedContinuation { waitingForIdle.append($0) }
         }
     }
@@ -49,6 +65,10 @@ package final class Turns {
     package func abandon() {
         isAbandoned = true
         resumeWaiters()
+    }
+
+    private func resumeWaitersIfIdle() {
+        if !waitingForIdle.isEmpty, isIdle { resumeWaiters() }
     }
 
     private func resumeWaiters() {

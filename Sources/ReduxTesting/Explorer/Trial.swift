@@ -29,7 +29,7 @@ final class Trial<App: Explorable> {
     }
 
     var key: Key {
-        let effects = Dictionary(app.store.runningEffects.map { ($0, 1) }, uniquingKeysWith: +)
+        let effects = Dictionary(app.store.effectSummaries.map { ($0, 1) }, uniquingKeysWith: +)
         return Key(situation: app.situation, effects: effects, delays: clock.pendingDelays)
     }
 

@@ -3,13 +3,20 @@
 func differences(expected: Any, actual: Any, at path: String) -> [String] {
     if areEqual(expected, actual) { return [] }
     let (left, right) = (Mirror(reflecting: expected), Mirror(reflecting: actual))
-    let inner = pairedChildren(left, right).flatMap { name, expected, actual in
+    let inner = (isOpaque(expected) ? [] : pairedChildren(left, right)).flatMap {
+        name, expected, actual in
         differences(expected: expected, actual: actual, at: path + name)
     }
     if !inner.isEmpty { return inner }
     let (wanted, found) = (describe(expected), describe(actual))
     let note = wanted == found ? " (they print alike, but differ)" : ""
     return ["\(path): expected \(wanted), found \(found)\(note)"]
+}
+
+/// Whether a value's description says more than its fields do, as a `Duration`'s or a `Date`'s does.
+private func isOpaque(_ value: Any) -> Bool {
+    let type = type(of: value)
+    return type == Duration.self || String(reflecting: type).hasPrefix("Foundation")
 }
 
 private func areEqual(_ left: Any, _ right: Any) -> Bool {

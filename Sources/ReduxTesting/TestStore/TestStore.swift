@@ -9,9 +9,16 @@ import Redux
 public final class TestStore<State: Equatable, Action: Equatable> {
     private typealias Step = (action: Action, state: State)
 
-    /// The state after the last action that the test sent or received.
-    public private(set) var state: State
+    /// The state after the last action that the test sent or received; the latest state, if the test
+    /// is not exhaustive.
+    public var state: State { isExhaustive ? acknowledged : store.state }
 
+    /// Whether the test must account for everything. While this is `false`, a closure need state
+    /// only the changes that matter, actions that are not received are skipped, and
+    /// ``finish(file:line:)`` cancels the effects that are left.
+    public var isExhaustive: Bool = true
+
+    private var acknowledged: State
     private let store: Store<State, Action>
     private let watchdog: Watchdog
     private let log: Log
@@ -47,8 +54,20 @@ public final class TestStore<State: Equatable, Action: Equatable> {
         store.onEndlessLoop = { log.loopingAction = $0 }
         watchdog = Watchdog(limit: timeLimit)
         watchdog.add(clock)
-        state = initialState
+        acknowledged = initialState
         self.log = log
+    }
+
+    /// Creates a test store that runs a feature.
+    public convenience init(
+        initialState: State,
+        feature: Feature<State, Action>,
+        clock: EffectClock = .virtual(),
+        timeLimit: Duration = .seconds(10)
+    ) {
+        self.init(
+            initialState: initialState, reducer: feature.reducer, middleware: feature.middleware,
+            clock: clock, timeLimit: timeLimit)
     }
 
     /// Dispatches `action`, and checks that the state changes just as `change` says.
@@ -76,19 +95,39 @@ public final class TestStore<State: Equatable, Action: Equatable> {
         change: (inout State) -> Void = { _ in }
     ) async throws(TestStoreFailure) {
         let caller = Caller(file: file, line: line)
-        try await advance(by: .zero, file: file, line: line)
-        guard !log.unreceived.isEmpty else {
-            let hint = store.clock.nextDelay.map { "The next timer is due in \($0)." }
-            throw caller.failure(
-                "Expected to receive \(action), but no action came.",
-                [hint ?? "No timer is set."])
+        let (step, _) = try await take("\(action)", caller) {
+            $0 == action ? () : nil
+        } mismatch: {
+            differences(expected: action, actual: $0, at: "action")
         }
-        let step = log.unreceived.removeFirst()
-        guard step.action == action else {
-            throw caller.failure(
-                "Received another action than expected.",
-                differences(expected: action, actual: step.action, at: "action"))
+        try check(step, change, caller)
+    }
+
+    /// Receives an action by its case, whatever it carries, and hands that to `change`:
+    /// `receive(LoginAction.loginSucceeded) { state, session in … }`. For a nested case, pass a
+    /// closure: `{ .login(.loginSucceeded($0)) }`.
+    public func receive<Payload>(
+        _ makeAction: (Payload) -> Action,
+        file: StaticString = #filePath,
+        line: UInt = #line,
+        change: (inout State, Payload) -> Void = { _, _ in }
+    ) async throws(TestStoreFailure) {
+        let caller = Caller(file: file, line: line)
+        let (step, payload) = try await take("an action of that case", caller) {
+            findPayload(of: $0, madeBy: makeAction)
         }
+        try check(step, { change(&$0, payload) }, caller)
+    }
+
+    /// Receives an action that `isExpected` accepts.
+    public func receive(
+        where isExpected: (Action) -> Bool,
+        file: StaticString = #filePath,
+        line: UInt = #line,
+        change: (inout State) -> Void = { _ in }
+    ) async throws(TestStoreFailure) {
+        let caller = Caller(file: file, line: line)
+        let (step, _) = try await take("a matching action", caller) { isExpected($0) ? () : nil }
         try check(step, change, caller)
     }
 
@@ -108,7 +147,8 @@ public final class TestStore<State: Equatable, Action: Equatable> {
         }
     }
 
-    /// Checks that every action has been received, and that no effect is left running.
+    /// Checks that every action has been received, and that no effect is left running. It ends
+    /// those that only listen.
     public func finish(
         file: StaticString = #filePath,
         line: UInt = #line
@@ -116,18 +156,61 @@ public final class TestStore<State: Equatable, Action: Equatable> {
         let caller = Caller(file: file, line: line)
         try await advance(by: .zero, file: file, line: line)
         try requireAllReceived(before: "finishing", caller)
-        guard store.runningEffects.isEmpty else {
+        let running = store.runningEffects.filter { !$0.isListener }
+        guard running.isEmpty || !isExhaustive else {
             throw caller.failure(
                 "Effects are still running. Advance the clock, or send an action that ends them.",
-                store.runningEffects.map(\.name))
+                running.map(\.name))
         }
+        store.cancelEffects()
+        try await advance(by: .zero, file: file, line: line)
+    }
+
+    /// The next step, which must match; or, if the test is not exhaustive, the next that does.
+    private func take<Match>(
+        _ expected: String,
+        _ caller: Caller,
+        match: (Action) -> Match?,
+        mismatch: (Action) -> [String] = { ["found \($0)"] }
+    ) async throws(TestStoreFailure) -> (Step, Match) {
+        var skipped: [String] = []
+        while let step = try await nextStep(caller) {
+            if let found = match(step.action) { return (step, found) }
+            guard !isExhaustive else {
+                throw caller.failure(
+                    "Received another action than expected.", mismatch(step.action))
+            }
+            acknowledged = step.state
+            skipped.append("skipped \(step.action)")
+        }
+        let hint = store.clock.nextDelay.map { "The next timer is due in \($0)." }
+        throw caller.failure(
+            "Expected to receive \(expected), but no \(skipped.isEmpty ? "" : "such ")action came.",
+            skipped + [hint ?? "No timer is set."])
+    }
+
+    private func nextStep(_ caller: Caller) async throws(TestStoreFailure) -> Step? {
+        try await advance(by: .zero, file: caller.file, line: caller.line)
+        // What a listener hears may come from another thread, which no clock can see.
+        let deadline = ContinuousClock.now + watchdog.limit
+        while log.unreceived.isEmpty, store.runningEffects.contains(where: \.isListener),
+            .now < deadline,
+            !Task.isCancelled
+        {
+            try? await Task.sleep(for: .milliseconds(1))
+        }
+        return log.unreceived.isEmpty ? nil : log.unreceived.removeFirst()
     }
 
     private func requireAllReceived(
         before next: @autoclosure () -> String,
         _ caller: Caller
     ) throws(TestStoreFailure) {
-        guard !log.unreceived.isEmpty else { return }
+        guard let last = log.unreceived.last else { return }
+        guard isExhaustive else {
+            (acknowledged, log.unreceived) = (last.state, [])
+            return
+        }
         throw caller.failure(
             "Unexpected actions came. Receive them before \(next()).",
             log.unreceived.map { "\($0.action)" })
@@ -138,9 +221,9 @@ public final class TestStore<State: Equatable, Action: Equatable> {
         _ change: (inout State) -> Void,
         _ caller: Caller
     ) throws(TestStoreFailure) {
-        var expected = state
+        var expected = isExhaustive ? acknowledged : step.state
         change(&expected)
-        state = step.state
+        acknowledged = step.state
         guard expected != step.state else { return }
         throw caller.failure(
             "The state after \(step.action) is not as expected. State each change in the closure.",

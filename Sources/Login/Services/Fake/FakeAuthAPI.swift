@@ -21,6 +21,18 @@ public final class FakeAuthAPI {
         case throttled
     }
 
+    /// A request that has no answer yet.
+    public struct PendingRequest: Hashable, Sendable {
+        /// What was asked.
+        public let kind: RequestKind
+        /// Its place among the requests of its kind, from 1, as ``release(_:number:)`` takes it.
+        public let number: Int
+        /// Whether it waits to be released, and not for its latency.
+        public let isHeld: Bool
+        /// Whether the app still waits for it, and has not given it up.
+        public let isAwaited: Bool
+    }
+
     package typealias Desk = RequestDesk<FakeServer.Request, FakeServer.Answer>
 
     /// How long an answer takes, for requests from now on.
@@ -28,7 +40,13 @@ public final class FakeAuthAPI {
 
     package private(set) var server: FakeServer
     private var desks: [RequestKind: Desk] = [:]
-    private let clock: EffectClock
+    private let clock: EffectClock?
+
+    /// Creates a fake that waits on the clock of whichever store calls it.
+    public init() {
+        clock = nil
+        server = FakeServer(startedAt: .zero)
+    }
 
     /// Creates a fake that waits on `clock`. Give the store the same one.
     public init(clock: EffectClock) {
@@ -72,11 +90,22 @@ public final class FakeAuthAPI {
     }
 
     /// The requests that have no answer yet, by kind and then oldest first.
-    package var pending: [Desk.Pending] {
+    public var pending: [PendingRequest] {
+        openRequests.map {
+            PendingRequest(
+                kind: $0.request.kind, number: $0.number, isHeld: $0.isHeld,
+                isAwaited: $0.gate.isAwaited)
+        }
+    }
+
+    package var openRequests: [Desk.Pending] {
         RequestKind.allCases.flatMap { desks[$0]?.pending ?? [] }
     }
 
-    package var requestCounts: [RequestKind: Int] { desks.mapValues(\.count) }
+    /// How many requests of each kind have been sent, which may be 0.
+    public var requestCounts: [RequestKind: Int] {
+        RequestKind.allCases.reduce(into: [:]) { $0[$1] = desks[$1]?.count ?? 0 }
+    }
 
     private func send(_ request: FakeServer.Request) async throws -> FakeServer.Answer {
         try await desk(request.kind).send(request, latency: latency, on: clock)
@@ -84,7 +113,7 @@ public final class FakeAuthAPI {
 
     private func desk(_ kind: RequestKind) -> Desk {
         if let desk = desks[kind] { return desk }
-        let desk = Desk { [unowned self] in try server.answer($0, now: clock.now) }
+        let desk = Desk { [unowned self] in try server.answer($0, now: $1) }
         desks[kind] = desk
         return desk
     }

@@ -1,0 +1,55 @@
+import Redux
+
+/// The whole login, on the clock of whichever store runs it.
+///
+/// A store that is created signed in renews its tokens, and one that is created throttled lifts the
+/// throttle in time.
+///
+/// - Parameters:
+///   - api: The server.
+///   - storage: Keeps the user signed in between runs. A store that is created signed out takes up
+///     what it holds.
+///   - onStorageFailure: Called if that cannot be loaded or saved. The default writes a line to
+///     standard error.
+/// - Returns: A feature to run in a store, or to scope into your app's own.
+public func loginFeature(
+    api: some AuthAPI,
+    storage: (any LoginStorage)? = nil,
+    onStorageFailure: (@MainActor (any Error) -> Void)? = nil
+) -> Feature<LoginState, LoginAction> {
+    let report = onStorageFailure ?? { System.warn("Login: the storage failed: \($0)") }
+    return Feature(reducer: Reducer(reduceLogin)) { clock in
+        let flow = loginMiddleware(api: api, clock: clock) + [resumption(api: api, clock: clock)]
+        guard let storage else { return flow }
+        return flow + [
+            persistenceMiddleware(storage: storage, onFailure: report),
+            restoration(from: storage, onFailure: report),
+        ]
+    }
+}
+
+/// Starts the timer or the renewal that the initial state is waiting for.
+private func resumption(api: some AuthAPI, clock: EffectClock) -> Middleware<
+    LoginState, LoginAction
+> {
+    .onStart { state in
+        if let delay = state.throttleDelay { return .throttle(for: delay) }
+        return state.session.map { .renewal(of: $0, isResumed: true, api: api, clock: clock) }
+            ?? .none
+    }
+}
+
+private func restoration(
+    from storage: some LoginStorage,
+    onFailure: @escaping @MainActor (any Error) -> Void
+) -> Middleware<LoginState, LoginAction> {
+    .onStart { state in
+        do {
+            guard state.isSignedOut, let saved = try storage.load() else { return .none }
+            return .send(.sessionRestored(saved))
+        } catch {
+            onFailure(error)
+            return .none
+        }
+    }
+}

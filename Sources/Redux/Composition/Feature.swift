@@ -1,0 +1,92 @@
+/// A reducer with its middleware: a part of an app that can be combined with others.
+public struct Feature<State, Action>: Sendable {
+    @usableFromInline package let reducer: Reducer<State, Action>
+    @usableFromInline package let middleware: [Middleware<State, Action>]
+
+    /// Creates a feature.
+    public init(reducer: Reducer<State, Action>, middleware: [Middleware<State, Action>] = []) {
+        self.reducer = reducer
+        self.middleware = middleware
+    }
+
+    /// Creates a feature whose middleware is made for each store, with that store's clock.
+    public init(
+        reducer: Reducer<State, Action>,
+        middleware: @escaping @MainActor (EffectClock) -> [Middleware<State, Action>]
+    ) {
+        let all = Middleware(makeLinks: { clock in middleware(clock).flatMap { $0.makeLinks(clock) }
+        })
+        self.init(reducer: reducer, middleware: [all])
+    }
+
+    /// Runs the middleware of all `features` in order, and then their reducers in order.
+    public static func combine(_ features: Feature...) -> Feature {
+        let reducer = Reducer<State, Action> { state, action in
+            for feature in features {
+                feature.reducer(&state, action)
+            }
+        }
+        return Feature(reducer: reducer, middleware: features.flatMap(\.middleware))
+    }
+
+    /// Lifts this feature into a parent. Its effects get ids of their own, which nothing outside
+    /// this scope can cancel or replace.
+    ///
+    /// - Parameters:
+    ///   - childState: Where the parent keeps this feature's state. Change it only by this
+    ///     feature's actions, since its middleware sees no others.
+    ///   - childAction: What a parent's action means to this feature, or `nil` if nothing.
+    ///   - embed: The parent's action for one that this feature sends.
+    /// - Returns: A feature that leaves the rest of the parent's state alone.
+    public func scoped<ParentState, ParentAction>(
+        state childState: any WritableKeyPath<ParentState, State> & Sendable,
+        action childAction: @escaping @Sendable (ParentAction) -> Action?,
+        embed: @escaping @Sendable (Action) -> ParentAction
+    ) -> Feature<ParentState, ParentAction> {
+        let lens = Lens(
+            state: { (parent: ParentState) in parent[keyPath: childState] }, action: childAction,
+            embed: embed)
+        return Feature<ParentState, ParentAction>(
+            reducer: reducer.scoped(state: childState, action: childAction),
+            middleware: [Scope.middleware(for: self, through: lens)])
+    }
+
+    /// Lifts this feature into a parent where it comes and goes, such as a sheet.
+    ///
+    /// While its state is `nil` it sees no actions. When the state becomes `nil`, its effects are
+    /// cancelled, and so are any that the same action would have started.
+    public func scoped<ParentState, ParentAction>(
+        state childState: any WritableKeyPath<ParentState, State?> & Sendable,
+        action childAction: @escaping @Sendable (ParentAction) -> Action?,
+        embed: @escaping @Sendable (Action) -> ParentAction
+    ) -> Feature<ParentState, ParentAction> {
+        let lens = Lens(
+            state: { (parent: ParentState) in parent[keyPath: childState] }, action: childAction,
+            embed: embed)
+        let ifPresent = Reducer<State?, Action> { state, action in
+            guard var present = state.take() else { return }
+            reducer(&present, action)
+            state = present
+        }
+        return Feature<ParentState, ParentAction>(
+            reducer: ifPresent.scoped(state: childState, action: childAction),
+            middleware: [Scope.middleware(for: self, through: lens)])
+    }
+}
+
+extension Middleware {
+    /// Lifts this middleware into a parent, as ``Feature`` lifts its own. Each call makes a scope,
+    /// so lift middleware that share effect ids together, as a feature.
+    ///
+    /// A raw handler gets a store of the child's state and actions, which stands for the parent's.
+    /// `childState` may lead to an optional.
+    public func scoped<ParentState, ParentAction>(
+        state childState: @escaping @Sendable (ParentState) -> State?,
+        action childAction: @escaping @Sendable (ParentAction) -> Action?,
+        embed: @escaping @Sendable (Action) -> ParentAction
+    ) -> Middleware<ParentState, ParentAction> {
+        Scope.middleware(
+            for: Feature(reducer: Reducer { _, _ in }, middleware: [self]),
+            through: Lens(state: childState, action: childAction, embed: embed))
+    }
+}

@@ -1,0 +1,70 @@
+import Dispatch
+
+/// Runs all of a virtual clock's tasks on the main thread, first in first out.
+///
+/// Otherwise each wake-up and each call of a nonisolated function is a trip through another thread,
+/// which takes twenty times as long as the work. A real clock has none, because it would move an
+/// app's background work to the main thread.
+final class Lane: @unchecked Sendable {
+    /// After so many jobs the main queue gets a turn, in case one is waiting for it in a loop.
+    private static let burst: Int = 10_000
+
+    // Only the main queue touches these.
+    private var jobs: ArraySlice<UnownedJob> = []
+    private var isDraining: Bool = false
+    private var isDrainScheduled: Bool = false
+    /// If not, the jobs wait until ``drain()`` is called.
+    var drainsItself: Bool = true {
+        didSet { scheduleDrain() }
+    }
+    var didDrain: @MainActor () -> Void = {}
+
+    var isEmpty: Bool { jobs.isEmpty }
+
+    /// Starts a task, in the lane if the system has executor preferences.
+    func startTask(_ work: @escaping @MainActor () async -> Void) -> Task<Void, Never> {
+        guard #available(iOS 18, tvOS 18, watchOS 11, visionOS 2, *) else {
+            return Task { @MainActor in await work() }
+        }
+        return Task(executorPreference: self) { await work() }
+    }
+
+    @MainActor
+    func drain() {
+        guard !isDraining, !isEmpty, #available(iOS 18, tvOS 18, watchOS 11, visionOS 2, *) else {
+            return
+        }
+        isDraining = true
+        for _ in 0..<Self.burst {
+            guard let job = jobs.popFirst() else { break }
+            // As the main actor, which this is, so that a call of its functions needs no hop.
+            job.runSynchronously(
+                isolatedTo: MainActor.sharedUnownedExecutor, taskExecutor: asUnownedTaskExecutor())
+        }
+        isDraining = false
+        scheduleDrain()
+        didDrain()
+    }
+
+    private func add(_ job: UnownedJob) {
+        jobs.append(job)
+        scheduleDrain()
+    }
+
+    private func scheduleDrain() {
+        guard drainsItself, !isDraining, !isDrainScheduled, !isEmpty else { return }
+        isDrainScheduled = true
+        DispatchQueue.main.async {
+            self.isDrainScheduled = false
+            self.drain()
+        }
+    }
+}
+
+@available(iOS 18, tvOS 18, watchOS 11, visionOS 2, *)
+extension Lane: TaskExecutor {
+    func enqueue(_ job: consuming ExecutorJob) {
+        let job = UnownedJob(job)
+        if System.isOnMainQueue { add(job) } else { DispatchQueue.main.async { self.add(job) } }
+    }
+}

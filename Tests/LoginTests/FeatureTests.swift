@@ -1,0 +1,82 @@
+import Login
+import ReduxTesting
+import Testing
+
+@MainActor
+struct FeatureTests {
+    struct Pair: Equatable { var first = LoginState.demo, second = LoginState.demo }
+    enum Action: Equatable {
+        case first(LoginAction)
+        case second(LoginAction)
+    }
+
+    let api = FakeAuthAPI()
+
+    var pair: Feature<Pair, Action> {
+        let login = loginFeature(api: api)
+        return .combine(
+            login.scoped(
+                state: \.first, action: { if case .first(let action) = $0 { action } else { nil } },
+                embed: { .first($0) }),
+            login.scoped(
+                state: \.second,
+                action: { if case .second(let action) = $0 { action } else { nil } },
+                embed: { .second($0) }))
+    }
+
+    @Test func `two logins in one store cancel independently`() async throws {
+        let store = TestStore(initialState: Pair(), feature: pair)
+        try await store.send(.first(.loginTapped)) { $0.first.status = .signingIn }
+        try await store.send(.second(.loginTapped)) { $0.second.status = .signingIn }
+        try await store.send(.first(.cancelTapped)) { $0.first.status = .signedOut }
+        #expect(api.pending.map(\.isAwaited) == [false, true])
+        let failure = await #expect(throws: TestStoreFailure.self) { try await store.finish() }
+        #expect(failure?.message.hasSuffix(#"the effect "signIn""#) == true)
+
+        try await store.advance(by: api.latency)
+        try await store.receive({ .second(.loginSucceeded($0)) }) { state, session in
+            (state.second.status, state.second.password) = (.signedIn(session), "")
+        }
+        #expect(api.requestCounts == [.login: 2, .profile: 1, .code: 0, .refresh: 0, .logout: 0])
+    }
+
+    @Test func `an app's own id does not touch the profile`() async {
+        let store = Store(initialState: Pair(), feature: pair, clock: .virtual())
+        store.dispatch(.first(.loginTapped))
+        await store.clock.advance(by: api.latency)
+        store.run(.send(.second(.resetTapped)).cancellable(id: "profile"))
+        await store.clock.advance(by: api.latency)
+        #expect(store.state.first.profile.value?.name == "Demo User")
+    }
+
+    @Test(arguments: [(0, 900), (5000, 0)])
+    func `a store that is created signed in renews its tokens`(now: Int, delay: Int) async throws {
+        let store = TestStore(
+            initialState: LoginState(status: .signedIn(.sample)), feature: loginFeature(api: api),
+            clock: .virtual(startingAt: .seconds(now)))
+        try await store.advance(by: .seconds(delay))
+        try await store.receive(.renewalDue) {
+            $0.changeSession { $0.renewal = .inFlight(failures: 0) }
+        }
+        #expect(api.pending.map(\.kind) == [.refresh])
+    }
+
+    @Test func `a store that is created throttled lifts the throttle`() async throws {
+        let store = TestStore(
+            initialState: LoginState(error: .throttled(retryAfter: nil)),
+            feature: loginFeature(api: api))
+        try await store.advance(by: #require(store.state.throttleDelay))
+        try await store.receive(.throttleEnded) { $0.error = nil }
+        try await store.finish()
+    }
+
+    @Test func `with storage, the next store is signed in`() async {
+        let storage = PersistenceTests.Memory()
+        let feature = loginFeature(api: api, storage: storage)
+        let store = Store(initialState: .demo, feature: feature, clock: .virtual())
+        store.dispatch(.loginTapped)
+        await store.clock.advance(by: api.latency)
+        let next = Store(initialState: LoginState(), feature: feature, clock: .virtual())
+        #expect(next.state.isLoggedIn && next.state.session == store.state.session)
+    }
+}

@@ -1,0 +1,64 @@
+import Observation
+import Redux
+import Synchronization
+import Testing
+
+@MainActor
+struct ObservationTests {
+    struct Form: Equatable { var name = "", note = "" }
+    struct State: Equatable { var form = Form(), count = 0 }
+    enum Action {
+        case named(String)
+        case noted(String)
+        case add(Int)
+    }
+
+    let store = ObservableStore(
+        Store<State, Action>(
+            initialState: State(),
+            reducer: Reducer { state, action in
+                switch action {
+                case .named(let name):
+                    (state.form.name, state.count) = (name.uppercased(), state.count + 1)
+                case .noted(let note): state.form.note = note
+                case .add(let amount): state.count += amount
+                }
+            }))
+
+    /// Whether a view that does `read` would be redrawn by `action`.
+    func redraws(on action: Action, _ read: () -> some Equatable) -> Bool {
+        let hasChanged = Mutex(false)
+        _ = withObservationTracking(read) { hasChanged.withLock { $0 = true } }
+        store.dispatch(action)
+        return hasChanged.withLock { $0 }
+    }
+
+    @Test func `the whole state reports changes and nothing else`() {
+        #expect(!redraws(on: .add(0)) { store.state })
+        #expect(redraws(on: .add(5)) { store.state })
+        #expect(store.state.count == 5)
+    }
+
+    @Test func `a field reports only its own changes, every time`() {
+        for round in 1...2 {
+            #expect(!redraws(on: .noted("\(round)")) { store.count })
+            #expect(redraws(on: .add(1)) { store.count })
+        }
+        #expect(store.count == 2)
+    }
+
+    @Test func `a part of the store is observed field by field, and dispatches to the whole`() {
+        let form = store.scoped(state: \.form, embed: Action.named)
+        #expect(!redraws(on: .noted("a")) { form.name })
+        #expect(redraws(on: .named("b")) { form.name })
+        form.dispatch("c")
+        #expect((form.name, store.form.name) == ("C", "C"))
+    }
+
+    @Test func `setting a field sends its action, unless the value is the same`() {
+        store[\.form.name, send: Action.named] = "a"
+        store[\.form.name, send: Action.named] = "A"
+        #expect((store[\.form.name, send: Action.named], store.count) == ("A", 1))
+        #expect(redraws(on: .named("b")) { store[\.form.name, send: Action.named] })
+    }
+}
