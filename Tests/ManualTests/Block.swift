@@ -12,6 +12,9 @@ struct Block: CustomTestStringConvertible {
     let lines: [String]
 
     var text: String { lines.joined(separator: "\n") }
+    var isManifest: Bool { text.hasPrefix("// swift-tools-version") }
+    var needsSwiftUI: Bool { lines.contains("import SwiftUI") }
+    var isExample: Bool { text.hasPrefix("import ") && !needsSwiftUI }
     var testDescription: String {
         "\(URL(fileURLWithPath: page).lastPathComponent): \(lines.first ?? "")"
     }

@@ -32,7 +32,10 @@ struct ManualEndToEndTests {
 }
 
 struct ManualTests {
-    @Test(arguments: try Block.all("swift").filter { !$0.text.hasPrefix("import ") })
+    @Test(
+        arguments: try Block.all("swift").filter {
+            !$0.isExample && !$0.isManifest && !$0.needsSwiftUI
+        })
     func `an excerpt is in the sources`(block: Block) throws {
         let excerpt = block.text.filter { !$0.isWhitespace }
         let sources = try Project.files(in: "Sources", endingIn: ".swift").map(Project.read)
@@ -53,23 +56,18 @@ struct ManualTests {
         async throws
     {
         let folder = try Folder()
-        let examples = try Block.all("swift").filter { $0.text.hasPrefix("import ") }
+        let examples = try Block.all("swift").filter(\.isExample)
         for (index, example) in examples.enumerated() {
-            try folder.write(example.text, to: "app/Tests/AppTests/Example\(index).swift")
+            try folder.write(example.text, to: "app/Tests/ShopTests/Example\(index).swift")
         }
-        try folder.write(
-            """
-            // swift-tools-version: 6.0
-            import PackageDescription
-
-            let libraries = ["Redux", "ReduxTesting", "Login", "LoginOAuth"]
-            let package = Package(
-                name: "App",
-                dependencies: [.package(url: "file://\(folder.path)/loginflow", from: "1.0.0")],
-                targets: [
-                    .testTarget(name: "AppTests", dependencies: libraries.map { .product(name: $0, package: "loginflow") })
-                ])
-            """, to: "app/Package.swift")
+        // By version, because SwiftPM is stricter with such a dependency than with a path.
+        let manifest = try #require(Block.all("swift").first { $0.isManifest }).text
+            .replacing(
+                #"path: "../loginflow""#,
+                with: #"url: "file://\#(folder.path)/loginflow", from: "1.0.0""#
+            )
+            .replacing(#".product(name: "Login","#, with: #".product(name: "LoginOAuth","#)
+        try folder.write(manifest, to: "app/Package.swift")
         let outcome = try await folder.run(
             """
             set -e
