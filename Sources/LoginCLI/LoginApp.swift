@@ -49,9 +49,15 @@ package struct LoginApp: ConsoleApp {
         }
         launchAction = session?.known.map(LoginAction.sessionRestored)
         let api: any AuthAPI = session ?? monitor
+        let remarks = Middleware<LoginState, LoginAction>.after {
+            [monitor, commentHint] action, old, _ in
+            monitor.note(action, in: old)
+            commentHint.note(action, in: old)
+            return .none
+        }
         middleware =
-            loginMiddleware(api: api, clock: clock)
-            + [monitor.middleware, commentHint.middleware, session?.middleware].compactMap(\.self)
+            loginMiddleware(api: api, clock: clock) + [remarks]
+            + (session.map { [$0.middleware] } ?? [])
     }
 
     package var isAnswerOnItsWay: Bool { fake?.isAnswerOnItsWay ?? false }
@@ -65,8 +71,8 @@ package struct LoginApp: ConsoleApp {
     }
 
     package static func size(of state: LoginState) -> Int {
-        let form = state.email.utf8.count + state.password.reveal().utf8.count
-        guard let profile = state.profile.value else { return form }
+        let form = state.email.utf8.count + state.password.byteCount
+        guard case .loaded(let profile) = state.profile else { return form }
         return form + (profile.name?.utf8.count ?? 0) + (profile.email?.utf8.count ?? 0)
     }
 

@@ -14,19 +14,26 @@ final class RequestMonitor: AuthAPI {
         let kind: RequestKind
         /// Its place among the requests of its kind, from 1.
         let number: Int
+
+        func hash(into hasher: inout Hasher) {
+            hasher.combine(number &* 8 &+ kind.index)
+        }
     }
 
-    private(set) var counts: [RequestKind: Int] = [:]
+    private var counts: [Int] = RequestKind.allCases.map { _ in 0 }
     /// The requests that the app is waiting for.
     private(set) var awaited: Set<Request> = []
     /// The first failure to revoke tokens since the last logout.
     private(set) var revocationError: LoginError?
     private var hasRevoked: Bool = false
     private let api: any AuthAPI
+    /// The same, if it is a real server.
+    private let server: OAuthAPI?
     private let host: Host
 
     init(_ api: any AuthAPI, host: Host) {
         self.api = api
+        server = api as? OAuthAPI
         self.host = host
     }
 
@@ -37,40 +44,56 @@ final class RequestMonitor: AuthAPI {
         return hasRevoked ? .done : .none
     }
 
+    func count(of kind: RequestKind) -> Int {
+        counts[kind.index]
+    }
+
     /// Starts each logout's record afresh, and warns of a renewal that failed.
-    var middleware: Middleware<LoginState, LoginAction> {
-        .after { [self] action, old, new in
-            switch action {
-            case .logoutTapped where old.isLoggedIn:
-                (hasRevoked, revocationError) = (false, nil)
-            case .renewalFailed(let error) where new.isLoggedIn:
-                host.warn("the renewal failed, and will be tried again: \(error.explanation)")
-            default:
-                break
-            }
-            return .none
+    func note(_ action: LoginAction, in old: LoginState) {
+        switch action {
+        case .logoutTapped where old.isLoggedIn:
+            (hasRevoked, revocationError) = (false, nil)
+        case .renewalFailed(let error) where error != .sessionExpired:
+            host.warn("the renewal failed, and will be tried again: \(error.explanation)")
+        default:
+            break
         }
     }
 
     func login(email: String, password: Secret) async throws -> LoginResponse {
-        try await track(.login) { try await api.login(email: email, password: password) }
+        let request = begin(.login)
+        defer { awaited.remove(request) }
+        return try await api.login(email: email, password: password)
     }
 
     func verify(code: Secret, challenge: Secret) async throws -> Tokens {
-        try await track(.code) { try await api.verify(code: code, challenge: challenge) }
+        let request = begin(.code)
+        defer { awaited.remove(request) }
+        return try await api.verify(code: code, challenge: challenge)
     }
 
     func profile(accessToken: Secret) async throws -> Profile {
-        try await track(.profile) { try await api.profile(accessToken: accessToken) }
+        let request = begin(.profile)
+        defer { awaited.remove(request) }
+        return try await api.profile(accessToken: accessToken)
     }
 
     func refresh(refreshToken: Secret) async throws -> Tokens {
-        try await track(.refresh) { try await api.refresh(refreshToken: refreshToken) }
+        let request = begin(.refresh)
+        defer { awaited.remove(request) }
+        return try await api.refresh(refreshToken: refreshToken)
     }
 
     func logout(_ tokens: Tokens) async throws {
+        let request = begin(.logout)
+        defer { awaited.remove(request) }
         do {
-            if try await track(.logout, { try await revoke(tokens) }) { hasRevoked = true }
+            if let server {
+                guard try await server.revoke(tokens) else { return }
+            } else {
+                try await api.logout(tokens)
+            }
+            hasRevoked = true
         } catch {
             // With the fake, the end of a run cancels a request that is held. That is no failure.
             if Task.isCancelled, !CurrentEffect.hasTimedOut { throw error }
@@ -81,20 +104,8 @@ final class RequestMonitor: AuthAPI {
         }
     }
 
-    /// Returns whether the server can revoke at all.
-    private func revoke(_ tokens: Tokens) async throws -> Bool {
-        if let server = api as? OAuthAPI { return try await server.revoke(tokens) }
-        try await api.logout(tokens)
-        return true
-    }
-
-    private func track<Value>(_ kind: RequestKind, _ send: () async throws -> Value) async rethrows
-        -> Value
-    {
-        let request = Request(kind: kind, number: counts[kind, default: 0] + 1)
-        counts[kind] = request.number
-        awaited.insert(request)
-        defer { awaited.remove(request) }
-        return try await send()
+    private func begin(_ kind: RequestKind) -> Request {
+        counts[kind.index] += 1
+        return awaited.insert(Request(kind: kind, number: count(of: kind))).memberAfterInsert
     }
 }

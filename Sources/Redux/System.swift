@@ -35,6 +35,16 @@ package enum System {
         }
     }
 
+    /// `elementsEqual` is slow over a token.
+    static func areEqual(_ left: UnsafeBufferPointer<UInt8>, _ right: UnsafeBufferPointer<UInt8>)
+        -> Bool
+    {
+        guard let first = left.baseAddress, let second = right.baseAddress else {
+            return left.count == right.count
+        }
+        return left.count == right.count && memcmp(first, second, left.count) == 0
+    }
+
     package static func warn(_ message: String) {
         let line = message + "\n"
         _ = write(STDERR_FILENO, line, line.utf8.count)

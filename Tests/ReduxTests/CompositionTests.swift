@@ -170,7 +170,8 @@ struct CompositionTests {
     @Test func `a store with children is freed, and their effects with it`() {
         var store = Optional(
             store(.combine(left(timer), sheet(timer)), after: .open, .left("go"), .sheet("go")))
-        weak let freed = store
+        weak var freed: Store<Parent, Action>?
+        freed = store
         store = nil
         #expect(freed == nil && clock.pendingDelays.isEmpty)
     }

@@ -48,7 +48,12 @@ private func spawn(_ arguments: [String], environment: [String]) async throws ->
     )
     defer { for pointer in argv + envp { free(pointer) } }
     // Worker threads block every signal, which a child would inherit.
-    var (attributes, noSignals, child) = (posix_spawnattr_t(), sigset_t(), pid_t())
+    #if canImport(Darwin)
+        var attributes: posix_spawnattr_t?
+    #else
+        var attributes = posix_spawnattr_t()
+    #endif
+    var (noSignals, child) = (sigset_t(), pid_t())
     posix_spawnattr_init(&attributes)
     posix_spawnattr_setsigmask(&attributes, &noSignals)
     posix_spawnattr_setflags(&attributes, Int16(POSIX_SPAWN_SETSIGMASK))

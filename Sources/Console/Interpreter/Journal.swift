@@ -27,8 +27,8 @@ final class Journal<App: ConsoleApp> {
     let fields: [Field<App.State>] = App.fields
     let statePrinter: StatePrinter
     /// The latest steps, and the one that the oldest of them started from.
-    private(set) var timeline = Ring<Entry>(capacity: 10_001, sizeLimit: 4 << 20)
-    var undoHistory: UndoHistory<App.State> = UndoHistory()
+    private(set) var timeline: Ring<Entry>
+    var undoHistory = UndoHistory(initialState: App.initialState)
     /// What caused the next step.
     var cause: Cause = .effect
 
@@ -45,7 +45,9 @@ final class Journal<App: ConsoleApp> {
         let values = fields.map { $0.value(App.initialState) }
         statePrinter = StatePrinter(printer: host.printer, columns: fields.map(\.column))
         changeLine = ChangeLine(fields: fields)
-        timeline.append(Entry(time: .zero, action: "(start)", state: App.initialState), size: 0)
+        let start = Entry(time: .zero, action: "(start)", state: App.initialState)
+        timeline = Ring(capacity: 10_001, sizeLimit: 4 << 20, filler: start)
+        timeline.append(start, size: 0)
         recorder = try recordingPath.map {
             try Recorder(
                 path: $0, app: App.name, columns: statePrinter.columns, values: values)
@@ -75,7 +77,7 @@ final class Journal<App: ConsoleApp> {
         if cause != .restoration {
             if App.isEdit(action, in: old) {
                 undoHistory.recordEdit(of: old, size: App.size(of: old))
-            } else if old != new {
+            } else if !undoHistory.isEmpty, old != new {
                 undoHistory.end(by: name)
             }
         }

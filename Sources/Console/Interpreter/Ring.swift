@@ -2,35 +2,45 @@
 struct Ring<Element>: RandomAccessCollection {
     private let capacity: Int
     private let sizeLimit: Int
-    private var slots: [(element: Element, size: Int)?] = []
+    /// Something small, to take the place of an element that is dropped for its size.
+    private let filler: Element
+    private var elements: [Element] = []
+    private var sizes: [Int] = []
     private var size: Int = 0
     private(set) var startIndex: Int = 0
     private(set) var endIndex: Int = 0
 
-    init(capacity: Int, sizeLimit: Int) {
+    init(capacity: Int, sizeLimit: Int, filler: Element) {
         self.capacity = capacity
         self.sizeLimit = sizeLimit
+        self.filler = filler
     }
 
     subscript(number: Int) -> Element {
-        guard let slot = slots[number % capacity] else { preconditionFailure("Index out of range") }
-        return slot.element
+        elements[number % capacity]
     }
 
-    mutating func append(_ element: consuming Element, size: Int) {
-        while count == capacity || (count > 1 && self.size + size > sizeLimit) {
+    mutating func append(_ element: consuming Element, size elementSize: Int) {
+        let slot = endIndex % capacity
+        if slot == elements.count {
+            elements.append(element)
+            sizes.append(0)
+        } else {
+            elements[slot] = element
+        }
+        size += elementSize - sizes[slot]
+        sizes[slot] = elementSize
+        endIndex += 1
+        startIndex = Swift.max(startIndex, endIndex - capacity)
+        while size > sizeLimit, count > 2 {
             vacate(startIndex)
             startIndex += 1
         }
-        if slots.count == endIndex % capacity { slots.append(nil) }
-        slots[endIndex % capacity] = (element, size)
-        self.size += size
-        endIndex += 1
     }
 
     /// The new element takes over the size of the old.
     mutating func exchange(at number: Int, for element: Element) -> Element {
-        defer { slots[number % capacity]?.element = element }
+        defer { elements[number % capacity] = element }
         return self[number]
     }
 
@@ -43,6 +53,7 @@ struct Ring<Element>: RandomAccessCollection {
     }
 
     private mutating func vacate(_ number: Int) {
-        size -= slots[number % capacity].take()?.size ?? 0
+        size -= sizes[number % capacity]
+        (elements[number % capacity], sizes[number % capacity]) = (filler, 0)
     }
 }

@@ -1,10 +1,18 @@
 /// The edits that can be undone and redone, each as the state on its far side.
 struct UndoHistory<State> {
-    private var edits = Ring<State>(capacity: 1000, sizeLimit: 4 << 20)
+    private var edits: Ring<State>
     /// The number of the first edit that is undone.
     private var cursor: Int = 0
+    /// The number of the first edit of this run, which may be forgotten by now.
+    private var first: Int = 0
     /// The action that ended the last run of edits.
     private var endedBy: String?
+
+    init(initialState: State) {
+        edits = Ring(capacity: 1000, sizeLimit: 4 << 20, filler: initialState)
+    }
+
+    var isEmpty: Bool { edits.isEmpty }
 
     mutating func recordEdit(of old: State, size: Int) {
         edits.truncate(at: cursor)
@@ -14,9 +22,8 @@ struct UndoHistory<State> {
 
     /// Drops every edit, because the state has moved on without them.
     mutating func end(by action: String) {
-        guard !edits.isEmpty else { return }
-        self = UndoHistory()
-        endedBy = action
+        edits.truncate(at: edits.startIndex)
+        (cursor, first, endedBy) = (edits.endIndex, edits.endIndex, action)
     }
 
     /// The state to go back to.
@@ -34,7 +41,7 @@ struct UndoHistory<State> {
     }
 
     var whyNothingToUndo: String {
-        if edits.startIndex > 0 {
+        if edits.startIndex > first {
             return "nothing to undo: only the latest \(edits.count) edits are kept"
         }
         return "nothing to undo"

@@ -6,7 +6,9 @@ package struct Line: ExpressibleByStringInterpolation, StringInterpolationProtoc
     /// Set if a terminal may wrap the line at words: how far to indent the later rows.
     private var hangingIndent: Int?
 
-    package init(literalCapacity _: Int, interpolationCount _: Int) {}
+    package init(literalCapacity _: Int, interpolationCount: Int) {
+        spans.reserveCapacity(2 * interpolationCount + 1)
+    }
 
     package init(stringLiteral text: String) {
         spans = [(text, nil)]
@@ -21,7 +23,7 @@ package struct Line: ExpressibleByStringInterpolation, StringInterpolationProtoc
     }
 
     package mutating func appendLiteral(_ text: String) {
-        spans.append((text, nil))
+        if !text.isEmpty { spans.append((text, nil)) }
     }
 
     package mutating func appendInterpolation(

@@ -20,12 +20,19 @@ struct TextBuffer: ~Copyable {
     }
 
     mutating func append(_ line: Line, theme: Theme) {
-        for row in theme.columns.map(line.rows) ?? [line] {
-            for span in row.spans {
-                append(tint: theme.hasColor ? span.tint : nil) { $0.append(escaping: span.text) }
-            }
-            append("\n")
+        guard let columns = theme.columns else {
+            return append(row: line, hasColor: theme.hasColor)
         }
+        for row in line.rows(columns: columns) {
+            append(row: row, hasColor: theme.hasColor)
+        }
+    }
+
+    private mutating func append(row: Line, hasColor: Bool) {
+        for span in row.spans {
+            append(tint: hasColor ? span.tint : nil) { $0.append(escaping: span.text) }
+        }
+        append("\n")
     }
 
     mutating func append(tint: Tint?, _ content: (inout TextBuffer) -> Void) {
@@ -37,6 +44,9 @@ struct TextBuffer: ~Copyable {
 
     /// Control and invisible characters become the escapes of a script.
     mutating func append(escaping text: String, quotes: Bool = false) {
+        if !quotes, text.isASCII(from: " ") {
+            return append(raw: text)
+        }
         for scalar in text.unicodeScalars {
             if let escape = scalar.shortEscape, quotes || scalar.needsEscape {
                 append(raw: escape)

@@ -85,7 +85,8 @@ struct ScriptRunner<App: ConsoleApp> {
                 // A script that cannot be read ends, even with `--keep-going`.
                 if isReading, error is FileError { break }
             }
-            if !clock.turns.isIdle || !clock.isVirtual { return .time(.zero) }
+            if !clock.isVirtual { return .time(.zero) }
+            if !clock.turns.isIdle, !bringAnswers(interpreter) { return .time(.zero) }
         }
         return nil
     }
@@ -97,10 +98,17 @@ struct ScriptRunner<App: ConsoleApp> {
     /// Waits until every request is answered, timed out or held. Timers that fall due meanwhile
     /// fire, but none is waited for.
     private func awaitAnswers(_ interpreter: Interpreter<App>) async {
+        while !bringAnswers(interpreter) { await interpreter.store.clock.settle() }
+    }
+
+    /// Does as much of that as needs no suspending, and returns whether it was all.
+    private func bringAnswers(_ interpreter: Interpreter<App>) -> Bool {
         let clock = interpreter.store.clock
-        await clock.settle()
-        while interpreter.app.isAnswerOnItsWay, let delay = clock.nextDelay {
-            await clock.advance(by: delay)
+        while clock.turns.becomeIdle() {
+            guard let delay = clock.nextDelay, delay == .zero || interpreter.app.isAnswerOnItsWay
+            else { return true }
+            clock.fireNextTimer()
         }
+        return false
     }
 }

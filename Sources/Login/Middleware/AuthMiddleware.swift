@@ -13,12 +13,12 @@ public func authMiddleware(
         if old.isLoading { return new.isLoading ? .none : .cancel(.signIn) }
         switch action {
         case .loginTapped where new.isLoading:
-            return .request(.signIn) {
+            return .request(.signIn) { send in
                 switch try await api.login(email: new.email, password: new.password) {
                 case .signedIn(let tokens):
-                    .loginSucceeded(Session(tokens: tokens, issuedAt: clock.now))
+                    send(.loginSucceeded(Session(tokens: tokens, issuedAt: clock.now)))
                 case .needsCode(let challenge):
-                    .codeRequested(challenge: challenge)
+                    send(.codeRequested(challenge: challenge))
                 }
             } failure: {
                 .loginFailed($0)
@@ -26,10 +26,10 @@ public func authMiddleware(
 
         case .codeSubmitted(let code):
             guard case .verifyingCode(let challenge) = new.status else { return .none }
-            return .request(.signIn) {
+            return .request(.signIn) { send in
                 let tokens = try await api.verify(
                     code: OneTimeCode.clean(code), challenge: challenge)
-                return .loginSucceeded(Session(tokens: tokens, issuedAt: clock.now))
+                send(.loginSucceeded(Session(tokens: tokens, issuedAt: clock.now)))
             } failure: {
                 .codeFailed($0)
             }

@@ -27,15 +27,13 @@ extension EffectID {
 extension Effect<LoginAction> {
     package static let requestTimeout: Duration = .seconds(15)
 
-    /// One request, which ends in exactly one action unless it is cancelled.
+    /// One request, which must send one action. It ends in exactly one unless it is cancelled.
     static func request(
         _ id: EffectID,
-        _ call: @escaping @MainActor () async throws -> LoginAction,
+        _ call: @escaping @MainActor (_ send: @escaping Send) async throws -> Void,
         failure: @escaping @MainActor (LoginError) -> LoginAction
     ) -> Effect {
-        run(timeout: requestTimeout) { send in
-            try await send(call())
-        } catch: { error in
+        run(timeout: requestTimeout, call) { error in
             failure(LoginError(error))
         }
         .cancellable(id: id)

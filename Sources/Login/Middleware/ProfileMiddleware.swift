@@ -7,8 +7,8 @@ package func profileMiddleware(
 ) -> Middleware<LoginState, LoginAction> {
     @MainActor
     func load(_ session: Session, mayRenew: Bool) -> Effect<LoginAction> {
-        .request(.profile) {
-            try await .profile(.loaded(api.profile(accessToken: session.tokens.access)))
+        .request(.profile) { send in
+            try await send(.profile(.loaded(api.profile(accessToken: session.tokens.access))))
         } failure: { error in
             .profile(mayRenew && error == .sessionExpired ? .renewalNeeded : .failed(error))
         }

@@ -28,14 +28,14 @@ extension Effect<LoginAction> {
 
         case .inFlight:
             guard let token = session.tokens.refresh else { return .none }
-            return .request(.renewal) {
+            return .request(.renewal) { send in
                 let tokens = try await api.refresh(refreshToken: token)
                 if CurrentEffect.isGivenUp {
                     // The user has signed out, and nobody else will ever know of these tokens.
                     CurrentEffect.restartTimeout()
                     try await api.logout(tokens)
                 }
-                return .renewalSucceeded(Session(tokens: tokens, issuedAt: clock.now))
+                send(.renewalSucceeded(Session(tokens: tokens, issuedAt: clock.now)))
             } failure: {
                 .renewalFailed($0)
             }

@@ -36,8 +36,9 @@ extension LoginApp {
     ) -> Command<Instruction<LoginApp>> {
         Command(word, Argument.secret("TEXT").optional, summary) { secret in
             guard let secret else { return .ask(label: word, action) }
+            guard CommentHint.applies(to: secret) else { return .dispatch(action(secret)) }
             return .perform { interpreter in
-                interpreter.app.commentHint.note(typedInline: secret)
+                interpreter.app.commentHint.suspect = secret
                 interpreter.dispatch(action(secret))
             }
         }

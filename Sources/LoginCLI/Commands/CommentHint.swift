@@ -5,32 +5,27 @@ import Login
 @MainActor
 final class CommentHint {
     private let host: Host
-    /// The last secret that followed its command. One from a file or the hidden prompt has no
+    /// The last such secret that followed its command. One from a file or the hidden prompt has no
     /// comment, and a hint would only give part of it away.
-    private var suspect: Secret?
+    var suspect: Secret?
 
     init(host: Host) {
         self.host = host
     }
 
-    func note(typedInline secret: Secret) {
-        let scalars = secret.reveal().unicodeScalars
-        let hasComment = zip(scalars, scalars.dropFirst()).contains {
-            $1 == "#" && $0.properties.isWhitespace
-        }
-        suspect = hasComment ? secret : nil
+    /// Whether a secret holds what looks like a comment.
+    static func applies(to secret: Secret) -> Bool {
+        let text = secret.reveal()
+        return text.utf8.contains(UInt8(ascii: "#")) && text.contains(/\s#/)
     }
 
-    var middleware: Middleware<LoginState, LoginAction> {
-        .after { [self] action, _, new in
-            switch action {
-            case .loginFailed(.invalidCredentials) where new.password == suspect:
-                warn(of: "password")
-            case .codeSubmitted(let code) where code != suspect: suspect = nil
-            case .codeFailed(.invalidCode) where suspect != nil: warn(of: "code")
-            default: break
-            }
-            return .none
+    func note(_ action: LoginAction, in old: LoginState) {
+        switch action {
+        case .loginFailed(.invalidCredentials) where old.password == suspect:
+            warn(of: "password")
+        case .codeSubmitted(let code) where code != suspect: suspect = nil
+        case .codeFailed(.invalidCode) where suspect != nil: warn(of: "code")
+        default: break
         }
     }
 

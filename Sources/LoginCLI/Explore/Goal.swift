@@ -20,7 +20,7 @@ struct Goal {
             try self.init(field, parts[1]) { $0.state }
         } else if let kind = RequestKind.allCases.first(where: { "requests.\($0.rawValue)" == name }
         ) {
-            try self.init(.requests(kind) { $0 }, parts[1]) { $0.api.requestCounts }
+            try self.init(.requests(kind) { $0 }, parts[1]) { $0.api.requestCounts[kind] }
             countLimit = Int(parts[1]).map { (kind, $0 == .max ? $0 : $0 + 1) }
         } else {
             let names =

@@ -28,7 +28,7 @@ extension LoginApp {
     private static let errorNames: [String] = ["none"] + LoginError.all.map(\.name)
 
     package static var probes: [Field<LoginApp>] {
-        RequestKind.allCases.map { kind in .requests(kind) { $0.monitor.counts } }
+        RequestKind.allCases.map { kind in .requests(kind) { $0.monitor.count(of: kind) } }
             + [.choice("revocation") { $0.monitor.revocation }]
     }
 }
@@ -59,10 +59,10 @@ extension LoginState {
 }
 
 extension Field {
-    static func requests(_ kind: RequestKind, in counts: @escaping (Subject) -> [RequestKind: Int])
+    static func requests(_ kind: RequestKind, count: @escaping (Subject) -> Int?)
         -> Field
     {
-        .number("requests.\(kind.rawValue)") { counts($0)[kind] ?? 0 }
+        .number("requests.\(kind.rawValue)") { count($0) }
     }
 }
 

@@ -1,9 +1,6 @@
 /// The effect that the calling task belongs to.
 @MainActor
 package enum CurrentEffect {
-    /// Its store's clock.
-    package static var clock: EffectClock? { Job.current?.clock }
-
     /// Whether it was cancelled, and goes on only because of ``Effect/runningToItsEnd()``.
     package static var isGivenUp: Bool { Job.current?.isGivenUp ?? false }
 

@@ -3,6 +3,7 @@ public struct Effect<Action> {
     /// Dispatches an action, unless the effect has been cancelled or has finished.
     public typealias Send = @MainActor (Action) -> Void
 
+    @usableFromInline
     enum Operation {
         case send(Action)
         case delay(Duration, Action)
@@ -11,15 +12,28 @@ public struct Effect<Action> {
         case cancel(EffectID)
     }
 
+    @usableFromInline
     struct Deadline {
-        let limit: Duration
-        let action: @MainActor () -> Action?
+        @usableFromInline let limit: Duration
+        @usableFromInline let action: @MainActor () -> Action?
+
+        @inlinable
+        init(limit: Duration, action: @escaping @MainActor () -> Action?) {
+            self.limit = limit
+            self.action = action
+        }
     }
 
     @usableFromInline
     struct Part {
-        var operation: Operation
-        var traits = EffectTraits()
+        @usableFromInline var operation: Operation
+        @usableFromInline var traits: EffectTraits
+
+        @inlinable
+        init(operation: Operation, traits: EffectTraits = .none) {
+            self.operation = operation
+            self.traits = traits
+        }
     }
 
     /// `nil` for no effect, the usual case, because that costs no reference counting.
@@ -30,7 +44,8 @@ public struct Effect<Action> {
         self.parts = parts
     }
 
-    private init(_ operation: Operation) {
+    @inlinable
+    init(_ operation: Operation) {
         parts = [Part(operation: operation)]
     }
 
@@ -38,11 +53,13 @@ public struct Effect<Action> {
     @inlinable public static var none: Effect { Effect(parts: nil) }
 
     /// Dispatches `action` as soon as the current one is done.
+    @inlinable
     public static func send(_ action: Action) -> Effect {
         Effect(.send(action))
     }
 
     /// Dispatches `action` when `delay` has passed on the store's clock.
+    @inlinable
     public static func send(_ action: Action, after delay: Duration) -> Effect {
         Effect(.delay(delay, action))
     }
@@ -50,6 +67,7 @@ public struct Effect<Action> {
     /// Runs asynchronous work, which may send any number of actions.
     ///
     /// Work that outlasts `timeout` on the store's clock is cancelled.
+    @inlinable
     public static func run(
         timeout: Duration? = nil,
         _ work: @escaping @MainActor (_ send: @escaping Send) async -> Void
@@ -61,6 +79,7 @@ public struct Effect<Action> {
     ///
     /// Work that outlasts `timeout` on the store's clock is cancelled, and fails with
     /// ``EffectError/timedOut``.
+    @inlinable
     public static func run(
         timeout: Duration? = nil,
         _ work: @escaping @MainActor (_ send: @escaping Send) async throws -> Void,
@@ -92,15 +111,22 @@ public struct Effect<Action> {
     }
 
     /// Cancels whatever is running under `id`.
+    @inlinable
     public static func cancel(_ id: EffectID) -> Effect {
         Effect(.cancel(id))
     }
 
     /// This effect under `id`, replacing whatever is running under it.
+    @inlinable
     public func cancellable(id: EffectID) -> Effect {
-        var parts = changingParts { $0.traits.ids.append(id) }.parts ?? []
-        parts.insert(Part(operation: .cancel(id)), at: 0)
-        return Effect(parts: parts)
+        var named: [Part] = []
+        named.reserveCapacity(1 + (parts?.count ?? 0))
+        named.append(Part(operation: .cancel(id)))
+        for var part in parts ?? [] {
+            part.traits.ids.append(id)
+            named.append(part)
+        }
+        return Effect(parts: named)
     }
 
     /// Work whose outcome must not be lost. Cancelling its id silences it, but lets it go on until
@@ -119,9 +145,12 @@ public struct Effect<Action> {
 }
 
 /// What is said of a part of an effect, besides what it does.
-struct EffectTraits: Hashable {
-    var ids: [EffectID] = []
-    var runsToItsEnd: Bool = false
+@usableFromInline
+struct EffectTraits: Hashable, Sendable {
+    @usableFromInline static var none: EffectTraits { EffectTraits() }
+
+    @usableFromInline var ids: [EffectID] = []
+    @usableFromInline var runsToItsEnd: Bool = false
 }
 
 /// A failure that comes from running an effect, not from its work.

@@ -5,11 +5,19 @@ public struct EffectID: Hashable, Sendable, ExpressibleByStringInterpolation,
     /// The name.
     public let description: String
     /// The scopes that it has been lifted out of, innermost first.
-    var scopes: [Int] = []
+    private var scopes: [Int] = []
+    /// Worked out once, because hashing text is slow and every effect is looked up several times.
+    private var digest: Int
 
     /// An id such as `"search"` or `"download \(file)"`.
     public init(stringLiteral name: String) {
         description = name
+        digest = name.hashValue
+    }
+
+    /// Hashes the name and the scope.
+    public func hash(into hasher: inout Hasher) {
+        hasher.combine(digest)
     }
 
     /// The id that everything in a scope has. No name can spell it.
@@ -22,6 +30,7 @@ public struct EffectID: Hashable, Sendable, ExpressibleByStringInterpolation,
     func within(_ scope: Int) -> EffectID {
         var id = self
         id.scopes.append(scope)
+        id.digest = digest &* 31 &+ scope
         return id
     }
 }

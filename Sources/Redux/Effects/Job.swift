@@ -1,6 +1,8 @@
 /// One running effect: its task, its timer, and the means to stop both.
 @MainActor
+@usableFromInline
 package final class Job {
+    @usableFromInline
     package enum Work {
         /// An action that waits in the queue, or for a timer.
         case action(Any)
@@ -13,14 +15,15 @@ package final class Job {
     let traits: EffectTraits
     let serial: Int
     let clock: EffectClock
+    /// Where its registry keeps it.
+    var place: Int = 0
     private(set) var isLive: Bool = true
     /// Whether it was cancelled, but runs to its end.
     private(set) var isGivenUp: Bool = false
     private(set) var hasTimedOut: Bool = false
 
-    private weak var registry: JobRegistry?
+    private let registry: JobRegistry
     private var timer: TimerQueue.Timer?
-    private var alarm: (delay: Duration, fire: @MainActor () -> Void)?
     private var task: Task<Void, Never>?
     /// Tells the job's own task from its children. An `UnsafeCurrentTask` must not be kept.
     private var taskHash: Int?
@@ -35,6 +38,8 @@ package final class Job {
 
     /// The job that the calling task belongs to.
     static var current: Job? { Trace.current?.job }
+
+    private nonisolated static var currentTaskHash: Int? { withUnsafeCurrentTask { $0?.hashValue } }
 
     /// For messages.
     package var name: String {
@@ -53,45 +58,63 @@ package final class Job {
         EffectSummary(name: name, timeLeft: timer.map { $0.due - clock.now })
     }
 
-    /// Whether the caller runs in the job's own task, and not in one that it started.
-    var ownsCurrentTask: Bool {
-        withUnsafeCurrentTask { $0?.hashValue == taskHash }
+    /// Whether its actions are to be delivered.
+    @usableFromInline var isWanted: Bool { isLive && !isGivenUp }
+
+    /// Runs `body` so that a task that it starts, as a subscriber may, is no child of this effect.
+    @usableFromInline
+    func outside(_ body: () -> Void) {
+        Trace.$current.withValue(nil, operation: body)
     }
 
+    /// Whether the caller runs in the job's own task, and not in one that it started.
+    var ownsCurrentTask: Bool {
+        Self.currentTaskHash == taskHash
+    }
+
+    @usableFromInline
     func setTimer(after delay: Duration, fire: @escaping @MainActor () -> Void) {
-        alarm = (delay, fire)
-        restartTimer()
+        timer = clock.schedule(after: delay, fire)
     }
 
     func restartTimer() {
-        if let timer { clock.cancel(timer) }
-        timer = alarm.map { clock.schedule(after: $0.delay, $0.fire) }
+        timer = timer.flatMap(clock.restart)
     }
 
-    func start(_ work: @escaping @MainActor () async -> Void) {
-        if isListener { return launch(work) }
-        clock.turns.begin { self.launch(work) }
+    /// `body` must call ``taskDidBegin()`` first and ``taskWillEnd()`` last. Wrapping it here would
+    /// cost another asynchronous call.
+    @usableFromInline
+    func start(_ body: @escaping @MainActor () async -> Void) {
+        if isListener || clock.turns.beginIfFree() { return launch(body) }
+        clock.turns.enqueue { self.launch(body) }
     }
 
-    private func launch(_ work: @escaping @MainActor () async -> Void) {
-        task = Trace.$current.withValue(Trace(job: self)) {
-            clock.turns.startTask { [self] in
-                taskHash = withUnsafeCurrentTask { $0?.hashValue }
-                if isLive { await work() }
-                (task, taskHash) = (nil, nil)
-                finish()
-                if !isListener { clock.turns.end() }
-            }
-        }
+    private func launch(_ body: @escaping @MainActor () async -> Void) {
+        task = Trace.$current.withValue(Trace(job: self)) { clock.turns.startTask(body) }
+    }
+
+    /// Returns whether the work is still wanted.
+    @usableFromInline
+    func taskDidBegin() -> Bool {
+        taskHash = Self.currentTaskHash
+        return isLive
+    }
+
+    @usableFromInline
+    func taskWillEnd() {
+        (task, taskHash) = (nil, nil)
+        finish()
+        if !isListener { clock.turns.end() }
     }
 
     /// Ends the job, and returns whether it was still live.
     @discardableResult
+    @usableFromInline
     func finish() -> Bool {
         guard isLive else { return false }
-        (isLive, alarm) = (false, nil)
-        restartTimer()
-        registry?.remove(self)
+        isLive = false
+        if let timer { clock.cancel(timer) }
+        registry.remove(self)
         return true
     }
 
@@ -100,9 +123,12 @@ package final class Job {
         if traits.runsToItsEnd { isGivenUp = true } else { cancel() }
     }
 
-    func timeOut() {
+    /// Cancels it, and returns whether anyone wants to hear of that.
+    @usableFromInline
+    func timeOut() -> Bool {
         hasTimedOut = true
         cancel()
+        return !isGivenUp
     }
 
     func cancel() {

@@ -1,10 +1,18 @@
-/// The live effects of one store. Freeing it cancels them.
+/// The live effects of one store.
 @MainActor
 @usableFromInline
 final class JobRegistry {
     let clock: EffectClock
-    private var jobs: [Int: Job] = [:]
-    private var serialsByID: [EffectID: Set<Int>] = [:]
+    /// In no order. Each job knows its place, so that it can leave in constant time.
+    #if !DEBUG
+        @exclusivity(unchecked)
+    #endif
+    private var jobs: [Job] = []
+    /// Jobs that have finished stay here until the id has no others, or the list is swept.
+    #if !DEBUG
+        @exclusivity(unchecked)
+    #endif
+    private var jobsByID: [EffectID: (jobs: [Job], liveCount: Int)] = [:]
     private var nextSerial: Int = 0
     private var scopeCount: Int = 0
 
@@ -13,26 +21,23 @@ final class JobRegistry {
         self.clock = clock
     }
 
-    deinit {
-        if jobs.isEmpty { return }
-        System.onMainActor { [jobs] in Self.cancel(jobs) }
-    }
-
     /// Oldest first.
     var all: [Job] {
-        jobs.values.sorted { $0.serial < $1.serial }
+        jobs.sorted { $0.serial < $1.serial }
     }
 
     var isEmpty: Bool {
-        jobs.isEmpty && serialsByID.isEmpty
+        jobs.isEmpty && jobsByID.isEmpty
     }
 
+    @usableFromInline
     func add(_ work: Job.Work, traits: EffectTraits) -> Job {
         let job = Job(work, traits: traits, serial: nextSerial, registry: self)
         nextSerial += 1
-        jobs[job.serial] = job
+        job.place = jobs.count
+        jobs.append(job)
         for id in traits.ids {
-            serialsByID[id, default: []].insert(job.serial)
+            Self.add(job, to: &jobsByID[id, default: ([], 0)])
         }
         return job
     }
@@ -44,26 +49,31 @@ final class JobRegistry {
     }
 
     func remove(_ job: Job) {
-        jobs[job.serial] = nil
+        let last = jobs.removeLast()
+        if last !== job { (jobs[job.place], last.place) = (last, job.place) }
         for id in job.traits.ids {
-            serialsByID[id]?.remove(job.serial)
-            if serialsByID[id]?.isEmpty == true { serialsByID[id] = nil }
+            guard let index = jobsByID.index(forKey: id) else { continue }
+            jobsByID.values[index].liveCount -= 1
+            if jobsByID.values[index].liveCount == 0 { jobsByID.remove(at: index) }
         }
     }
 
+    @usableFromInline
     func cancel(_ id: EffectID) {
-        for serial in serialsByID.removeValue(forKey: id)?.sorted() ?? [] {
-            jobs[serial]?.giveUp()
+        for job in jobsByID[id]?.jobs ?? [] {
+            job.giveUp()
         }
     }
 
     func cancelAll() {
-        Self.cancel(jobs)
-    }
-
-    private static func cancel(_ jobs: [Int: Job]) {
-        for (_, job) in jobs.sorted(by: { $0.key < $1.key }) {
+        for job in all {
             job.cancel()
         }
+    }
+
+    private static func add(_ job: Job, to group: inout (jobs: [Job], liveCount: Int)) {
+        if group.jobs.count > 2 * group.liveCount { group.jobs.removeAll { !$0.isLive } }
+        group.jobs.append(job)
+        group.liveCount += 1
     }
 }

@@ -15,29 +15,34 @@ extension Store {
         jobs.cancelAll()
     }
 
-    @usableFromInline
+    @inlinable @inline(never)
     func start(_ parts: [Effect<Action>.Part]) {
         if let forward { return forward(Effect(parts: parts)) }
-        if isDispatching { return parts.forEach(start) }
         // Every part is registered before the first is delivered, since that may cancel the rest.
-        queueingActions { parts.forEach(start) }
+        guard isDispatching else { return queueingActions { start(parts) } }
+        for part in parts {
+            start(part)
+        }
     }
 
-    private func start(_ part: Effect<Action>.Part) {
+    @inlinable
+    func start(_ part: Effect<Action>.Part) {
         switch part.operation {
         case .cancel(let id):
             jobs.cancel(id)
+        case .send(let action) where part.traits.ids.isEmpty:
+            dispatch(action, if: nil)
         case .send(let action):
-            dispatch(action, if: jobs.add(.action(action), traits: part.traits).finish)
+            let job = jobs.add(.action(action), traits: part.traits)
+            dispatch(action) { job.finish() }
         case .delay(let delay, let action):
             let job = jobs.add(.action(action), traits: part.traits)
-            job.setTimer(after: delay) { [weak self] in self?.dispatch(action, if: job.finish) }
+            job.setTimer(after: delay) { [weak self] in self?.dispatch(action) { job.finish() } }
         case .run(let work, let deadline):
             let job = jobs.add(.task, traits: part.traits)
             if let deadline {
                 job.setTimer(after: deadline.limit) { [weak self] in
-                    job.timeOut()
-                    if !job.isGivenUp, let action = deadline.action() { self?.dispatch(action) }
+                    if job.timeOut(), let action = deadline.action() { self?.dispatch(action) }
                 }
             }
             start(work, as: job)
@@ -46,16 +51,15 @@ extension Store {
         }
     }
 
-    private func start(
-        _ work: @escaping @MainActor (@escaping Effect<Action>.Send) async -> Void,
-        as job: Job
+    @inlinable
+    func start(
+        _ work: @escaping @MainActor (@escaping Effect<Action>.Send) async -> Void, as job: Job
     ) {
         job.start { [weak self] in
+            defer { job.taskWillEnd() }
+            guard job.taskDidBegin() else { return }
             await work { action in
-                // A task that a subscriber starts meanwhile is no child of this effect.
-                Trace.$current.withValue(nil) {
-                    self?.dispatch(action) { job.isLive && !job.isGivenUp }
-                }
+                job.outside { self?.dispatch(action) { job.isWanted } }
             }
         }
     }

@@ -23,9 +23,15 @@
 public final class Store<State, Action> {
     @usableFromInline
     struct QueuedAction {
-        let action: Action
+        @usableFromInline let action: Action
         /// Asked when the action's turn comes, because its effect may be cancelled by then.
-        let isStillWanted: (@MainActor () -> Bool)?
+        @usableFromInline let isStillWanted: (@MainActor () -> Bool)?
+
+        @inlinable
+        init(action: Action, isStillWanted: (@MainActor () -> Bool)?) {
+            self.action = action
+            self.isStillWanted = isStillWanted
+        }
     }
 
     /// The current state.
@@ -59,7 +65,7 @@ public final class Store<State, Action> {
     @usableFromInline let chain: Chain
     @usableFromInline let jobs: JobRegistry
     /// Set in a store that stands for a part of another: where its actions and effects go.
-    var forward: (@MainActor (Effect<Action>) -> Void)?
+    @usableFromInline var forward: (@MainActor (Effect<Action>) -> Void)?
 
     /// Creates a store. Nothing is dispatched, except by ``Middleware/onStart(_:)``.
     @inlinable
@@ -89,6 +95,10 @@ public final class Store<State, Action> {
             clock: clock)
     }
 
+    deinit {
+        System.onMainActor { [jobs] in jobs.cancelAll() }
+    }
+
     /// Runs `action`, and every action that it causes at once. During a dispatch, queues it.
     @inlinable
     public func dispatch(_ action: Action) {
@@ -96,7 +106,7 @@ public final class Store<State, Action> {
         queueingActions { chain(self, action) }
     }
 
-    @usableFromInline
+    @inlinable @inline(never)
     func dispatch(_ action: Action, if isStillWanted: (@MainActor () -> Bool)?) {
         if let forward {
             forward(.send(action))
@@ -116,7 +126,7 @@ public final class Store<State, Action> {
         isDispatching = false
     }
 
-    @usableFromInline
+    @inlinable @inline(never)
     func drainQueue() {
         var count = 0
         var firstDropped: Action?

@@ -12,6 +12,9 @@ public final class EffectClock {
         @exclusivity(unchecked)
     #endif
     private var offset: Duration
+    #if !DEBUG
+        @exclusivity(unchecked)
+    #endif
     private var timers = TimerQueue()
     private var alarm: (timer: TimerQueue.Timer, task: Task<Void, Never>)?
     package let turns: Turns
@@ -36,6 +39,9 @@ public final class EffectClock {
         EffectClock(isVirtual: true, now: now)
     }
 
+    /// That of the calling effect; outside any, a real one.
+    @usableFromInline static var current: EffectClock { Job.current?.clock ?? .real() }
+
     /// The time since the start of 1970, UTC. It never goes back.
     public var now: Duration {
         isVirtual ? offset : offset + realTimeElapsed
@@ -57,16 +63,16 @@ public final class EffectClock {
 
     /// Returns when every effect has finished or is parked on this clock. No time is skipped.
     public func settle() async {
-        await turns.waitUntilIdle()
+        if !turns.becomeIdle() { await turns.waitUntilIdle() }
     }
 
     /// Skips `duration`. Whatever falls due on the way happens in order, each at its own time.
     public func advance(by duration: Duration) async {
         let target = now + duration
-        await settle()
+        if !turns.becomeIdle() { await turns.waitUntilIdle() }
         while let next = timers.next, next.due <= target, !turns.isAbandoned {
             fireNextTimer()
-            await settle()
+            if !turns.becomeIdle() { await turns.waitUntilIdle() }
         }
         skip(to: target)
     }
@@ -83,17 +89,23 @@ public final class EffectClock {
     }
 
     @discardableResult
+    @usableFromInline
     package func schedule(
         after delay: Duration,
         _ fire: @escaping @MainActor () -> Void
     ) -> TimerQueue.Timer {
         defer { setAlarm() }
-        return timers.insert(due: now + max(delay, .zero), fire)
+        return timers.insert(due: now + max(delay, .zero), delay: delay, fire)
     }
 
     package func cancel(_ timer: TimerQueue.Timer) {
         timers.remove(timer)
         setAlarm()
+    }
+
+    /// Sets a timer that has not fired to its whole delay again.
+    func restart(_ timer: TimerQueue.Timer) -> TimerQueue.Timer? {
+        timers.remove(timer).map { schedule(after: timer.delay, $0) }
     }
 
     /// Skips to the soonest timer and fires it.
@@ -107,8 +119,8 @@ public final class EffectClock {
 
     private func skip(to time: Duration) {
         offset += max(time - now, .zero)
-        alarm?.task.cancel()
-        alarm = nil
+        guard !isVirtual else { return }
+        alarm.take()?.task.cancel()
         setAlarm()
     }
 

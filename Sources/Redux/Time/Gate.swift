@@ -4,25 +4,24 @@
 /// or the explorer chooses to answer.
 @MainActor
 public final class Gate<Value: Sendable> {
-    fileprivate var continuation: CheckedContinuation<Value, any Error>?
-    private let job: Job?
+    @usableFromInline let parking: Parking
+    @usableFromInline let deliver: (Result<Value, any Error>) -> Void
 
-    fileprivate init(job: Job?) {
-        self.job = job
+    @inlinable
+    init(_ parking: Parking, deliver: @escaping (Result<Value, any Error>) -> Void) {
+        self.parking = parking
+        self.deliver = deliver
     }
 
     /// Whether the task still waits: the gate has not been opened, nor the task cancelled.
-    public var isAwaited: Bool { continuation != nil }
+    public var isAwaited: Bool { parking.isAwaited }
 
     /// Wakes the task with `result`. Does nothing if it no longer waits.
+    @inlinable
     public func open(with result: Result<Value, any Error>) {
-        guard let continuation = continuation.take() else { return }
-        guard let job else { return continuation.resume(with: result) }
-        job.clock.turns.begin { continuation.resume(with: result) }
-    }
-
-    fileprivate func cancel() {
-        open(with: .failure(CancellationError()))
+        guard isAwaited else { return }
+        deliver(result)
+        parking.end()
     }
 }
 
@@ -31,27 +30,12 @@ extension EffectClock {
     ///
     /// - Throws: The gate's error; `CancellationError` if the task is cancelled; or
     ///   ``EffectError/parkedInChildTask``.
+    @inlinable @inline(__always)
     public func park<Value>(_ keep: (Gate<Value>) -> Void) async throws -> Value {
-        try Task.checkCancellation()
-        let job = try jobToPark()
-        let gate = Gate<Value>(job: job)
-        return try await withTaskCancellationHandler {
-            try await withCheckedThrowingContinuation { continuation in
-                gate.continuation = continuation
-                keep(gate)
-                if job != nil { turns.end() }
-            }
-        } onCancel: {
-            // At once when a store cancels an effect, so that its turn is counted.
-            System.onMainActor { gate.cancel() }
-        }
-    }
-
-    /// The effect whose turn ends if the caller parks; `nil` if the caller is not counted.
-    private func jobToPark() throws(EffectError) -> Job? {
-        guard let job = Job.current, job.clock === self, !job.isListener else { return nil }
-        if job.ownsCurrentTask { return job }
-        if isVirtual, job.isLive { throw .parkedInChildTask }
-        return nil
+        var result: Result<Value, any Error>?
+        let gate = try Gate(Parking(on: self)) { result = $0 }
+        await gate.parking.wait { keep(gate) }
+        guard let result = result.take() else { throw CancellationError() }
+        return try result.get()
     }
 }

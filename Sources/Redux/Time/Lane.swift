@@ -10,15 +10,19 @@ final class Lane: @unchecked Sendable {
     private static let burst: Int = 10_000
 
     // Only the main queue touches these.
-    private var jobs: ArraySlice<UnownedJob> = []
+    #if !DEBUG
+        @exclusivity(unchecked)
+    #endif
+    private var jobs: [UnownedJob] = []
     private var isDraining: Bool = false
     private var isDrainScheduled: Bool = false
     /// If not, the jobs wait until ``drain()`` is called.
     var drainsItself: Bool = true {
         didSet { scheduleDrain() }
     }
-    var didDrain: @MainActor () -> Void = {}
+    var didDrain: (@MainActor () -> Void)?
 
+    /// Not while the last job is still running.
     var isEmpty: Bool { jobs.isEmpty }
 
     /// Starts a task, in the lane if the system has executor preferences.
@@ -35,15 +39,18 @@ final class Lane: @unchecked Sendable {
             return
         }
         isDraining = true
-        for _ in 0..<Self.burst {
-            guard let job = jobs.popFirst() else { break }
+        var count = 0
+        while count < min(jobs.count, Self.burst) {
+            let job = jobs[count]
+            count += 1
             // As the main actor, which this is, so that a call of its functions needs no hop.
             job.runSynchronously(
                 isolatedTo: MainActor.sharedUnownedExecutor, taskExecutor: asUnownedTaskExecutor())
         }
+        jobs.removeFirst(count)
         isDraining = false
         scheduleDrain()
-        didDrain()
+        didDrain?()
     }
 
     private func add(_ job: UnownedJob) {

@@ -1,28 +1,39 @@
 /// The requests of one kind that a fake has not answered, and the rules for when it will.
 @MainActor
+@usableFromInline
 package final class RequestDesk<Request, Response: Sendable> {
+    @usableFromInline
     package struct Pending {
-        package let request: Request
+        @usableFromInline package let request: Request
         /// Its place among all that were sent, from 1.
-        package let number: Int
-        package let isHeld: Bool
-        package let gate: Gate<Response>
-        fileprivate let clock: EffectClock
+        @usableFromInline package let number: Int
+        @usableFromInline package let isHeld: Bool
+        @usableFromInline package let gate: Gate<Response>
+        @usableFromInline let clock: EffectClock
+
+        @inlinable
+        init(request: Request, number: Int, isHeld: Bool, gate: Gate<Response>, clock: EffectClock)
+        {
+            (self.request, self.number, self.isHeld, self.gate, self.clock) = (
+                request, number, isHeld, gate, clock
+            )
+        }
     }
 
     /// Whether requests from now on wait to be released.
-    package var isHolding: Bool = false
+    @usableFromInline package var isHolding: Bool = false
     /// How many requests have been sent.
-    package private(set) var count: Int = 0
+    @usableFromInline package internal(set) var count: Int = 0
 
-    private let respond: @MainActor (Request, _ now: Duration) throws -> Response
-    private var requests: [Int: Pending] = [:]
-    private var failures: ArraySlice<any Error> = []
+    @usableFromInline let respond: @MainActor (Request, _ now: Duration) throws -> Response
+    @usableFromInline var requests: [Int: Pending] = [:]
+    @usableFromInline var failures: ArraySlice<any Error> = []
     /// No held request has a lower number.
-    private var oldestHeld: Int = 1
-    private var awaitedOnTime: Int = 0
+    @usableFromInline var oldestHeld: Int = 1
+    @usableFromInline var awaitedOnTime: Int = 0
 
     /// `respond` works out each answer at the moment of answering.
+    @inlinable
     package init(respond: @escaping @MainActor (Request, _ now: Duration) throws -> Response) {
         self.respond = respond
     }
@@ -31,14 +42,15 @@ package final class RequestDesk<Request, Response: Sendable> {
     package var pending: [Pending] { requests.values.sorted { $0.number < $1.number } }
 
     /// Whether the app is waiting for an answer that time alone will bring.
-    package var isAnswerOnItsWay: Bool { awaitedOnTime > 0 }
+    @inlinable package var isAnswerOnItsWay: Bool { awaitedOnTime > 0 }
 
     /// Waits for the answer: for `latency`, or until the request is released. With no `clock`,
     /// it waits on that of the calling effect.
+    @inlinable @inline(__always)
     package func send(_ request: Request, latency: Duration, on clock: EffectClock?) async throws
         -> Response
     {
-        let (clock, isHeld) = (clock ?? CurrentEffect.clock ?? .real(), isHolding)
+        let (clock, isHeld) = (clock ?? .current, isHolding)
         if !isHeld { awaitedOnTime += 1 }
         defer { if !isHeld { awaitedOnTime -= 1 } }
         return try await clock.park { gate in
@@ -57,6 +69,7 @@ package final class RequestDesk<Request, Response: Sendable> {
     }
 
     /// Answers the oldest held request, or the one with `number`, and returns whether there was one.
+    @inlinable
     package func release(number: Int?) -> Bool {
         while oldestHeld <= count, requests[oldestHeld]?.isHeld != true { oldestHeld += 1 }
         let number = number ?? oldestHeld
@@ -71,7 +84,8 @@ package final class RequestDesk<Request, Response: Sendable> {
         while release(number: nil) {}
     }
 
-    private func answer(_ number: Int) {
+    @inlinable
+    func answer(_ number: Int) {
         guard let pending = requests.removeValue(forKey: number) else { return }
         let failure = failures.popFirst().map(Result<Response, any Error>.failure)
         pending.gate.open(

@@ -1,16 +1,22 @@
 /// Timers in a binary heap: by due time, then in the order they were set.
 @MainActor
+@usableFromInline
 package struct TimerQueue {
     @MainActor
+    @usableFromInline
     package final class Timer {
         let due: Duration
+        let delay: Duration
         /// `nil` once the timer has left the queue.
         fileprivate var fire: Fire?
         fileprivate let serial: Int
         fileprivate var position: Int
 
-        fileprivate init(due: Duration, serial: Int, position: Int, fire: @escaping Fire) {
-            (self.due, self.serial, self.position, self.fire) = (due, serial, position, fire)
+        fileprivate init(
+            due: Duration, delay: Duration, serial: Int, position: Int, fire: @escaping Fire
+        ) {
+            (self.due, self.delay, self.fire) = (due, delay, fire)
+            (self.serial, self.position) = (serial, position)
         }
 
         fileprivate func precedes(_ other: Timer) -> Bool {
@@ -27,8 +33,9 @@ package struct TimerQueue {
     /// In the order that they will fire.
     var all: [Timer] { heap.sorted { $0.precedes($1) } }
 
-    mutating func insert(due: Duration, _ fire: @escaping Fire) -> Timer {
-        let timer = Timer(due: due, serial: nextSerial, position: heap.count, fire: fire)
+    mutating func insert(due: Duration, delay: Duration, _ fire: @escaping Fire) -> Timer {
+        let timer = Timer(
+            due: due, delay: delay, serial: nextSerial, position: heap.count, fire: fire)
         nextSerial += 1
         heap.append(timer)
         sift(timer)
@@ -57,7 +64,9 @@ package struct TimerQueue {
     }
 
     private func soonerChild(of timer: Timer) -> Timer? {
-        heap.dropFirst(2 * timer.position + 1).prefix(2).min { $0.precedes($1) }
+        let (left, right) = (2 * timer.position + 1, 2 * timer.position + 2)
+        guard left < heap.count else { return nil }
+        return right < heap.count && heap[right].precedes(heap[left]) ? heap[right] : heap[left]
     }
 
     private mutating func swap(_ first: Timer, _ second: Timer) {

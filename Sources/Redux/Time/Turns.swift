@@ -16,13 +16,15 @@ package final class Turns {
 
     /// Only in virtual time, where effects also run one at a time.
     private let lane: Lane?
+    #if !DEBUG
+        @exclusivity(unchecked)
+    #endif
     private var runningCount: Int = 0
     private var waitingForTurn: ArraySlice<@MainActor () -> Void> = []
     private var waitingForIdle: [CheckedContinuation<Void, Never>] = []
 
     init(isVirtual: Bool) {
         lane = isVirtual ? Lane() : nil
-        lane?.didDrain = { [weak self] in self?.resumeWaitersIfIdle() }
     }
 
     /// A listener takes no turns, but in a lane it can be seen to have work to do.
@@ -32,18 +34,22 @@ package final class Turns {
         lane?.startTask(work) ?? Task { await work() }
     }
 
-    func begin(_ wake: @escaping @MainActor () -> Void) {
-        if lane != nil, runningCount > 0 {
-            waitingForTurn.append(wake)
-        } else {
-            runningCount += 1
-            wake()
-        }
+    /// Begins a turn, unless it must wait for another to end.
+    func beginIfFree() -> Bool {
+        guard lane == nil || runningCount == 0 else { return false }
+        runningCount += 1
+        return true
+    }
+
+    /// Calls `wake` when its turn begins.
+    func enqueue(_ wake: @escaping @MainActor () -> Void) {
+        waitingForTurn.append(wake)
     }
 
     func end() {
         endedCount += 1
-        if let wake = waitingForTurn.popFirst() {
+        if !waitingForTurn.isEmpty {
+            let wake = waitingForTurn.removeFirst()
             // A slice keeps what was popped alive until its storage goes.
             if waitingForTurn.isEmpty { waitingForTurn = [] }
             return wake()
@@ -52,11 +58,16 @@ package final class Turns {
         resumeWaitersIfIdle()
     }
 
-    func waitUntilIdle() async {
+    /// Does what can be done without suspending, and returns whether that was all.
+    package func becomeIdle() -> Bool {
         if isEager { lane?.drain() }
+        return isIdle
+    }
+
+    func waitUntilIdle() async {
         while !isIdle, !isAbandoned {
+            lane?.didDrain = resumeWaitersIfIdle
             lane?.drainsItself = true
-            defer { lane?.drainsItself = !isEager }
             await withCheckedContinuation { waitingForIdle.append($0) }
         }
     }
@@ -72,6 +83,8 @@ package final class Turns {
     }
 
     private func resumeWaiters() {
+        lane?.didDrain = nil
+        lane?.drainsItself = !isEager
         for waiter in waitingForIdle {
             waiter.resume()
         }

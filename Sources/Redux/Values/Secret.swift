@@ -16,6 +16,8 @@ public struct Secret: Sendable {
     /// The text itself.
     public func reveal() -> String { text }
 
+    @inlinable package var byteCount: Int { text.utf8.count }
+
     /// A stand-in that prints the same and holds nothing.
     package var masked: Secret { Secret(description) }
 }
@@ -24,7 +26,13 @@ extension Secret: Hashable {
     /// Compares byte for byte, as servers do: composed and decomposed accents differ.
     @inlinable
     public static func == (left: Secret, right: Secret) -> Bool {
-        left.isEmpty ? right.isEmpty : left.text.utf8.elementsEqual(right.text.utf8)
+        left.isEmpty ? right.isEmpty : left.hasSameBytes(as: right)
+    }
+
+    @usableFromInline
+    func hasSameBytes(as other: Secret) -> Bool {
+        var (mine, theirs) = (text, other.text)
+        return mine.withUTF8 { mine in theirs.withUTF8 { System.areEqual(mine, $0) } }
     }
 }
 

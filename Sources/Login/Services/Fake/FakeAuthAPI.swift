@@ -39,7 +39,10 @@ public final class FakeAuthAPI {
     public var latency: Duration = .milliseconds(300)
 
     package private(set) var server: FakeServer
-    private var desks: [RequestKind: Desk] = [:]
+    /// One for each kind, in the order of the kinds.
+    private lazy var desks: [Desk] = RequestKind.allCases.map { _ in
+        Desk { [unowned self] in try server.answer($0, now: $1) }
+    }
     private let clock: EffectClock?
 
     /// Creates a fake that waits on the clock of whichever store calls it.
@@ -86,7 +89,8 @@ public final class FakeAuthAPI {
 
     /// Whether the app is waiting for an answer that time alone will bring.
     package var isAnswerOnItsWay: Bool {
-        desks.values.contains(where: \.isAnswerOnItsWay)
+        for desk in desks where desk.isAnswerOnItsWay { return true }
+        return false
     }
 
     /// The requests that have no answer yet, by kind and then oldest first.
@@ -99,23 +103,21 @@ public final class FakeAuthAPI {
     }
 
     package var openRequests: [Desk.Pending] {
-        RequestKind.allCases.flatMap { desks[$0]?.pending ?? [] }
+        desks.flatMap { $0.pending }
     }
 
     /// How many requests of each kind have been sent, which may be 0.
     public var requestCounts: [RequestKind: Int] {
-        RequestKind.allCases.reduce(into: [:]) { $0[$1] = desks[$1]?.count ?? 0 }
+        RequestKind.allCases.reduce(into: [:]) { $0[$1] = desk($1).count }
     }
 
+    @inline(__always)
     private func send(_ request: FakeServer.Request) async throws -> FakeServer.Answer {
         try await desk(request.kind).send(request, latency: latency, on: clock)
     }
 
     private func desk(_ kind: RequestKind) -> Desk {
-        if let desk = desks[kind] { return desk }
-        let desk = Desk { [unowned self] in try server.answer($0, now: $1) }
-        desks[kind] = desk
-        return desk
+        desks[kind.index]
     }
 }
 

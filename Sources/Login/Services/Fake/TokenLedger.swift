@@ -13,6 +13,8 @@ package struct TokenLedger {
     private var adopted: Set<FakeToken.Login> = []
     /// The last time that credentials were accepted.
     package private(set) var latestLogin: FakeToken.Login?
+    /// The access token that was issued last. Most requests carry it, and it needs no parsing.
+    private var latestAccess: (secret: Secret, token: FakeToken)?
 
     init(startedAt: Duration) {
         origin = startedAt.wholeMilliseconds
@@ -54,15 +56,18 @@ package struct TokenLedger {
     private mutating func issue(_ login: FakeToken.Login, generation: Int, now: Duration) -> Tokens
     {
         generations[login] = generation
-        func token(_ use: FakeToken.Use) -> Secret {
-            FakeToken(use: use, login: login, generation: generation, expiry: now + Self.lifetime)
-                .secret
-        }
-        return Tokens(access: token(.access), refresh: token(.refresh), lifetime: Self.lifetime)
+        let pair = FakeToken.pair(for: login, generation: generation, expiry: now + Self.lifetime)
+        latestAccess = (
+            pair.access,
+            FakeToken(
+                use: .access, login: login, generation: generation, expiry: now + Self.lifetime)
+        )
+        return Tokens(access: pair.access, refresh: pair.refresh, lifetime: Self.lifetime)
     }
 
     private mutating func liveToken(_ secret: Secret) -> FakeToken? {
-        guard let token = FakeToken(secret) else { return nil }
+        guard let token = secret == latestAccess?.secret ? latestAccess?.token : FakeToken(secret)
+        else { return nil }
         let login = token.login
         let isOwn = login.origin == origin && login.serial <= loginCount
         if !isOwn, FakeAccount.builtIn.contains(where: { $0.email == login.account }),
