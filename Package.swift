@@ -18,6 +18,7 @@ let package = Package(
         .library(name: "ReduxTesting", targets: ["Redux", "ReduxTesting"]),
         .library(name: "Login", targets: ["Login"]),
         .library(name: "LoginOAuth", targets: ["LoginOAuth"]),
+        .library(name: "LoginTesting", targets: ["LoginTesting"]),
         .executable(name: "loginflow", targets: ["loginflow"]),
         .executable(name: "three-ducks", targets: ["ThreeDucks"]),
     ],
@@ -33,11 +34,11 @@ let package = Package(
         .target(
             name: "Console", dependencies: ["Redux", "LineEditor", "Files"], swiftSettings: [tuned]),
         .target(name: "LoginOAuth", dependencies: ["Login", "Redux"]),
-        .target(name: "LoginExploration", dependencies: ["Login", "Redux", "ReduxTesting"]),
+        .target(name: "LoginTesting", dependencies: ["Login", "Redux", "ReduxTesting"]),
         .target(
             name: "LoginCLI",
             dependencies: [
-                "Console", "Files", "LineEditor", "Login", "LoginExploration", "LoginOAuth",
+                "Console", "Files", "LineEditor", "Login", "LoginTesting", "LoginOAuth",
                 "Redux",
                 "ReduxTesting",
             ]),
@@ -50,10 +51,11 @@ let package = Package(
             name: "Fuzzing", dependencies: ["Console", "Files", "LoginCLI"], path: "Tests/Fuzzing"),
         .target(name: "TestSupport", path: "Tests/TestSupport"),
         .testTarget(name: "ReduxTests", dependencies: ["Redux"]),
-        .testTarget(name: "ReduxTestingTests", dependencies: ["Redux", "ReduxTesting"]),
+        .testTarget(
+            name: "ReduxTestingTests", dependencies: ["Redux", "ReduxTesting", "TestSupport"]),
         .testTarget(
             name: "LoginTests",
-            dependencies: ["Login", "LoginExploration", "Redux", "ReduxTesting"]),
+            dependencies: ["Login", "LoginTesting", "Redux", "ReduxTesting"]),
         .testTarget(
             name: "LoginOAuthTests", dependencies: ["Login", "LoginOAuth", "Redux", "TestSupport"]),
         .testTarget(
@@ -62,7 +64,7 @@ let package = Package(
         .testTarget(
             name: "LoginCLITests",
             dependencies: [
-                "Console", "Files", "Fuzzing", "Login", "LoginCLI", "LoginExploration",
+                "Console", "Files", "Fuzzing", "Login", "LoginCLI", "LoginTesting",
                 "TestSupport",
             ],
             exclude: ["Fixtures"]),

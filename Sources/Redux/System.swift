@@ -35,6 +35,21 @@ package enum System {
         }
     }
 
+    /// Suspends until the main queue has run what it holds, and what that adds, `rounds` deep.
+    @MainActor
+    package static func letMainQueueRun(rounds: Int) async {
+        await Lane.run {
+            await withUnsafeContinuation { continuation in
+                afterMainQueue(rounds: rounds) { continuation.resume() }
+            }
+        }
+    }
+
+    private static func afterMainQueue(rounds: Int, _ work: @escaping @Sendable () -> Void) {
+        if rounds == 0 { return work() }
+        DispatchQueue.main.async { afterMainQueue(rounds: rounds - 1, work) }
+    }
+
     /// `elementsEqual` is slow over a token.
     static func areEqual(_ left: UnsafeBufferPointer<UInt8>, _ right: UnsafeBufferPointer<UInt8>)
         -> Bool

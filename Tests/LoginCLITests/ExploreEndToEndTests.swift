@@ -2,7 +2,7 @@ import Console
 import Files
 import Login
 import LoginCLI
-import LoginExploration
+import LoginTesting
 import TestSupport
 import Testing
 
@@ -13,10 +13,18 @@ struct ExploreEndToEndTests {
         #expect(outcome.output.contains("rules hold") && outcome.output.contains("incomplete"))
     }
 
-    @Test func `a search too shallow to sign in cannot pass`() async throws {
-        let outcome = try await run("loginflow explore --depth 2")
+    @Test func `a search with a budget of faults ends, and can find a state`() async throws {
+        #expect(
+            try await run("loginflow explore --faults 1").output.contains(
+                "at most 1 fault. The search is complete."))
+        let find = "loginflow explore --find error=network --faults"
+        #expect(try await run("\(find) 1 | loginflow -q && ! \(find) 0").status == 0)
+    }
+
+    @Test func `a search too shallow to reach every status cannot pass`() async throws {
+        let outcome = try await run("loginflow explore --depth 1")
         #expect((outcome.status, outcome.output) == (1, ""))
-        #expect(outcome.errors.contains("The status is signedIn"))
+        #expect(outcome.errors.contains("The status is needsCode"))
     }
 
     @Test(arguments: [
@@ -46,15 +54,20 @@ struct ExploreEndToEndTests {
             program: "loginflow", output: File(writing: folder.path + "/found"),
             errors: File(writing: folder.path + "/errors"))
         let status = await ExploreCommand().checkRules(printer: printer) {
-            LoginWorld(clock: $0) { _, _ in [] }
+            LoginWorld(clock: $0, isWhollyKnown: false) { _ in
+                Feature(reducer: Reducer(returning: loginReducer))
+            }
         }
         printer.flush()
         #expect(status == .checkFailed)
         #expect(
             try folder.read("found").hasPrefix(
-                "# Broken at the end of this script: Loading has a request pending"))
+                "# Broken at the end of this script: A throttle or a session has a timer"))
         #expect(
-            try await folder.run("loginflow found").lines.last
-                == "loginTapped       status=signingIn")
+            try folder.read("found").hasSuffix("fake restore 0h # starts from a restored session\n")
+        )
+        #expect(
+            try await folder.run("loginflow found").lines.contains("Signed in as demo@example.com.")
+        )
     }
 }

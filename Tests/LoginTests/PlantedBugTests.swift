@@ -1,5 +1,5 @@
 import Login
-import LoginExploration
+import LoginTesting
 import ReduxTesting
 import Testing
 
@@ -10,7 +10,10 @@ struct PlantedBugTests {
     typealias Link = Middleware<LoginState, LoginAction>
     typealias Patch = @Sendable (_ old: LoginState, LoginAction, _ new: inout LoginState) -> Void
 
-    let demo: Step = .move(.fillIn(email: "demo@example.com", password: "correct horse"))
+    var demo: Step { move(.fillIn(email: "demo@example.com", password: "correct horse")) }
+    var restored: Step { move(.restore(age: .zero)) }
+
+    func move(_ kind: LoginWorld.Move.Kind) -> Step { .move(LoginWorld.Move(kind)) }
 
     func answer(_ kind: RequestKind, _ number: Int = 1, _ failure: FakeAuthAPI.Failure? = nil)
         -> Step
@@ -25,6 +28,8 @@ struct PlantedBugTests {
         reducer patch: @escaping Patch = { _, _, _ in },
         auth: ((FakeAuthAPI) -> Link)? = nil,
         renewal: ((FakeAuthAPI) -> Link)? = nil,
+        profile: ((FakeAuthAPI) -> Link)? = nil,
+        throttle: Link = throttleMiddleware(),
         checkingOnlyThatRule: Bool = false,
         sourceLocation: SourceLocation = #_sourceLocation
     ) async {
@@ -34,13 +39,17 @@ struct PlantedBugTests {
             patch(old, action, &state)
         }
         let rules = LoginWorld.rules.filter { !checkingOnlyThatRule || $0.name == rule }
-        let explorer = Explorer(rules: rules, timeLimit: .seconds(600)) { clock in
-            LoginWorld(clock: clock, reducer: reducer) { api, clock in
-                [
-                    auth?(api) ?? authMiddleware(api: api, clock: clock), throttleMiddleware(),
-                    profileMiddleware(api: api, clock: clock),
-                    renewal?(api) ?? renewalMiddleware(api: api, clock: clock),
-                ]
+        var options = LoginWorld.Options()
+        options.restoresSessions = path.first == restored
+        let explorer = Explorer(rules: rules, timeLimit: .seconds(600)) { [options] clock in
+            LoginWorld(clock: clock, options: options, isWhollyKnown: false) { api in
+                Feature(
+                    reducer: reducer,
+                    middleware: [
+                        auth?(api) ?? authMiddleware(api: api, clock: clock), throttle,
+                        profile?(api) ?? profileMiddleware(api: api, clock: clock),
+                        renewal?(api) ?? renewalMiddleware(api: api, clock: clock),
+                    ])
             }
         }
         let result = await explorer.explore(depth: path.count + 1)
@@ -71,26 +80,16 @@ struct PlantedBugTests {
         }
     }
 
-    @Test func `the real flow keeps every rule, the same way each time`() async {
-        let explorer = Explorer(rules: LoginWorld.rules, timeLimit: .seconds(600)) {
-            LoginWorld(clock: $0)
-        }
-        let result = await explorer.explore(depth: 7)
-        #expect(result.verdict == .passed)
-        #expect((result.depth, result.isComplete) == (7, false))
-        #expect(await explorer.explore(depth: 7) == result)
-    }
-
     @Test func `no guard on a second tap`() async {
         await expectFind(
-            "At most one login or code is live", by: [demo, .move(.login), .move(.login)],
+            "At most one login or code is live", by: [demo, move(.login), move(.login)],
             auth: { naiveAuth($0) { _ in true } })
     }
 
     @Test func `no cancellation on logout`() async {
         await expectFind(
             "Only credentials accepted in the current attempt sign a user in",
-            by: [demo, .move(.login), .move(.logout), answer(.login)],
+            by: [demo, move(.login), move(.logout), answer(.login)],
             // The reducer guards for the middleware, so it must believe any success too.
             reducer: { _, action, new in
                 if case .loginSucceeded(let session) = action {
@@ -103,7 +102,7 @@ struct PlantedBugTests {
     @Test func `a late failure that ends the next attempt`() async {
         await expectFind(
             "Only the answer to the current attempt ends it",
-            by: [demo, .move(.login), .move(.cancel), .move(.login), answer(.login, 1, .network)],
+            by: [demo, move(.login), move(.cancel), move(.login), answer(.login, 1, .network)],
             // Logins never succeed here, so that a late success is not found first.
             reducer: { old, action, new in if case .loginSucceeded = action { new = old } },
             auth: { naiveAuth($0) }, checkingOnlyThatRule: true)
@@ -113,8 +112,8 @@ struct PlantedBugTests {
         await expectFind(
             "The tokens belong to the user's own login",
             by: [
-                demo, .move(.login), answer(.login), .move(.refresh), .move(.logout),
-                demo, .move(.login), answer(.login, 2), answer(.refresh),
+                restored, move(.refresh), move(.logout),
+                demo, move(.login), answer(.login), answer(.refresh),
             ],
             reducer: { old, action, new in
                 if case .renewalSucceeded(let session) = action, old.isLoggedIn {
@@ -139,7 +138,7 @@ struct PlantedBugTests {
     @Test func `an error that leaves the spinner on`() async {
         await expectFind(
             "Loading has a request pending that ends it",
-            by: [demo, .move(.login), answer(.login, 1, .malformed)],
+            by: [demo, move(.login), answer(.login, 1, .malformed)],
             reducer: { old, action, new in
                 if action == .loginFailed(.malformed) { new.status = old.status }
             })
@@ -148,7 +147,7 @@ struct PlantedBugTests {
     @Test func `a profile kept across users`() async {
         await expectFind(
             "A profile belongs to the user who is signed in",
-            by: [demo, .move(.login), answer(.login), answer(.profile), .move(.logout)],
+            by: [demo, move(.login), answer(.login), answer(.profile), move(.logout)],
             reducer: { old, action, new in
                 if action == .logoutTapped, old.profile.value != nil { new.profile = old.profile }
             })
@@ -158,11 +157,82 @@ struct PlantedBugTests {
         await expectFind(
             "No password stays in the state once it is accepted",
             by: [
-                .move(.fillIn(email: "otp@example.com", password: "battery staple")), .move(.login),
+                move(.fillIn(email: "otp@example.com", password: "battery staple")), move(.login),
                 answer(.login),
             ],
             reducer: { old, action, new in
                 if case .codeRequested = action { new.password = old.password }
             })
+    }
+
+    @Test func `a renewal for every tap`() async {
+        await expectFind(
+            "At most one renewal is live", by: [restored, move(.refresh), move(.refresh)],
+            renewal: { api in
+                .after { action, _, new in
+                    guard action == .refreshTapped, let token = new.session?.tokens.refresh else {
+                        return .none
+                    }
+                    return .run { _ in _ = try? await api.refresh(refreshToken: token) }
+                }
+            }, checkingOnlyThatRule: true)
+    }
+
+    @Test func `a profile request for every tap`() async {
+        await expectFind(
+            "At most one profile request is live", by: [restored, move(.profile), move(.profile)],
+            profile: { api in
+                .after { action, _, new in
+                    guard action == .profile(.requested), let token = new.session?.tokens.access
+                    else { return .none }
+                    return .run { _ in _ = try? await api.profile(accessToken: token) }
+                }
+            })
+    }
+
+    @Test func `a profile that spins after its request has failed`() async {
+        await expectFind(
+            "A loading profile has a request pending that ends it",
+            by: [restored, answer(.profile, 1, .server)],
+            reducer: { old, action, new in if action == .profile(.failed(.server)) { new = old } })
+    }
+
+    @Test func `a throttle with some other timer`() async {
+        await expectFind(
+            "A throttle or a session has a timer that acts on it",
+            by: [demo, move(.login), answer(.login, 1, .throttled)],
+            throttle: .after { action, _, new in
+                guard case .loginFailed = action, let delay = new.throttleDelay else {
+                    return .none
+                }
+                return .send(.renewalDue, after: delay)
+            })
+    }
+
+    @Test func `a session with no timer but its profile's time-out`() async {
+        await expectFind(
+            "A throttle or a session has a timer that acts on it", by: [restored],
+            renewal: { _ in .after { _, _, _ in .none } })
+    }
+
+    @Test func `a logout that tells no server`() async {
+        await expectFind(
+            "A logout revokes its tokens, and any that a renewal then brings",
+            by: [restored, move(.logout)],
+            auth: { naiveAuth($0, cancellingOn: .logoutTapped) })
+    }
+
+    @Test func `a renewal that logout cancels, and whose tokens live on`() async {
+        await expectFind(
+            "A logout revokes its tokens, and any that a renewal then brings",
+            by: [restored, move(.refresh), move(.logout), answer(.refresh)],
+            renewal: { api in
+                .after { action, old, new in
+                    guard let token = new.session?.tokens.refresh else { return .cancel("renewal") }
+                    guard action == .refreshTapped, old != new else { return .none }
+                    return .run { _ in _ = try? await api.refresh(refreshToken: token) }
+                        .cancellable(id: "renewal")
+                }
+            }, checkingOnlyThatRule: true)
     }
 }

@@ -76,6 +76,38 @@ struct ExplorerTests {
         #expect(result.verdict == .passed)
     }
 
+    @Test func `a wait can stop just before a timer, which is a fault`() async {
+        let late = Rule<Dial>.always("on time") { $0.store.clock.nextDelay != .milliseconds(1) }
+        let explorer = explorer(late) { .send("shrug", after: .seconds(1)).cancellable(id: "x") }
+        #expect(await explorer.explore(faults: 0).isComplete)
+        #expect(
+            await explorer.explore(faults: 1).verdict
+                == .broken(rule: "on time", path: [.move("tap"), .wait(.milliseconds(999))]))
+    }
+
+    @Test func `a path can be replayed, and stops where a rule breaks`() async {
+        let explorer = explorer(.always("small") { $0.store.state < 2 })
+        let (app, verdict) = await explorer.replay([.move("tap"), .move("tap"), .move("tap")])
+        #expect(
+            app.store.state == 2
+                && verdict == .broken(rule: "small", path: [.move("tap"), .move("tap")]))
+        #expect(await explorer.replay([.move("tap")]).verdict == .passed)
+    }
+
+    @Test func `a counterexample that does not come back is no counterexample`() async {
+        var taps = 0
+        let result = await explorer(.always("positive") { $0.store.state >= 0 }) {
+            taps += 1
+            return taps == 1 ? .send("reset") : .none
+        }.explore(depth: 3)
+        #expect(result.verdict.reason?.contains("not deterministic") == true)
+    }
+
+    @Test func `effects that cause each other for ever are stopped`() async {
+        let result = await explorer { .send("tap", after: .zero) }.explore(depth: 1)
+        #expect(result.verdict.reason?.contains("endless") == true)
+    }
+
     @Test func `an effect that the clock cannot see is reported as stuck`() async {
         let result = await explorer(timeLimit: .milliseconds(10)) {
             .run { _ in try? await Task.sleep(for: .seconds(3600)) }
@@ -85,5 +117,11 @@ struct ExplorerTests {
             return
         }
         #expect(path == [.move("tap")])
+    }
+}
+
+extension Exploration.Verdict {
+    var reason: String? {
+        if case .stuck(let reason, _) = self { reason } else { nil }
     }
 }

@@ -28,19 +28,22 @@ extension Effect<LoginAction> {
     package static let requestTimeout: Duration = .seconds(15)
 
     /// One request, which must send one action. It ends in exactly one unless it is cancelled.
+    /// `variant` tells apart requests that are the same, but whose answers are handled differently.
     static func request(
         _ id: EffectID,
+        variant: Int = 0,
         _ call: @escaping @MainActor (_ send: @escaping Send) async throws -> Void,
         failure: @escaping @MainActor (LoginError) -> LoginAction
     ) -> Effect {
         run(timeout: requestTimeout, call) { error in
             failure(LoginError(error))
         }
+        .remembering(only: variant)
         .cancellable(id: id)
     }
 
     /// Tells the server of a logout. The user is signed out already, whatever becomes of it.
     package static func revocation(of tokens: Tokens, at api: some AuthAPI) -> Effect {
-        run(timeout: requestTimeout) { _ in try? await api.logout(tokens) }
+        run(timeout: requestTimeout) { _ in try? await api.logout(tokens) }.remembering()
     }
 }

@@ -7,7 +7,7 @@ package func profileMiddleware(
 ) -> Middleware<LoginState, LoginAction> {
     @MainActor
     func load(_ session: Session, mayRenew: Bool) -> Effect<LoginAction> {
-        .request(.profile) { send in
+        .request(.profile, variant: mayRenew ? 0 : 1) { send in
             try await send(.profile(.loaded(api.profile(accessToken: session.tokens.access))))
         } failure: { error in
             .profile(mayRenew && error == .sessionExpired ? .renewalNeeded : .failed(error))

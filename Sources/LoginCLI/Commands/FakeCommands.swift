@@ -35,6 +35,14 @@ extension LoginApp {
             Command("resume", kind, "Stop holding, and answer all that are held") { kind in
                 onFake { $0.resume(kind) }
             },
+            Command("restore", .duration, "Start from a session of the demo account, this old") {
+                age in
+                .perform { interpreter in
+                    let saved = try interpreter.app.fakeToSteer().savedLogin(
+                        issuedAt: interpreter.app.clock.now - age)
+                    interpreter.dispatch(.sessionRestored(saved))
+                }
+            },
         ]
     }
 
@@ -49,11 +57,11 @@ extension LoginApp {
     private static func onFake(_ steer: @escaping @MainActor (FakeAuthAPI) throws -> Void)
         -> Instruction<LoginApp>
     {
-        .perform { interpreter in
-            guard let fake = interpreter.app.fake else {
-                throw Failure("fake: there is no fake to steer with --server")
-            }
-            try steer(fake)
-        }
+        .perform { try steer($0.app.fakeToSteer()) }
+    }
+
+    private func fakeToSteer() throws(Failure) -> FakeAuthAPI {
+        guard let fake else { throw Failure("fake: there is no fake to steer with --server") }
+        return fake
     }
 }

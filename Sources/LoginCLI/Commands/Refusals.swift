@@ -3,7 +3,7 @@ import Login
 extension LoginApp {
     package static func refusal(of action: LoginAction, in state: LoginState) -> String? {
         switch action {
-        case .emailChanged, .passwordChanged, .resetTapped:
+        case .emailChanged, .passwordChanged, .resetTapped, .sessionRestored:
             if state.isSignedOut { return nil }
             return "the form is locked; `\(state.isLoggedIn ? "logout" : "cancel")` first"
         case .loginTapped:

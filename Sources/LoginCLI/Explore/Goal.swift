@@ -1,6 +1,6 @@
 import Console
 import Login
-import LoginExploration
+import LoginTesting
 
 /// One `--find FIELD=VALUE`.
 @MainActor

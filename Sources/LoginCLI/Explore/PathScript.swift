@@ -1,6 +1,6 @@
 import Console
 import Login
-import LoginExploration
+import LoginTesting
 import ReduxTesting
 
 /// The lines that take `loginflow` along a path that the explorer found.
@@ -15,27 +15,4 @@ func script(for path: [Explorer<LoginWorld>.Step]) -> [String] {
             case .wait(let duration): ["wait \(duration.script)"]
             }
         }
-}
-
-extension LoginWorld.Move {
-    /// The secrets here are the fake's published ones.
-    fileprivate var lines: [String] {
-        switch self {
-        case .fillIn(let email, let password): ["email \(email)", "password \(password.reveal())"]
-        case .code(let code): ["code \(code.reveal())"]
-        case .login: ["login"]
-        case .cancel: ["cancel"]
-        case .logout: ["logout"]
-        case .reset: ["reset"]
-        case .profile: ["profile"]
-        case .refresh: ["refresh"]
-        }
-    }
-}
-
-extension LoginWorld.Answer {
-    fileprivate var lines: [String] {
-        (failure.map { ["fake fail \(kind.rawValue) \($0.rawValue)"] } ?? [])
-            + ["fake release \(kind.rawValue) \(number)"]
-    }
 }

@@ -37,7 +37,8 @@ final class SharedSession {
     /// Saves signing in and signing out.
     var middleware: Middleware<LoginState, LoginAction> {
         .after { [self] action, old, new in
-            if case .loginSucceeded = action, old.isLoading {
+            // What was restored from the file itself is there already.
+            if !old.isLoggedIn, new.isLoggedIn, action != known.map(LoginAction.sessionRestored) {
                 email = new.email
                 save(new.session) { _ in true }
             }

@@ -10,6 +10,7 @@ public struct Feature<State, Action>: Sendable {
     }
 
     /// Creates a feature whose middleware is made for each store, with that store's clock.
+    @inlinable
     public init(
         reducer: Reducer<State, Action>,
         middleware: @escaping @MainActor (EffectClock) -> [Middleware<State, Action>]

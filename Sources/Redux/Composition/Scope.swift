@@ -132,7 +132,7 @@ extension Store {
         (self.forward, isDispatching) = (forward, true)
     }
 
-    func mirror(_ state: State) {
+    package func mirror(_ state: State) {
         currentState = state
         notifySubscribers()
     }

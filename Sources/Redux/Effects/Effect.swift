@@ -135,8 +135,16 @@ public struct Effect<Action> {
         changingParts { if case .run = $0.operation { $0.traits.runsToItsEnd = true } }
     }
 
-    func changingParts(_ change: (inout Part) -> Void) -> Effect {
-        var parts = parts ?? []
+    /// A promise to the explorer: while this effect waits for its request, it keeps nothing to
+    /// itself but `memory`. So two that differ only in what started them can be taken as the same.
+    @inlinable
+    package consuming func remembering(only memory: Int = 0) -> Effect {
+        changingParts { $0.traits.memory = memory }
+    }
+
+    @inlinable
+    consuming func changingParts(_ change: (inout Part) -> Void) -> Effect {
+        var parts = (consume self).parts ?? []
         for index in parts.indices {
             change(&parts[index])
         }
@@ -146,11 +154,13 @@ public struct Effect<Action> {
 
 /// What is said of a part of an effect, besides what it does.
 @usableFromInline
-struct EffectTraits: Hashable, Sendable {
+package struct EffectTraits: Hashable, Sendable {
     @usableFromInline static var none: EffectTraits { EffectTraits() }
 
     @usableFromInline var ids: [EffectID] = []
     @usableFromInline var runsToItsEnd: Bool = false
+    /// See ``Effect/remembering(only:)``.
+    @usableFromInline package var memory: Int?
 }
 
 /// A failure that comes from running an effect, not from its work.

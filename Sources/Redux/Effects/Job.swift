@@ -12,18 +12,25 @@ package final class Job {
     }
 
     package let work: Work
-    let traits: EffectTraits
-    let serial: Int
+    package let traits: EffectTraits
+    package let serial: Int
+    /// The effect that started this one itself, and not by an action. Only a lookout needs it.
+    package let parentSerial: Int?
     let clock: EffectClock
     /// Where its registry keeps it.
     var place: Int = 0
     private(set) var isLive: Bool = true
     /// Whether it was cancelled, but runs to its end.
-    private(set) var isGivenUp: Bool = false
+    package internal(set) var isGivenUp: Bool = false
     private(set) var hasTimedOut: Bool = false
+    /// How many of its tasks are at a gate, or waiting for their turn to leave one.
+    package internal(set) var parkedCount: Int = 0
+
+    var timer: TimerQueue.Timer?
+    /// Starts another job like this one. Only the explorer needs it.
+    @usableFromInline var startAgain: (@MainActor () -> Job?)?
 
     private let registry: JobRegistry
-    private var timer: TimerQueue.Timer?
     private var task: Task<Void, Never>?
     /// Tells the job's own task from its children. An `UnsafeCurrentTask` must not be kept.
     private var taskHash: Int?
@@ -34,6 +41,7 @@ package final class Job {
         self.serial = serial
         self.registry = registry
         clock = registry.clock
+        parentSerial = clock.lookout == nil ? nil : Job.current?.serial
     }
 
     /// The job that the calling task belongs to.
@@ -54,9 +62,8 @@ package final class Job {
         if case .listener = work { true } else { false }
     }
 
-    var summary: EffectSummary {
-        EffectSummary(name: name, timeLeft: timer.map { $0.due - clock.now })
-    }
+    /// Whether its task has started and not ended, which can outlast its cancellation.
+    package var hasTask: Bool { task != nil }
 
     /// Whether its actions are to be delivered.
     @usableFromInline var isWanted: Bool { isLive && !isGivenUp }
@@ -64,7 +71,7 @@ package final class Job {
     /// Runs `body` so that a task that it starts, as a subscriber may, is no child of this effect.
     @usableFromInline
     func outside(_ body: () -> Void) {
-        Trace.$current.withValue(nil, operation: body)
+        Trace.$current.withValue(clock.lookout?.trace(for: nil), operation: body)
     }
 
     /// Whether the caller runs in the job's own task, and not in one that it started.
@@ -75,10 +82,12 @@ package final class Job {
     @usableFromInline
     func setTimer(after delay: Duration, fire: @escaping @MainActor () -> Void) {
         timer = clock.schedule(after: delay, fire)
+        timer?.owner = self
     }
 
     func restartTimer() {
         timer = timer.flatMap(clock.restart)
+        timer?.owner = self
     }
 
     /// `body` must call ``taskDidBegin()`` first and ``taskWillEnd()`` last. Wrapping it here would
@@ -86,11 +95,12 @@ package final class Job {
     @usableFromInline
     func start(_ body: @escaping @MainActor () async -> Void) {
         if isListener || clock.turns.beginIfFree() { return launch(body) }
-        clock.turns.enqueue { self.launch(body) }
+        clock.turns.enqueue(self) { self.launch(body) }
     }
 
     private func launch(_ body: @escaping @MainActor () async -> Void) {
-        task = Trace.$current.withValue(Trace(job: self)) { clock.turns.startTask(body) }
+        let trace = clock.lookout?.trace(for: self) ?? Trace(job: self)
+        task = Trace.$current.withValue(trace) { clock.turns.startTask(body) }
     }
 
     /// Returns whether the work is still wanted.
@@ -112,7 +122,7 @@ package final class Job {
     @usableFromInline
     func finish() -> Bool {
         guard isLive else { return false }
-        isLive = false
+        (isLive, startAgain) = (false, nil)
         if let timer { clock.cancel(timer) }
         registry.remove(self)
         return true
@@ -131,14 +141,7 @@ package final class Job {
         return !isGivenUp
     }
 
-    func cancel() {
+    package func cancel() {
         if finish() { task?.cancel() }
     }
-}
-
-/// What test support can know of a running effect.
-package struct EffectSummary: Hashable {
-    package let name: String
-    /// Until its delay ends or it times out.
-    package let timeLeft: Duration?
 }

@@ -26,6 +26,10 @@ final class JobRegistry {
         jobs.sorted { $0.serial < $1.serial }
     }
 
+    @usableFromInline var isExplored: Bool { clock.turns.conductor != nil }
+
+    var changeCount: Int { 2 * nextSerial - jobs.count }
+
     var isEmpty: Bool {
         jobs.isEmpty && jobsByID.isEmpty
     }

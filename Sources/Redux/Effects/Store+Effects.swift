@@ -8,7 +8,8 @@ extension Store {
     /// The unfinished effects, oldest first.
     package var runningEffects: [Job] { jobs.all }
 
-    package var effectSummaries: [EffectSummary] { jobs.all.map(\.summary) }
+    /// A number that grows whenever an effect starts or ends.
+    package var effectChanges: Int { jobs.changeCount }
 
     /// Cancels every effect, as freeing the store would.
     package func cancelEffects() {
@@ -21,12 +22,21 @@ extension Store {
         // Every part is registered before the first is delivered, since that may cancel the rest.
         guard isDispatching else { return queueingActions { start(parts) } }
         for part in parts {
-            start(part)
+            launch(part)
         }
     }
 
     @inlinable
-    func start(_ part: Effect<Action>.Part) {
+    @discardableResult
+    func launch(_ part: Effect<Action>.Part) -> Job? {
+        let job = start(part)
+        if jobs.isExplored { job?.startAgain = { [weak self] in self?.launch(part) } }
+        return job
+    }
+
+    /// Returns the job, if the part is one that waits.
+    @inlinable
+    func start(_ part: Effect<Action>.Part) -> Job? {
         switch part.operation {
         case .cancel(let id):
             jobs.cancel(id)
@@ -38,6 +48,7 @@ extension Store {
         case .delay(let delay, let action):
             let job = jobs.add(.action(action), traits: part.traits)
             job.setTimer(after: delay) { [weak self] in self?.dispatch(action) { job.finish() } }
+            return job
         case .run(let work, let deadline):
             let job = jobs.add(.task, traits: part.traits)
             if let deadline {
@@ -46,9 +57,11 @@ extension Store {
                 }
             }
             start(work, as: job)
+            return job
         case .listen(let work):
             start(work, as: jobs.add(.listener, traits: part.traits))
         }
+        return nil
     }
 
     @inlinable

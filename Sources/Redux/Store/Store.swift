@@ -64,6 +64,11 @@ public final class Store<State, Action> {
     #endif
     @usableFromInline let chain: Chain
     @usableFromInline let jobs: JobRegistry
+    /// Lets test support see each action before any middleware does.
+    #if !DEBUG
+        @exclusivity(unchecked)
+    #endif
+    @usableFromInline package var spy: (@MainActor (Action) -> Void)?
     /// Set in a store that stands for a part of another: where its actions and effects go.
     @usableFromInline var forward: (@MainActor (Effect<Action>) -> Void)?
 
@@ -103,7 +108,10 @@ public final class Store<State, Action> {
     @inlinable
     public func dispatch(_ action: Action) {
         guard !isDispatching else { return dispatch(action, if: nil) }
-        queueingActions { chain(self, action) }
+        queueingActions {
+            spy?(action)
+            chain(self, action)
+        }
     }
 
     @inlinable @inline(never)
@@ -136,6 +144,7 @@ public final class Store<State, Action> {
             for queued in batch where queued.isStillWanted?() ?? true {
                 count += 1
                 if count <= actionLimit {
+                    spy?(queued.action)
                     chain(self, queued.action)
                 } else if firstDropped == nil {
                     firstDropped = queued.action

@@ -18,6 +18,7 @@ public final class EffectClock {
     private var timers = TimerQueue()
     private var alarm: (timer: TimerQueue.Timer, task: Task<Void, Never>)?
     package let turns: Turns
+    package var lookout: Lookout?
 
     private init(isVirtual: Bool, now: Duration) {
         self.isVirtual = isVirtual
@@ -58,6 +59,7 @@ public final class EffectClock {
         defer { timer.map(cancel) }
         try await park { (gate: Gate<Void>) in
             timer = schedule(after: duration) { gate.open(with: .success(())) }
+            timer?.owner = Job.current
         }
     }
 
@@ -84,6 +86,11 @@ public final class EffectClock {
         timers.all.map { $0.due - now }
     }
 
+    /// The same, each with the effect that set it.
+    package var pendingTimers: [(delay: Duration, owner: Job?)] {
+        timers.all.map { ($0.due - now, $0.owner) }
+    }
+
     package var nextDelay: Duration? {
         timers.next.map { $0.due - now }
     }
@@ -108,6 +115,18 @@ public final class EffectClock {
         timers.remove(timer).map { schedule(after: timer.delay, $0) }
     }
 
+    /// Makes `timer` fire just when `other` would have.
+    package func move(_ timer: TimerQueue.Timer, toPlaceOf other: TimerQueue.Timer) -> TimerQueue
+        .Timer?
+    {
+        timers.remove(timer).map { timers.insert(inPlaceOf: other, $0) }
+    }
+
+    /// Only for a virtual clock under the explorer.
+    func rewind(to time: Duration) {
+        offset = time
+    }
+
     /// Skips to the soonest timer and fires it.
     package func fireNextTimer() {
         guard let next = timers.next else { return }
@@ -117,7 +136,7 @@ public final class EffectClock {
         setAlarm()
     }
 
-    private func skip(to time: Duration) {
+    package func skip(to time: Duration) {
         offset += max(time - now, .zero)
         guard !isVirtual else { return }
         alarm.take()?.task.cancel()

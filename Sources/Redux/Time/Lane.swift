@@ -5,7 +5,7 @@ import Dispatch
 /// Otherwise each wake-up and each call of a nonisolated function is a trip through another thread,
 /// which takes twenty times as long as the work. A real clock has none, because it would move an
 /// app's background work to the main thread.
-final class Lane: @unchecked Sendable {
+package final class Lane: @unchecked Sendable {
     /// After so many jobs the main queue gets a turn, in case one is waiting for it in a loop.
     private static let burst: Int = 10_000
 
@@ -21,9 +21,30 @@ final class Lane: @unchecked Sendable {
         didSet { scheduleDrain() }
     }
     var didDrain: (@MainActor () -> Void)?
+    /// How many jobs have run: a measure of progress.
+    package private(set) var jobCount: Int = 0
+    /// Whether another thread has woken a task, as `Task.sleep` or a queue does.
+    package private(set) var wasWokenFromOutside: Bool = false
 
     /// Not while the last job is still running.
-    var isEmpty: Bool { jobs.isEmpty }
+    package var isEmpty: Bool { jobs.isEmpty }
+
+    /// Whether the system has executor preferences. Without them a lane stays empty.
+    package static var isSupported: Bool {
+        if #available(iOS 18, tvOS 18, watchOS 11, visionOS 2, *) { true } else { false }
+    }
+
+    var ownsCurrentTask: Bool {
+        guard #available(iOS 18, tvOS 18, watchOS 11, visionOS 2, *) else { return false }
+        return withUnsafeCurrentTask { $0?.unownedTaskExecutor == asUnownedTaskExecutor() }
+    }
+
+    /// Runs `work` in a lane of its own, so that waking it takes no trip through another thread.
+    @MainActor
+    static func run(_ work: () async -> Void) async {
+        guard #available(iOS 18, tvOS 18, watchOS 11, visionOS 2, *) else { return await work() }
+        await withTaskExecutorPreference(Lane()) { await work() }
+    }
 
     /// Starts a task, in the lane if the system has executor preferences.
     func startTask(_ work: @escaping @MainActor () async -> Void) -> Task<Void, Never> {
@@ -34,7 +55,7 @@ final class Lane: @unchecked Sendable {
     }
 
     @MainActor
-    func drain() {
+    package func drain() {
         guard !isDraining, !isEmpty, #available(iOS 18, tvOS 18, watchOS 11, visionOS 2, *) else {
             return
         }
@@ -48,6 +69,7 @@ final class Lane: @unchecked Sendable {
                 isolatedTo: MainActor.sharedUnownedExecutor, taskExecutor: asUnownedTaskExecutor())
         }
         jobs.removeFirst(count)
+        jobCount += count
         isDraining = false
         scheduleDrain()
         didDrain?()
@@ -70,8 +92,12 @@ final class Lane: @unchecked Sendable {
 
 @available(iOS 18, tvOS 18, watchOS 11, visionOS 2, *)
 extension Lane: TaskExecutor {
-    func enqueue(_ job: consuming ExecutorJob) {
+    package func enqueue(_ job: consuming ExecutorJob) {
         let job = UnownedJob(job)
-        if System.isOnMainQueue { add(job) } else { DispatchQueue.main.async { self.add(job) } }
+        if System.isOnMainQueue { return add(job) }
+        DispatchQueue.main.async {
+            self.wasWokenFromOutside = true
+            self.add(job)
+        }
     }
 }

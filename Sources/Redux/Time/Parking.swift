@@ -9,13 +9,18 @@ final class Parking {
     @usableFromInline
     init(on clock: EffectClock) throws {
         try Task.checkCancellation()
-        guard let job = Job.current, job.clock === clock, !job.isListener else {
-            job = nil
-            return
+        let owner = Job.current.flatMap { $0.clock === clock ? $0 : nil }
+        let isCounted =
+            owner.map { $0.ownsCurrentTask || clock.turns.countsCurrentChildTask } ?? false
+        job = isCounted && owner?.isListener == false ? owner : nil
+        guard clock.isVirtual, !isCounted, owner?.isListener != true else { return }
+        // The explorer ends its search for any such task, and must not send the app down its `catch`.
+        if clock.turns.conductor != nil {
+            clock.lookout?.hasSeenStrayPark = true
+        } else if owner?.isLive == true {
+            clock.lookout?.hasSeenStrayPark = true
+            throw EffectError.parkedInChildTask
         }
-        let isOwnTask = job.ownsCurrentTask
-        if !isOwnTask, clock.isVirtual, job.isLive { throw EffectError.parkedInChildTask }
-        self.job = isOwnTask ? job : nil
     }
 
     var isAwaited: Bool { continuation != nil }
@@ -23,6 +28,8 @@ final class Parking {
     /// Suspends until ``end()``, or until the task is cancelled.
     @usableFromInline
     func wait(onceParked: () -> Void) async {
+        job?.parkedCount += 1
+        defer { job?.parkedCount -= 1 }
         await withTaskCancellationHandler {
             await withUnsafeContinuation { continuation in
                 self.continuation = continuation
@@ -38,9 +45,7 @@ final class Parking {
     @usableFromInline
     func end() {
         guard let continuation = continuation.take() else { return }
-        guard let turns = job?.clock.turns, !turns.beginIfFree() else {
-            return continuation.resume()
-        }
-        turns.enqueue { continuation.resume() }
+        guard let job, !job.clock.turns.beginIfFree() else { return continuation.resume() }
+        job.clock.turns.enqueue(job) { continuation.resume() }
     }
 }

@@ -8,15 +8,15 @@ package final class RequestDesk<Request, Response: Sendable> {
         /// Its place among all that were sent, from 1.
         @usableFromInline package let number: Int
         @usableFromInline package let isHeld: Bool
-        @usableFromInline package let gate: Gate<Response>
+        @usableFromInline package var gate: Gate<Response>
+        @usableFromInline package let sentAt: Duration
         @usableFromInline let clock: EffectClock
 
-        @inlinable
+        @inlinable @MainActor
         init(request: Request, number: Int, isHeld: Bool, gate: Gate<Response>, clock: EffectClock)
         {
-            (self.request, self.number, self.isHeld, self.gate, self.clock) = (
-                request, number, isHeld, gate, clock
-            )
+            (self.request, self.number, self.isHeld) = (request, number, isHeld)
+            (self.gate, self.clock, sentAt) = (gate, clock, clock.now)
         }
     }
 
@@ -39,7 +39,9 @@ package final class RequestDesk<Request, Response: Sendable> {
     }
 
     /// Oldest first, with those that the app has given up.
-    package var pending: [Pending] { requests.values.sorted { $0.number < $1.number } }
+    @inlinable package var pending: [Pending] {
+        requests.isEmpty ? [] : requests.values.sorted { $0.number < $1.number }
+    }
 
     /// Whether the app is waiting for an answer that time alone will bring.
     @inlinable package var isAnswerOnItsWay: Bool { awaitedOnTime > 0 }
@@ -90,5 +92,43 @@ package final class RequestDesk<Request, Response: Sendable> {
         let failure = failures.popFirst().map(Result<Response, any Error>.failure)
         pending.gate.open(
             with: failure ?? Result { try respond(pending.request, pending.clock.now) })
+    }
+}
+
+/// For the explorer, which takes steps back.
+extension RequestDesk where Request: Equatable {
+    @usableFromInline
+    package struct Checkpoint {
+        @usableFromInline let requests: [Int: Pending]
+        @usableFromInline let count: Int
+        @usableFromInline var awaited: [Pending] = []
+
+        @inlinable
+        init(requests: [Int: Pending], count: Int) {
+            self.requests = requests
+            self.count = count
+        }
+    }
+
+    @inlinable package var checkpoint: Checkpoint {
+        var checkpoint = Checkpoint(requests: requests, count: count)
+        if !requests.isEmpty { checkpoint.awaited = requests.values.filter { $0.gate.isAwaited } }
+        return checkpoint
+    }
+
+    /// Puts the requests back as they were. Any that has been answered or given up since must have
+    /// been sent again, and this returns whether it was.
+    @inlinable
+    package func rewind(to checkpoint: Checkpoint) -> Bool {
+        var restored = checkpoint.requests
+        for lost in checkpoint.awaited where !lost.gate.isAwaited {
+            let again = requests.values.first {
+                $0.number > checkpoint.count && $0.gate.isAwaited && $0.request == lost.request
+            }
+            guard let again else { return false }
+            restored[lost.number]?.gate = again.gate
+        }
+        (requests, count, oldestHeld) = (restored, checkpoint.count, 1)
+        return true
     }
 }

@@ -7,6 +7,8 @@ package struct TimerQueue {
     package final class Timer {
         let due: Duration
         let delay: Duration
+        /// The effect that waits for it, until it leaves the queue.
+        var owner: Job?
         /// `nil` once the timer has left the queue.
         fileprivate var fire: Fire?
         fileprivate let serial: Int
@@ -18,6 +20,8 @@ package struct TimerQueue {
             (self.due, self.delay, self.fire) = (due, delay, fire)
             (self.serial, self.position) = (serial, position)
         }
+
+        package var isPending: Bool { fire != nil }
 
         fileprivate func precedes(_ other: Timer) -> Bool {
             (due, serial) < (other.due, other.serial)
@@ -34,9 +38,19 @@ package struct TimerQueue {
     var all: [Timer] { heap.sorted { $0.precedes($1) } }
 
     mutating func insert(due: Duration, delay: Duration, _ fire: @escaping Fire) -> Timer {
-        let timer = Timer(
-            due: due, delay: delay, serial: nextSerial, position: heap.count, fire: fire)
         nextSerial += 1
+        return insert(
+            Timer(due: due, delay: delay, serial: nextSerial, position: heap.count, fire: fire))
+    }
+
+    mutating func insert(inPlaceOf other: Timer, _ fire: @escaping Fire) -> Timer {
+        insert(
+            Timer(
+                due: other.due, delay: other.delay, serial: other.serial, position: heap.count,
+                fire: fire))
+    }
+
+    private mutating func insert(_ timer: Timer) -> Timer {
         heap.append(timer)
         sift(timer)
         return timer
@@ -45,6 +59,7 @@ package struct TimerQueue {
     @discardableResult
     mutating func remove(_ timer: Timer) -> Fire? {
         guard let fire = timer.fire.take(), let last = heap.last else { return nil }
+        timer.owner = nil
         swap(timer, last)
         heap.removeLast()
         if last !== timer { sift(last) }

@@ -14,8 +14,12 @@ package final class Turns {
         didSet { lane?.drainsItself = !isEager }
     }
 
+    /// If set, it is handed each turn to begin, and judges for itself when that has ended. So an
+    /// effect's child tasks can park too.
+    package var conductor: (@MainActor (Job, _ wake: @escaping @MainActor () -> Void) -> Void)?
+
     /// Only in virtual time, where effects also run one at a time.
-    private let lane: Lane?
+    package let lane: Lane?
     #if !DEBUG
         @exclusivity(unchecked)
     #endif
@@ -30,23 +34,27 @@ package final class Turns {
     /// A listener takes no turns, but in a lane it can be seen to have work to do.
     package var isIdle: Bool { runningCount == 0 && lane?.isEmpty != false }
 
+    /// Whether the caller is a child task, which inherits the lane as `Task {}` does not, and may park.
+    var countsCurrentChildTask: Bool { conductor != nil && lane?.ownsCurrentTask == true }
+
     func startTask(_ work: @escaping @MainActor () async -> Void) -> Task<Void, Never> {
         lane?.startTask(work) ?? Task { await work() }
     }
 
     /// Begins a turn, unless it must wait for another to end.
-    func beginIfFree() -> Bool {
-        guard lane == nil || runningCount == 0 else { return false }
+    package func beginIfFree() -> Bool {
+        guard conductor == nil, lane == nil || runningCount == 0 else { return false }
         runningCount += 1
         return true
     }
 
     /// Calls `wake` when its turn begins.
-    func enqueue(_ wake: @escaping @MainActor () -> Void) {
-        waitingForTurn.append(wake)
+    package func enqueue(_ job: Job, _ wake: @escaping @MainActor () -> Void) {
+        if let conductor { conductor(job, wake) } else { waitingForTurn.append(wake) }
     }
 
     func end() {
+        guard conductor == nil else { return }
         endedCount += 1
         if !waitingForTurn.isEmpty {
             let wake = waitingForTurn.removeFirst()

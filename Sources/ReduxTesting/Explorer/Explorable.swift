@@ -2,8 +2,8 @@ import Redux
 
 /// An app under exploration: its real store, the fakes behind it, and whatever its rules remember.
 ///
-/// The ``Explorer`` builds a fresh one for each path that it tries, and runs several side by
-/// side. So it must be deterministic, and share nothing with the others.
+/// The ``Explorer`` builds a fresh one for each path that it tries. So it must be deterministic,
+/// and share nothing with the others. ``StubbedApp`` does for most apps.
 @MainActor
 public protocol Explorable {
     /// The store's state.
@@ -38,6 +38,28 @@ public protocol Explorable {
 
     /// Finishes a pending request.
     func deliver(_ answer: Answer)
+
+    /// Whether making `move` now is something going wrong, such as a wrong password, for a search
+    /// with a budget of faults. By default no move is.
+    func isFault(move: Move) -> Bool
+
+    /// Whether `answer` is a failure, for a search with a budget of faults. By default none is.
+    func isFault(answer: Answer) -> Bool
+
+    /// Whether to go on when the app does work that the explorer cannot see, instead of ending as
+    /// stuck. Such a search is never complete. By default `false`.
+    var allowsUnseenWork: Bool { get }
+}
+
+extension Explorable {
+    /// No move is a fault.
+    public func isFault(move _: Move) -> Bool { false }
+
+    /// No answer is a fault.
+    public func isFault(answer _: Answer) -> Bool { false }
+
+    /// Work that the explorer cannot see ends the search.
+    public var allowsUnseenWork: Bool { false }
 }
 
 /// One step of a path through an app.
@@ -46,19 +68,19 @@ public enum ExplorationStep<Move: Sendable, Answer: Sendable>: Sendable {
     case move(Move)
     /// A pending request finished.
     case answer(Answer)
-    /// Time passed to the next timer, and all that were due then fired.
+    /// Time passed: to the next timer, and all that were due then fired; or to 1 ms before it.
     case wait(Duration)
 }
 
 extension ExplorationStep: Equatable where Move: Equatable, Answer: Equatable {}
 
+enum RuleScope { case always, sometimes }
+
 /// A claim about an app, checked after every step.
 public struct Rule<App>: Sendable {
-    enum Scope { case always, sometimes }
-
     /// What the rule claims, for reports.
     public let name: String
-    let scope: Scope
+    let scope: RuleScope
     let holds: @MainActor (App) -> Bool
 
     /// A rule that must hold after every step of every path.

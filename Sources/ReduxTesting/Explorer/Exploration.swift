@@ -8,7 +8,8 @@ public struct Exploration<Step: Sendable>: Sendable {
         case broken(rule: String, path: [Step])
         /// These *sometimes* rules never held.
         case neverHeld(rules: [String])
-        /// The app could not be driven past the end of `path`.
+        /// The app could not be driven past the end of `path`, or not in a way that can be trusted:
+        /// it did work that the explorer cannot see, or is not deterministic.
         case stuck(reason: String, path: [Step])
     }
 
@@ -18,7 +19,8 @@ public struct Exploration<Step: Sendable>: Sendable {
     public let stateCount: Int
     /// Every path of this many steps or fewer was covered.
     public let depth: Int
-    /// Whether no situation was left to explore. If not, a longer path may still break a rule.
+    /// Whether no situation was left to explore, within the budget of faults if there was one. If
+    /// not, another path may still break a rule.
     public let isComplete: Bool
 }
 

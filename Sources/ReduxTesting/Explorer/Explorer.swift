@@ -10,6 +10,8 @@ public struct Explorer<App: Explorable>: Sendable {
     let rules: [Rule<App>]
     let timeLimit: Duration
     let makeApp: @MainActor (EffectClock) -> App
+    /// Whether a step may end just before the next timer.
+    package var stopsBeforeTimers: Bool = true
 
     /// Creates an explorer.
     ///
@@ -40,7 +42,45 @@ public struct Explorer<App: Explorable>: Sendable {
         stateLimit: Int = 1_000_000,
         progress: (_ depth: Int, _ stateCount: Int) -> Void = { _, _ in }
     ) async -> Exploration<Step> {
-        let search = Search(self, stateLimit: stateLimit)
-        return await search.watchdog.watch { await search.run(to: depth, progress: progress) }
+        await explore(faults: .max, depth: depth, stateLimit: stateLimit, progress: progress)
+    }
+
+    /// Searches paths of any length in which at most `faults` things go wrong.
+    ///
+    /// Each of these is one fault: a move or an answer that the app calls one; a move or a wait
+    /// while a request is unanswered; and a wait that stops just before a timer.
+    ///
+    /// - Parameters:
+    ///   - faults: The most faults in a path.
+    ///   - depth: The most steps in a path.
+    ///   - stateLimit: The most situations to keep.
+    ///   - progress: Called now and then with the depth being searched and the situations so far.
+    /// - Returns: The same result on every run.
+    @MainActor
+    public func explore(
+        faults: Int,
+        depth: Int = .max,
+        stateLimit: Int = 1_000_000,
+        progress: (_ depth: Int, _ stateCount: Int) -> Void = { _, _ in }
+    ) async -> Exploration<Step> {
+        let search = Search(self, faultLimit: faults, stateLimit: stateLimit)
+        return await search.run(to: depth, progress: progress)
+    }
+
+    /// Takes a fresh app along `path`, and stops early where an *always* rule breaks.
+    ///
+    /// - Returns: The app as the path left it, to look at or drive on, and `passed` if no such rule broke.
+    @MainActor
+    public func replay(_ path: [Step]) async -> (app: App, verdict: Exploration<Step>.Verdict) {
+        let trial = Trial(self)
+        var taken: [Step] = []
+        await trial.finishStep()
+        for step in path where trial.failure(at: taken) == nil {
+            await trial.take(step)
+            taken.append(step)
+        }
+        let verdict = trial.failure(at: taken) ?? .passed
+        trial.conductor.retire()
+        return (trial.app, verdict)
     }
 }

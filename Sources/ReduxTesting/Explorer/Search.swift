@@ -6,113 +6,164 @@ final class Search<App: Explorable> {
     typealias Step = Explorer<App>.Step
     private typealias Verdict = Exploration<Step>.Verdict
 
-    private enum Finding {
-        case situation(Trial<App>.Key, path: [Step])
-        case failure(Verdict)
+    private struct Ending: Error {
+        /// `nil` if a limit was met.
+        let verdict: Verdict?
     }
 
-    /// Waking an effect takes a trip through another thread. Paths that run side by side share it.
-    private static var batchSize: Int { 128 }
-
-    let watchdog: Watchdog
     private let explorer: Explorer<App>
+    private let faultLimit: Int
     private let stateLimit: Int
-    private var seen: Set<Trial<App>.Key> = []
-    private var frontier: [[Step]] = []
+    private var moments = Moments<App>()
+    private var stakeout = Stakeout<App>()
+    /// The fewest faults with which each moment has been reached.
+    private var seen: [Moments<App>.Key: Int] = [:]
+    private var frontier: [Route<App>] = []
     private var unmetRules: [Rule<App>]
+    private var isStrict: Bool = true
+    /// Not if even an app that has done nothing is never freed.
+    private var leaksAreTelling: Bool = true
 
-    init(_ explorer: Explorer<App>, stateLimit: Int) {
+    init(_ explorer: Explorer<App>, faultLimit: Int, stateLimit: Int) {
         self.explorer = explorer
+        self.faultLimit = faultLimit
         self.stateLimit = stateLimit
-        watchdog = Watchdog(limit: explorer.timeLimit)
         unmetRules = explorer.rules.filter { $0.scope == .sometimes }
     }
 
     func run(to depthLimit: Int, progress: (Int, Int) -> Void) async -> Exploration<Step> {
-        let start = await Trial(explorer, following: [], watchdog: watchdog)
-        var ending = absorb([inspect(start, at: [])])
-        await start.end()
-
-        var depth = 0
-        while ending == nil, depth < depthLimit, !frontier.isEmpty {
-            var paths = frontier[...]
-            frontier = []
-            while ending == nil, !paths.isEmpty {
-                progress(depth + 1, seen.count)
-                ending = await absorb(expand(paths.prefix(Self.batchSize)))
-                paths = paths.dropFirst(Self.batchSize)
+        var (depth, verdict, isExhausted) = (0, Verdict?.none, false)
+        do {
+            var trial = Optional(Trial(explorer))
+            isStrict = trial?.conductor.isStrict == true
+            try await visit(Route(), in: &trial)
+            while depth < depthLimit, !frontier.isEmpty {
+                let routes = frontier
+                frontier = []
+                for (index, route) in routes.enumerated() {
+                    if index % 128 == 0 {
+                        progress(depth + 1, seen.count)
+                        await System.letMainQueueRun(rounds: 1)
+                    }
+                    if Task.isCancelled { throw Ending(verdict: nil) }
+                    try await expand(route)
+                }
+                depth += 1
             }
-            if ending == nil { depth += 1 }
+            isExhausted = frontier.isEmpty
+        } catch {
+            verdict = (error as? Ending)?.verdict
+        }
+        if let path = await stakeout.close(waiting: verdict == nil), verdict == nil {
+            verdict = .stuck(reason: Obstruction.outsideWork.reason, path: path)
+            depth = min(depth, max(path.count - 1, 0))
         }
         return Exploration(
-            verdict: ending ?? verdictSoFar, stateCount: seen.count, depth: depth,
-            isComplete: ending == nil && frontier.isEmpty)
+            verdict: verdict
+                ?? (unmetRules.isEmpty ? .passed : .neverHeld(rules: unmetRules.map(\.name))),
+            stateCount: seen.count, depth: depth,
+            isComplete: verdict == nil && isExhausted && isStrict)
     }
 
-    private var verdictSoFar: Verdict {
-        unmetRules.isEmpty ? .passed : .neverHeld(rules: unmetRules.map(\.name))
+    /// Tries each step that can follow a path.
+    private func expand(_ route: Route<App>) async throws {
+        let legs = route.legs
+        var trial = await Optional(follow(legs))
+        let steps = trial?.nextSteps ?? []
+        guard trial?.needsWatching == false || steps.count == route.nextSteps.count else {
+            await trial?.end()
+            throw stuck(.divergence, at: route)
+        }
+        route.nextSteps = steps
+        for index in steps.indices {
+            let next = Route(taking: index, after: route)
+            guard next.faults <= faultLimit else { continue }
+            if trial == nil { trial = await follow(legs) }
+            trial?.markForRewinding()
+            try await visit(next, in: &trial)
+        }
+        await trial?.end()
     }
 
-    /// Queues the new situations, and returns a verdict if the search must end here.
-    private func absorb(_ findings: [Finding]) -> Verdict? {
-        for finding in findings {
-            switch finding {
-            case .failure(let verdict):
-                return verdict
-            case .situation(let key, let path):
-                guard seen.count < stateLimit || seen.contains(key) else { return verdictSoFar }
-                if seen.insert(key).inserted { frontier.append(path) }
+    private func follow(_ legs: [Route<App>]) async -> Trial<App> {
+        let trial = Trial(explorer)
+        for leg in legs {
+            await trial.take(leg.lastStep, mayLinger: leg.lingers)
+        }
+        return trial
+    }
+
+    /// Takes a path's last step, and looks at what comes of it. Afterwards `slot` has an app only
+    /// if that is back where it was.
+    private func visit(_ route: Route<App>, in slot: inout Trial<App>?) async throws {
+        weak var clock: EffectClock?
+        var needsStakeout = false
+        if let trial = slot.take() {
+            route.lingers = await trial.take(route.lastStep)
+            if trial.wasStepIdle {
+                slot = trial
+                return
             }
-        }
-        return Task.isCancelled ? verdictSoFar : nil
-    }
-
-    /// The findings are in the order of the paths, whichever finishes first.
-    private func expand(_ paths: ArraySlice<[Step]>) async -> [Finding] {
-        var findings = [[Finding]](repeating: [], count: paths.count)
-        let tasks = paths.enumerated().map { index, path in
-            Task {
-                let found = await expand(path)
-                findings[index] = found
-            }
-        }
-        for task in tasks {
-            await task.value
-        }
-        return Array(findings.joined())
-    }
-
-    /// Tries each step that can follow `path`.
-    private func expand(_ path: [Step]) async -> [Finding] {
-        var trial = await Trial(explorer, following: path, watchdog: watchdog)
-        let (origin, steps) = (trial.key, trial.nextSteps)
-        var (findings, hasMoved) = ([Finding](), false)
-        for step in steps {
-            if hasMoved {
+            if let failure = trial.failure(at: route.path) {
                 await trial.end()
-                trial = await Trial(explorer, following: path, watchdog: watchdog)
+                throw await confirmed(failure, at: route)
             }
-            hasMoved = await trial.take(step)
-            let finding = inspect(trial, at: path + [step])
-            guard case .situation(let key, _) = finding else {
-                findings.append(finding)
-                break
+            let hasRoom = note(trial, at: route)
+            if hasRoom, await trial.rewind() {
+                slot = trial
+                return
             }
-            // Many moves do nothing, and then the same app can take the next step.
-            guard hasMoved || key != origin else { continue }
-            hasMoved = true
-            if !seen.contains(key) { findings.append(finding) }
+            if trial.needsWatching, isStrict {
+                needsStakeout = stakeout.wants(route.lastStep, causing: trial.actions)
+                if leaksAreTelling { clock = trial.conductor.clock }
+            }
+            if let obstruction = await trial.end() { throw stuck(obstruction, at: route) }
+            guard hasRoom else { throw Ending(verdict: nil) }
         }
-        await trial.end()
-        return findings
+        // Everything in the app holds the clock, so whatever holds any of it keeps that alive.
+        for _ in 0..<10 where clock != nil {
+            await System.letMainQueueRun(rounds: 3)
+        }
+        if clock != nil {
+            guard route.earlier == nil else { throw stuck(.leak, at: route) }
+            leaksAreTelling = false
+        }
+        if needsStakeout {
+            let trial = await follow(route.legs)
+            await trial.finishStep()
+            stakeout.add(trial, at: route.path)
+        }
     }
 
-    private func inspect(_ trial: Trial<App>, at path: [Step]) -> Finding {
-        if let reason = trial.obstruction { return .failure(.stuck(reason: reason, path: path)) }
-        if let rule = explorer.rules.first(where: { $0.scope == .always && !$0.holds(trial.app) }) {
-            return .failure(.broken(rule: rule.name, path: path))
+    /// Queues the path if its end is new, or has fewer faults. Returns `false` at the state limit.
+    private func note(_ trial: Trial<App>, at route: Route<App>) -> Bool {
+        if !unmetRules.isEmpty { unmetRules.removeAll { $0.holds(trial.app) } }
+        let moment = moments.identify(trial, afterStep: route.index, from: route.earlier?.moment)
+        // With no budget, the faults on the way make no difference.
+        let (faults, fewest) = (faultLimit == .max ? 0 : route.faults, seen[moment.key])
+        guard faults < fewest ?? .max else { return true }
+        guard fewest != nil || seen.count < stateLimit else { return false }
+        seen[moment.key] = faults
+        route.moment = moment
+        // To notice if a fresh app offers others here.
+        if trial.needsWatching { route.nextSteps = trial.nextSteps }
+        frontier.append(route)
+        return true
+    }
+
+    /// A counterexample is reported only if a fresh app shows it too.
+    private func confirmed(_ failure: Verdict, at route: Route<App>) async -> Ending {
+        guard case .broken(let rule, let path) = failure else { return Ending(verdict: failure) }
+        switch await explorer.replay(path).verdict {
+        case .broken(rule, let again) where again.count == path.count:
+            return Ending(verdict: failure)
+        case .stuck(let reason, let path):
+            return Ending(verdict: .stuck(reason: reason, path: path))
+        default: return stuck(.divergence, at: route)
         }
-        unmetRules.removeAll { $0.holds(trial.app) }
-        return .situation(trial.key, path: path)
+    }
+
+    private func stuck(_ obstruction: Obstruction, at route: Route<App>) -> Ending {
+        Ending(verdict: .stuck(reason: obstruction.reason, path: route.path))
     }
 }

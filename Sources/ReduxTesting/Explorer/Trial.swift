@@ -5,66 +5,160 @@ import Redux
 final class Trial<App: Explorable> {
     typealias Step = Explorer<App>.Step
 
-    /// Two moments with equal keys have the same future.
-    struct Key: Hashable {
-        let situation: App.Situation
-        let effects: [EffectSummary: Int]
-        let delays: [Duration]
+    /// A step that can be taken, and how many faults it counts as.
+    struct Choice {
+        let step: Step
+        let faults: Int
     }
 
     let app: App
-    private let clock: EffectClock = .virtual()
-    private let watchdog: Watchdog
-    private var isLooping: Bool = false
+    let vetted: (any VettedApp)?
+    let conductor: Conductor
+    /// Whether the app may do what the clock cannot see.
+    let needsWatching: Bool
+    /// The actions of the last step.
+    private(set) var actions: [App.Action] = []
+    /// Whether any task ran in the last step.
+    var didRunTasks: Bool { conductor.progress != progressBeforeStep }
 
-    init(_ explorer: Explorer<App>, following path: [Step], watchdog: Watchdog) async {
-        self.watchdog = watchdog
-        app = explorer.makeApp(clock)
-        app.store.onEndlessLoop = { [weak self] _ in self?.isLooping = true }
-        watchdog.add(clock)
-        await clock.settle()
-        for step in path {
-            await take(step)
+    private let explorer: Explorer<App>
+    private var progressBeforeStep: Int = 0
+    private var wasMove: Bool = false
+    private var effectChangesBeforeStep: Int = 0
+    private var checkpoint: (rewindStore: ([Job]) -> Void, restoreApp: () -> Bool)?
+
+    /// The app is ready after ``finishStep()``.
+    init(_ explorer: Explorer<App>) {
+        let conductor = Conductor(timeLimit: explorer.timeLimit)
+        (self.explorer, self.conductor) = (explorer, conductor)
+        app = conductor.watch { explorer.makeApp(conductor.clock) }
+        vetted = app as? any VettedApp
+        needsWatching = vetted?.isWhollyKnown != true
+        conductor.isStrict = !app.allowsUnseenWork && Lane.isSupported
+        if app.store.clock !== conductor.clock { conductor.obstruction = .wrongClock }
+        app.store.onEndlessLoop = { [weak conductor] _ in conductor?.obstruction = .endlessLoop }
+        if needsWatching {
+            app.store.spy = { [weak self] in self?.actions.append($0) }
+        } else {
+            conductor.clock.lookout = nil
         }
     }
 
-    var key: Key {
-        let effects = Dictionary(app.store.effectSummaries.map { ($0, 1) }, uniquingKeysWith: +)
-        return Key(situation: app.situation, effects: effects, delays: clock.pendingDelays)
-    }
-
-    var nextSteps: [Step] {
-        app.moves.map(Step.move) + app.answers.map(Step.answer)
-            + (clock.nextDelay.map { [.wait($0)] } ?? [])
-    }
-
-    /// Why the app cannot be driven any further, if it cannot.
-    var obstruction: String? {
-        if app.store.clock !== clock { return "The store must use the clock that it is given." }
-        if clock.turns.isAbandoned { return watchdog.explanation }
-        return isLooping ? "Stopped an endless loop of actions." : nil
+    var nextSteps: [Choice] {
+        let answers = app.answers
+        let haste = answers.isEmpty ? 0 : 1
+        var steps = app.moves.map {
+            Choice(step: .move($0), faults: haste + (app.isFault(move: $0) ? 1 : 0))
+        }
+        steps += answers.map { Choice(step: .answer($0), faults: app.isFault(answer: $0) ? 1 : 0) }
+        guard let delay = conductor.clock.nextDelay else { return steps }
+        steps.append(Choice(step: .wait(delay), faults: haste))
+        if explorer.stopsBeforeTimers, delay > .milliseconds(1) {
+            steps.append(Choice(step: .wait(delay - .milliseconds(1)), faults: haste + 1))
+        }
+        return steps
     }
 
     /// Takes one step, and lets everything that it causes at once happen.
     ///
-    /// - Returns: Whether any effect ran, or time passed.
+    /// - Parameters:
+    ///   - step: What to do; `nil` for the launch.
+    ///   - mayLinger: `false` if the step is known to leave nothing on the main queue.
+    /// - Returns: Whether it did leave something there.
     @discardableResult
-    func take(_ step: Step) async -> Bool {
-        let progress = clock.turns.endedCount
-        var delay = Duration.zero
+    func take(_ step: Step?, mayLinger: Bool = true) async -> Bool {
+        (actions, conductor.woken, progressBeforeStep) = ([], [], conductor.progress)
+        effectChangesBeforeStep = app.store.effectChanges
+        wasMove = false
         switch step {
-        case .move(let move): app.make(move)
-        case .answer(let answer): app.deliver(answer)
-        case .wait(let duration): delay = duration
+        case nil: break
+        case .move(let move):
+            wasMove = true
+            conductor.watch { app.make(move) }
+        case .answer(let answer): conductor.watch { app.deliver(answer) }
+        case .wait(let duration): await conductor.advance(by: duration)
         }
-        await clock.advance(by: delay)
-        return delay > .zero || clock.turns.endedCount != progress
+        return await finishStep(mayLinger: mayLinger)
     }
 
-    /// Parked effects would outlive the app otherwise.
-    func end() async {
+    @discardableResult
+    func finishStep(mayLinger: Bool = true) async -> Bool {
+        await conductor.advance(by: .zero)
+        guard needsWatching, mayLinger else { return false }
+        for round in 0..<1000 where conductor.obstruction == nil {
+            let before = signsOfLife
+            await conductor.letMainQueueRun()
+            if signsOfLife == before, !conductor.hasWork { return round > 0 }
+            await conductor.advance(by: .zero)
+        }
+        conductor.obstruction = conductor.obstruction ?? .endlessLoop
+        return true
+    }
+
+    /// Whether the last step was a move that is known to have done nothing at all.
+    var wasStepIdle: Bool {
+        wasMove && !needsWatching && app.store.effectChanges == effectChangesBeforeStep
+            && vetted?.wasLastMoveIdle == true
+    }
+
+    /// Notes this moment for ``rewind()``, if the app is known well enough for that.
+    func markForRewinding() {
+        guard !needsWatching, checkpoint == nil, let vetted else { return }
+        checkpoint = (app.store.checkpoint(), vetted.checkpoint())
+    }
+
+    /// Takes the last step back, and returns whether that worked. If not, the app is of no more use.
+    func rewind() async -> Bool {
+        guard let (rewindStore, restoreApp) = checkpoint.take() else { return false }
+        rewindStore(conductor.woken)
+        await conductor.advance(by: .zero)
+        return restoreApp()
+    }
+
+    /// Why the search must end at this moment, if it must.
+    func failure(at path: @autoclosure () -> [Step]) -> Exploration<Step>.Verdict? {
+        if let finding = conductor.finding { return .stuck(reason: finding.reason, path: path()) }
+        for rule in explorer.rules where rule.scope == .always && !rule.holds(app) {
+            return .broken(rule: rule.name, path: path())
+        }
+        return nil
+    }
+
+    /// Cancels every effect, since parked ones would outlive the app, and returns the unseen work
+    /// that this brings to light: a task that was busy with that, beside one that was parked.
+    @discardableResult
+    func end() async -> Obstruction? {
+        defer { conductor.retire() }
+        let jobs = app.store.runningEffects
+        for job in jobs where !job.isListener {
+            job.cancel()
+        }
+        // A parked task waits for its turn, so any that has woken was waiting for something else.
+        let hadHiddenWait = conductor.isLaneBusy
+        let (wasStrict, isSound) = (conductor.isStrict, conductor.obstruction == nil)
+        conductor.isStrict = true
         app.store.cancelEffects()
-        await clock.settle()
-        watchdog.remove(clock)
+        await conductor.advance(by: .zero)
+        guard wasStrict, isSound, needsWatching else { return nil }
+        if hadHiddenWait { return .unseenWait(effect: "an effect") }
+        // What a cancellation handler starts may need a moment to end.
+        for _ in 0..<10 where conductor.hasStrayTask {
+            await finishStep()
+        }
+        return conductor.finding
+    }
+
+    /// Changes when anything happens to the app.
+    var signsOfLife: SignsOfLife {
+        SignsOfLife(
+            counts: [
+                actions.count, conductor.progress, app.store.effectChanges, app.answers.count,
+            ],
+            situation: app.situation)
+    }
+
+    struct SignsOfLife: Equatable {
+        let counts: [Int]
+        let situation: App.Situation
     }
 }

@@ -21,6 +21,7 @@ public final class TestStore<State: Equatable, Action: Equatable> {
     private var acknowledged: State
     private let store: Store<State, Action>
     private let watchdog: Watchdog
+    private let lookout: Lookout
     private let log: Log
 
     private final class Log {
@@ -44,6 +45,9 @@ public final class TestStore<State: Equatable, Action: Equatable> {
         timeLimit: Duration = .seconds(10)
     ) {
         let log = Log()
+        // A real clock has tasks of its own.
+        if clock.isVirtual, clock.lookout == nil { clock.lookout = Lookout() }
+        lookout = clock.lookout ?? Lookout()
         let recorder = Middleware<State, Action> { store, action, next in
             next(action)
             log.unreceived.append((action, store.state))
@@ -52,8 +56,7 @@ public final class TestStore<State: Equatable, Action: Equatable> {
             initialState: initialState, reducer: reducer, middleware: [recorder] + middleware,
             clock: clock)
         store.onEndlessLoop = { log.loopingAction = $0 }
-        watchdog = Watchdog(limit: timeLimit)
-        watchdog.add(clock)
+        watchdog = Watchdog(turns: clock.turns, limit: timeLimit)
         acknowledged = initialState
         self.log = log
     }
@@ -81,7 +84,7 @@ public final class TestStore<State: Equatable, Action: Equatable> {
     ) async throws(TestStoreFailure) {
         let caller = Caller(file: file, line: line)
         try requireAllReceived(before: "sending \(action)", caller)
-        store.dispatch(action)
+        lookout.watch { store.dispatch(action) }
         try await advance(by: .zero, file: file, line: line)
         try check(log.unreceived.removeFirst(), change, caller)
     }
@@ -138,7 +141,12 @@ public final class TestStore<State: Equatable, Action: Equatable> {
         line: UInt = #line
     ) async throws(TestStoreFailure) {
         let caller = Caller(file: file, line: line)
-        await watchdog.watch { await store.clock.advance(by: duration) }
+        await watchdog.watch { await lookout.watchAll { await store.clock.advance(by: duration) } }
+        if lookout.hasSeenStrayPark {
+            throw caller.failure(
+                "A task that an effect started tried to wait on the virtual clock, and got an error.",
+                ["Use `.merge` instead of `async let`, a task group or `Task {}`."])
+        }
         if store.clock.turns.isAbandoned {
             throw caller.failure(watchdog.explanation, store.runningEffects.map(\.name))
         }
@@ -164,6 +172,11 @@ public final class TestStore<State: Equatable, Action: Equatable> {
         }
         store.cancelEffects()
         try await advance(by: .zero, file: file, line: line)
+        if isExhaustive, await hasTaskLeft() {
+            throw caller.failure(
+                "A task that the app started is still running.",
+                ["Await it in the effect that starts it, or make it an effect of its own."])
+        }
     }
 
     /// The next step, which must match; or, if the test is not exhaustive, the next that does.
@@ -200,6 +213,15 @@ public final class TestStore<State: Equatable, Action: Equatable> {
             try? await Task.sleep(for: .milliseconds(1))
         }
         return log.unreceived.isEmpty ? nil : log.unreceived.removeFirst()
+    }
+
+    private func hasTaskLeft() async -> Bool {
+        // One that is only on its way out gets time to leave, counted in trips to another thread
+        // because those take longer just when it does.
+        for _ in 0..<100 where store.clock.isVirtual && lookout.hasStrayTask {
+            await Task.detached(priority: .background) {}.value
+        }
+        return store.clock.isVirtual && lookout.hasStrayTask
     }
 
     private func requireAllReceived(

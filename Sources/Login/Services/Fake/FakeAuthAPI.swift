@@ -87,6 +87,21 @@ public final class FakeAuthAPI {
         desk(kind).resume()
     }
 
+    /// What an earlier run would have saved, had the demo account signed in at `time`.
+    package func savedLogin(issuedAt time: Duration) -> SavedLogin {
+        let session = Session(tokens: server.grant(to: .demo, now: time), issuedAt: time)
+        return SavedLogin(email: FakeAccount.demo.email, session: session)
+    }
+
+    /// Returns a function that puts the server and its requests back, and says whether it could.
+    package func checkpoint() -> () -> Bool {
+        let (server, desks, checkpoints) = (server, desks, desks.map { $0.checkpoint })
+        return {
+            self.server = server
+            return zip(desks, checkpoints).allSatisfy { $0.rewind(to: $1) }
+        }
+    }
+
     /// Whether the app is waiting for an answer that time alone will bring.
     package var isAnswerOnItsWay: Bool {
         for desk in desks where desk.isAnswerOnItsWay { return true }
@@ -116,7 +131,7 @@ public final class FakeAuthAPI {
         try await desk(request.kind).send(request, latency: latency, on: clock)
     }
 
-    private func desk(_ kind: RequestKind) -> Desk {
+    package func desk(_ kind: RequestKind) -> Desk {
         desks[kind.index]
     }
 }

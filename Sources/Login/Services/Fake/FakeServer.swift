@@ -42,24 +42,27 @@ package struct FakeServer {
     private static let strikeLimit: Int = 5
     private static let throttleTime: Duration = .seconds(30)
     private static let challengeLifetime: Duration = .seconds(300)
+    private static let builtInAccounts = Dictionary(
+        uniqueKeysWithValues: FakeAccount.builtIn.map { ($0.email, $0) })
 
     package private(set) var strikes: [String: Strikes] = [:]
     package private(set) var challenges: [Secret: Challenge] = [:]
     package private(set) var ledger: TokenLedger
-    private var accounts: [String: FakeAccount] = [:]
+    private var accounts: [String: FakeAccount] = builtInAccounts
     private var challengeCount: Int = 0
     /// When to drop expired challenges: seldom enough to cost each login a constant.
     private var nextSweep: Int = 0
 
     init(startedAt: Duration) {
         ledger = TokenLedger(startedAt: startedAt)
-        for account in FakeAccount.builtIn {
-            add(account)
-        }
     }
 
     mutating func add(_ account: FakeAccount) {
         accounts[EmailAddress.key(account.email)] = account
+    }
+
+    mutating func grant(to account: FakeAccount, now: Duration) -> Tokens {
+        ledger.grant(to: account.email, now: now)
     }
 
     mutating func answer(_ request: Request, now: Duration) throws(LoginError) -> Answer {

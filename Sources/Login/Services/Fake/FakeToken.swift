@@ -49,17 +49,34 @@ package struct FakeToken: Hashable {
 extension FakeToken {
     package init?(_ secret: Secret) {
         var text = secret.reveal()
-        let parts = text.withUTF8 { bytes in
-            bytes.split(separator: UInt8(ascii: ":"), maxSplits: 5).map {
-                String(decoding: $0, as: UTF8.self)
-            }
-        }
-        guard parts.count == 6, let use = Use(rawValue: parts[0]), let origin = Int64(parts[1]),
-            let serial = Int(parts[2]), let generation = Int(parts[3]), let expiry = Int64(parts[4])
+        guard let token = text.withUTF8(Self.parse) else { return nil }
+        self = token
+    }
+
+    private static func parse(_ bytes: UnsafeBufferPointer<UInt8>) -> FakeToken? {
+        let name = bytes.prefix { $0 != UInt8(ascii: ":") }
+        guard
+            let use = Use(
+                rawValue: String(decoding: UnsafeBufferPointer(rebasing: name), as: UTF8.self))
         else { return nil }
-        self.init(
-            use: use,
-            login: Login(origin: origin, serial: serial, account: parts[5]),
+        var rest = bytes[name.endIndex...]
+        // The explorer reads tokens by the million, and `Int64(String)` would be most of its work.
+        func nextNumber() -> Int64? {
+            guard rest.popFirst() == UInt8(ascii: ":") else { return nil }
+            let isNegative = rest.first == UInt8(ascii: "-")
+            let digits = rest.dropFirst(isNegative ? 1 : 0).prefix { $0 &- UInt8(ascii: "0") < 10 }
+            rest = rest[digits.endIndex...]
+            guard (1...18).contains(digits.count) else { return nil }
+            return digits.reduce(0) { $0 * 10 + Int64($1 - UInt8(ascii: "0")) }
+                * (isNegative ? -1 : 1)
+        }
+        guard let origin = nextNumber(), let serial = nextNumber().flatMap(Int.init(exactly:)),
+            let generation = nextNumber().flatMap(Int.init(exactly:)), let expiry = nextNumber(),
+            rest.popFirst() == UInt8(ascii: ":")
+        else { return nil }
+        let account = String(decoding: UnsafeBufferPointer(rebasing: rest), as: UTF8.self)
+        return FakeToken(
+            use: use, login: Login(origin: origin, serial: serial, account: account),
             generation: generation, expiry: .milliseconds(expiry))
     }
 }

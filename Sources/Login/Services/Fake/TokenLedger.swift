@@ -14,7 +14,7 @@ package struct TokenLedger {
     /// The last time that credentials were accepted.
     package private(set) var latestLogin: FakeToken.Login?
     /// The access token that was issued last. Most requests carry it, and it needs no parsing.
-    private var latestAccess: (secret: Secret, token: FakeToken)?
+    package private(set) var latestAccess: (secret: Secret, token: FakeToken)?
 
     init(startedAt: Duration) {
         origin = startedAt.wholeMilliseconds

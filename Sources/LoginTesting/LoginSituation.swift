@@ -1,10 +1,13 @@
 import Login
 
 /// All that decides a login's future, with tokens renamed and times made relative to now.
-package struct LoginSituation: Hashable {
+struct LoginSituation: Hashable {
     private struct Request: Hashable {
         let request: FakeServer.Request
         let isOfCurrentAttempt: Bool
+        let isAwaited: Bool
+        /// For a renewal that a logout left behind: how long its tokens must still be revoked.
+        let timeOwed: Duration?
     }
 
     private var state: LoginState
@@ -12,6 +15,7 @@ package struct LoginSituation: Hashable {
     private let meanings: [TokenRenamer.Meaning]
     private let strikes: [String: FakeServer.Strikes]
     private let hasAttempt: Bool
+    private let mayRestore: Bool
     private let acceptedLogin: TokenRenamer.LoginName?
     private let counts: [RequestKind: Int]
 
@@ -19,13 +23,13 @@ package struct LoginSituation: Hashable {
     init(_ world: LoginWorld) {
         let (server, now) = (world.api.server, world.store.clock.now)
         state = world.state
-        hasAttempt = world.attempt != nil
+        (hasAttempt, mayRestore) = (world.memory.attempt != nil, world.mayRestore)
         strikes = server.strikes.compactMapValues { strikes in
             guard case .throttled(let end) = strikes else { return strikes }
             return end > now ? .throttled(until: end - now) : nil
         }
-        counts = world.countLimits.reduce(into: [:]) { counts, limit in
-            counts[limit.key] = min(world.api.requestCounts[limit.key] ?? 0, limit.value)
+        counts = world.options.countLimits.reduce(into: [:]) { counts, limit in
+            counts[limit.key] = min(world.api.desk(limit.key).count, limit.value)
         }
 
         var renamer = TokenRenamer(server: server, now: now)
@@ -34,16 +38,17 @@ package struct LoginSituation: Hashable {
             session.issuedAt -= now
             state.status = .signedIn(session)
         }
-        acceptedLogin = world.attempt?.accepted.map { renamer.name(of: $0) }
-        // The order between kinds does not matter, since any request can be answered next.
-        let live = world.liveRequests
-        for kind in RequestKind.allCases {
-            for pending in live where pending.request.kind == kind {
-                let isCurrent = world.isOfCurrentAttempt(kind, number: pending.number)
-                requests.append(
-                    Request(request: renamer.rename(pending.request), isOfCurrentAttempt: isCurrent)
-                )
-            }
+        acceptedLogin = world.memory.attempt?.accepted.map { renamer.name(of: $0) }
+        for pending in world.openRequests {
+            let kind = pending.request.kind
+            let deadline = kind == .refresh ? world.memory.orphanedRenewals[pending.number] : nil
+            requests.append(
+                Request(
+                    request: renamer.rename(pending.request),
+                    isOfCurrentAttempt: world.memory.isOfCurrentAttempt(
+                        kind, number: pending.number),
+                    isAwaited: pending.gate.isAwaited,
+                    timeOwed: deadline.flatMap { $0 > now ? $0 - now : nil }))
         }
         meanings = renamer.meanings
     }

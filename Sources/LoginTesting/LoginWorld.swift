@@ -1,0 +1,234 @@
+@_exported import Login
+@_exported import ReduxTesting
+
+/// The real login store in front of a fake that holds every request for the explorer to answer.
+///
+/// ```swift
+/// Explorer(rules: LoginWorld.rules) { LoginWorld(clock: $0) { _ in myFeature } }
+/// ```
+@MainActor
+public final class LoginWorld: Explorable {
+    /// Something that a person can do. It prints as the lines of a script.
+    public struct Move: Equatable, Sendable {
+        package enum Kind: Equatable {
+            case fillIn(email: String, password: Secret)
+            case code(Secret)
+            case login, cancel, logout, reset, profile, refresh
+            /// Only as the first step: the app starts with a session of this age.
+            case restore(age: Duration)
+        }
+
+        package let kind: Kind
+
+        package init(_ kind: Kind) {
+            self.kind = kind
+        }
+    }
+
+    /// A request finishing, even one that the app has given up. It prints as the lines of a script.
+    public struct Answer: Equatable, Sendable {
+        package let kind: RequestKind
+        /// The request's place among those of its kind, from 1.
+        package let number: Int
+        /// `nil` for the fake's own answer.
+        package let failure: FakeAuthAPI.Failure?
+
+        package init(kind: RequestKind, number: Int, failure: FakeAuthAPI.Failure?) {
+            (self.kind, self.number, self.failure) = (kind, number, failure)
+        }
+    }
+
+    /// What a search leaves out, or tells apart.
+    package struct Options {
+        package var restoresSessions: Bool = true
+        package var answersGivenUpRequests: Bool = true
+        /// Request counts up to these tell situations apart, for a search that asks for a count.
+        package var countLimits: [RequestKind: Int] = [:]
+
+        package init() {}
+    }
+
+    /// The real store.
+    public let store: Store<LoginState, LoginAction>
+    /// The fake server.
+    public let api: FakeAuthAPI
+    /// Set it to go on past work that the explorer cannot see. Such a search is never complete.
+    public var allowsUnseenWork: Bool = false
+
+    package let isWhollyKnown: Bool
+    package private(set) var wasLastMoveIdle: Bool = false
+    let options: Options
+    private(set) var memory = RuleMemory()
+    private(set) var mayRestore: Bool
+    private var subscription: Subscription?
+    private var challengeTimer: TimerQueue.Timer?
+
+    /// The login, with your own reducer and middleware after its own.
+    public convenience init(
+        clock: EffectClock,
+        adding feature: (FakeAuthAPI) -> Feature<LoginState, LoginAction>
+    ) {
+        self.init(clock: clock, isWhollyKnown: false) {
+            .combine(loginFeature(api: $0), feature($0))
+        }
+    }
+
+    /// The login alone.
+    package convenience init(clock: EffectClock, options: Options = Options()) {
+        self.init(clock: clock, options: options, isWhollyKnown: true) { loginFeature(api: $0) }
+    }
+
+    /// Tests plant bugs by passing another feature.
+    package init(
+        clock: EffectClock,
+        options: Options = Options(),
+        isWhollyKnown: Bool,
+        feature: (FakeAuthAPI) -> Feature<LoginState, LoginAction>
+    ) {
+        api = FakeAuthAPI(clock: clock)
+        for kind in RequestKind.allCases {
+            api.hold(kind)
+        }
+        (self.options, self.isWhollyKnown, mayRestore) = (
+            options, isWhollyKnown, options.restoresSessions
+        )
+        store = Store(initialState: LoginState(), feature: feature(api), clock: clock)
+        subscription = store.subscribe(to: {
+            Phase(isSignedOut: $0.isSignedOut, challenge: $0.status.challenge)
+        }) {
+            [unowned self] phase in
+            if phase.isSignedOut { memory.attempt = nil }
+            watch(challenge: phase.challenge)
+        }
+    }
+
+    private struct Phase: Equatable {
+        let isSignedOut: Bool
+        let challenge: Secret?
+    }
+
+    /// The store's state.
+    public var state: LoginState { store.state }
+
+    /// Every move, whether or not it applies: the reducer's guards are under test too.
+    public var moves: [Move] { mayRestore ? Self.allMoves + Self.restorations : Self.allMoves }
+
+    private static let allMoves: [Move] =
+        (FakeAccount.builtIn.map { .fillIn(email: $0.email, password: $0.password) }
+        + FakeAccount.builtIn.map { .fillIn(email: $0.email, password: "wrong password") }
+        + [.login] + FakeAccount.builtIn.compactMap(\.code).map(Move.Kind.code)
+        + [.code("999999"), .cancel, .logout, .reset, .profile, .refresh]).map(Move.init)
+
+    /// A fresh session, and one whose access token has expired.
+    private static let restorations: [Move] = [.zero, .seconds(7200)].map {
+        Move(.restore(age: $0))
+    }
+
+    /// The fake's own answer to each open request, and each way that it can fail.
+    public var answers: [Answer] {
+        openRequests.flatMap { pending in
+            // The flow never hears how a revocation fails, or a request that it has given up.
+            let isHeard = pending.gate.isAwaited && pending.request.kind != .logout
+            let failures = isHeard ? FakeAuthAPI.Failure.allCases : [.network]
+            return ([nil] + failures).map {
+                Answer(kind: pending.request.kind, number: pending.number, failure: $0)
+            }
+        }
+    }
+
+    /// The state, the open requests, the server and the rules' memory, with tokens renamed.
+    public var situation: some Hashable { LoginSituation(self) }
+
+    var openRequests: [FakeAuthAPI.Desk.Pending] {
+        options.answersGivenUpRequests
+            ? api.openRequests : api.openRequests.filter { $0.gate.isAwaited }
+    }
+
+    /// Sending a wrong password or a wrong code is a fault.
+    public func isFault(move: Move) -> Bool {
+        switch move.kind {
+        case .login:
+            state.isSignedOut && !state.password.isEmpty
+                && !FakeAccount.builtIn.contains { $0.password == state.password }
+        case .code(let code):
+            state.status.challenge != nil && code != FakeAccount.otp.code
+        default:
+            false
+        }
+    }
+
+    /// Each failure is a fault.
+    public func isFault(answer: Answer) -> Bool {
+        answer.failure != nil
+    }
+
+    /// Dispatches the move's actions.
+    public func make(_ move: Move) {
+        let (old, hadAttempt, couldRestore) = (state, memory.attempt != nil, mayRestore)
+        mayRestore = false
+        memory.willMake(move.kind, in: state, api: api)
+        switch move.kind {
+        case .fillIn(let email, let password):
+            store.dispatch(.emailChanged(email))
+            store.dispatch(.passwordChanged(password))
+        case .restore(let age):
+            store.dispatch(.sessionRestored(api.savedLogin(issuedAt: store.clock.now - age)))
+        case .login: store.dispatch(.loginTapped)
+        case .code(let code): store.dispatch(.codeSubmitted(code))
+        case .cancel: store.dispatch(.cancelTapped)
+        case .logout: store.dispatch(.logoutTapped)
+        case .reset: store.dispatch(.resetTapped)
+        case .profile: store.dispatch(.profile(.requested))
+        case .refresh: store.dispatch(.refreshTapped)
+        }
+        if old.isSignedOut, !state.isSignedOut { memory.didBeginAttempt(by: move.kind, api: api) }
+        wasLastMoveIdle =
+            !couldRestore && hadAttempt == (memory.attempt != nil) && memory.tokenToRevoke == nil
+            && old == state
+    }
+
+    /// Releases the request.
+    public func deliver(_ answer: Answer) {
+        let earlierAccess = api.server.ledger.latestAccess?.secret
+        if let failure = answer.failure { api.fail(answer.kind, with: failure) }
+        api.release(answer.kind, number: answer.number)
+        let issued = api.server.ledger.latestAccess.flatMap {
+            $0.secret == earlierAccess ? nil : $0
+        }
+        memory.didDeliver(answer, issuing: issued, in: state, now: store.clock.now)
+    }
+
+    /// The app sets no timer for a challenge's expiry, so time needs this one to get there.
+    private func watch(challenge secret: Secret?) {
+        let clock = store.clock
+        challengeTimer.map(clock.cancel)
+        challengeTimer = secret.flatMap { api.server.challenges[$0] }.map {
+            clock.schedule(after: $0.expiry - clock.now) {}
+        }
+    }
+}
+
+extension LoginWorld: VettedApp {
+    package func checkpoint() -> () -> Bool {
+        let (memory, mayRestore, restoreAPI) = (memory, mayRestore, api.checkpoint())
+        let (clock, timer) = (store.clock, challengeTimer?.isPending == true ? challengeTimer : nil)
+        return { [self] in
+            guard restoreAPI() else { return false }
+            (self.memory, self.mayRestore) = (memory, mayRestore)
+            challengeTimer.map(clock.cancel)
+            challengeTimer = timer.flatMap {
+                clock.move(clock.schedule(after: .zero) {}, toPlaceOf: $0)
+            }
+            return true
+        }
+    }
+
+    package func essence(of action: Any) -> AnyHashable? {
+        switch action as? LoginAction {
+        case .loginSucceeded: "loginSucceeded"
+        case .renewalSucceeded: "renewalSucceeded"
+        case .codeRequested: "codeRequested"
+        case let other: other
+        }
+    }
+}

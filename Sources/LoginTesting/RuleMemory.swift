@@ -1,0 +1,70 @@
+import Login
+
+/// What the rules remember of the path so far.
+@MainActor
+struct RuleMemory {
+    /// The sign-in that the person has not given up.
+    struct Attempt {
+        /// How many requests of each kind had been sent before it.
+        let earlierRequests: [Int]
+        /// Set when the server accepts credentials that were sent in this attempt.
+        var accepted: FakeToken.Login?
+    }
+
+    var attempt: Attempt?
+    /// Set if the last step answered a request of an earlier attempt while another was under way.
+    private(set) var lateAnswer: (status: LoginState.Status, time: Duration)?
+    /// An access token that the last step obliged the app to revoke.
+    private(set) var tokenToRevoke: Secret?
+    /// When each renewal that a logout left behind times out, by its number.
+    private(set) var orphanedRenewals: [Int: Duration] = [:]
+
+    func isOfCurrentAttempt(_ kind: RequestKind, number: Int) -> Bool {
+        attempt.map { number > $0.earlierRequests[kind.index] } ?? false
+    }
+
+    mutating func willMake(_ move: LoginWorld.Move.Kind, in state: LoginState, api: FakeAuthAPI) {
+        (lateAnswer, tokenToRevoke) = (nil, nil)
+        switch move {
+        case .logout:
+            attempt = nil
+            guard let session = state.session else { return }
+            tokenToRevoke = session.tokens.access
+            for pending in api.desk(.refresh).pending where pending.gate.isAwaited {
+                orphanedRenewals[pending.number] = pending.sentAt + Effect.requestTimeout
+            }
+        case .cancel where !state.isLoggedIn:
+            attempt = nil
+        default:
+            break
+        }
+    }
+
+    mutating func didBeginAttempt(by move: LoginWorld.Move.Kind, api: FakeAuthAPI) {
+        let counts = RequestKind.allCases.map { api.desk($0).count }
+        switch move {
+        case .login: attempt = Attempt(earlierRequests: counts)
+        case .restore:
+            attempt = Attempt(earlierRequests: counts, accepted: api.server.ledger.latestLogin)
+        default: break
+        }
+    }
+
+    /// Call it before the app has heard the answer.
+    mutating func didDeliver(
+        _ answer: LoginWorld.Answer,
+        issuing access: (secret: Secret, token: FakeToken)?,
+        in state: LoginState,
+        now: Duration
+    ) {
+        let isCurrent = isOfCurrentAttempt(answer.kind, number: answer.number)
+        lateAnswer = !isCurrent && state.isLoading ? (state.status, now) : nil
+        tokenToRevoke = nil
+        if answer.kind == .refresh {
+            let deadline = orphanedRenewals.removeValue(forKey: answer.number)
+            if let deadline, now < deadline { tokenToRevoke = access?.secret }
+        } else if isCurrent, let access {
+            attempt?.accepted = access.token.login
+        }
+    }
+}

@@ -1,0 +1,35 @@
+/// Watches a virtual clock for tasks that it does not count. Only test support sets one.
+@MainActor
+package final class Lookout {
+    private struct Sighting {
+        weak var trace: Trace?
+    }
+
+    /// Whether a task that is not counted has tried to park.
+    package internal(set) var hasSeenStrayPark: Bool = false
+    private var sightings: [Sighting] = []
+
+    package init() {}
+
+    /// Whether a `Task {}` has outlived the effect or the call that started it. It holds a copy of
+    /// that one's trace for exactly as long as it lives.
+    package var hasStrayTask: Bool {
+        sightings.removeAll { $0.trace == nil }
+        return sightings.contains { $0.trace.map { $0.job?.hasTask != true } ?? false }
+    }
+
+    /// Runs `body`, and keeps track of any task that it starts.
+    package func watch<Value>(_ body: () -> Value) -> Value {
+        Trace.$current.withValue(trace(for: nil), operation: body)
+    }
+
+    package func watchAll(during body: () async -> Void) async {
+        await Trace.$current.withValue(trace(for: nil), operation: body)
+    }
+
+    func trace(for job: Job?) -> Trace {
+        let trace = Trace(job: job)
+        sightings.append(Sighting(trace: trace))
+        return trace
+    }
+}

@@ -1,0 +1,42 @@
+/// Why a search cannot go on, or cannot be believed.
+enum Obstruction {
+    case wrongClock
+    case endlessLoop
+    case noProgress(limit: Duration)
+    case unseenWait(effect: String)
+    case strayTask
+    case outsideWork
+    case leak
+    case divergence
+
+    /// What was met, and what to do.
+    var reason: String {
+        switch self {
+        case .wrongClock:
+            "The store must use the clock that it is given."
+        case .endlessLoop:
+            "Stopped an endless loop of actions."
+        case .noProgress(let limit):
+            "An effect neither finished nor parked in \(limit) of real time. \(Self.waitOnTheClock)"
+        case .unseenWait(let effect):
+            "A task of \(effect) waits for something that the virtual clock cannot see, such as `Task.sleep`, "
+                + "a queue or another task. \(Self.waitOnTheClock) \(Self.optOut)"
+        case .strayTask:
+            "The app started a `Task`, which the explorer cannot put in order. Make it an effect, or "
+                + "a child task of one (`async let`, a task group). \(Self.optOut)"
+        case .outsideWork:
+            "Another thread, a queue or a real timer acted on the app. \(Self.waitOnTheClock) \(Self.optOut)"
+        case .leak:
+            "Something still holds the app after its effects were cancelled: a detached task, a queue, "
+                + "a real timer or a retain cycle. Make that work an effect. \(Self.optOut)"
+        case .divergence:
+            "The app is not deterministic: a fresh one went another way on this path. It must share "
+                + "nothing with other apps, and use no randomness or real time."
+        }
+    }
+
+    private static let waitOnTheClock: String =
+        "Wait with the clock's `sleep(for:)` or `park`, or on a `Stub`."
+    private static let optOut: String =
+        "To search all the same, but never completely, set `allowsUnseenWork`."
+}

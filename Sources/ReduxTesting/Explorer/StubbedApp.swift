@@ -1,0 +1,132 @@
+import Redux
+
+/// A store in front of some ``Stub``s, with its moves and its rules: all that most apps need for
+/// ``Explorer/init(timeLimit:makeApp:)``.
+@MainActor
+public struct StubbedApp<State, Action: Sendable>: Explorable {
+    /// One request of a stub finishing.
+    public struct Answer: Hashable, Sendable, CustomStringConvertible {
+        let stub: String
+        let number: Int
+        let failure: String?
+
+        /// The answer to the stub's request with this `number`, from 1; or its `failure`.
+        public init(_ stub: String, _ number: Int, failure: (any Error)? = nil) {
+            (self.stub, self.number) = (stub, number)
+            self.failure = failure.map { "\($0)" }
+        }
+
+        /// `page 1`, or `page 1 fails with offline`.
+        public var description: String {
+            "\(stub) \(number)" + (failure.map { " fails with \($0)" } ?? "")
+        }
+    }
+
+    /// The real store.
+    public let store: Store<State, Action>
+    /// The actions that a person can dispatch at any time.
+    public let moves: [Action]
+    /// Set it to go on past work that the explorer cannot see. Such a search is never complete.
+    public var allowsUnseenWork: Bool = false
+
+    let rules: [Rule<State>]
+    private var stubs: [any AnyStub] = []
+    private let memory: @MainActor () -> AnyHashable
+
+    /// Describes an app, and holds the requests of its stubs for the explorer to answer.
+    ///
+    /// - Parameters:
+    ///   - store: A store on the explorer's clock.
+    ///   - stubs: The fakes that its middleware calls, each with a name of its own.
+    ///   - moves: The actions that a person can dispatch at any time.
+    ///   - rules: What must always or sometimes hold of the state.
+    ///   - memory: Whatever else decides the future, such as a variable that a stub changes. The
+    ///     state, the effects, the pending requests and the counts up to 3 are known already.
+    public init<each Request, each Response>(
+        _ store: Store<State, Action>,
+        stubs: repeat Stub<each Request, each Response>,
+        moves: [Action],
+        rules: [Rule<State>],
+        memory: @escaping @MainActor () -> AnyHashable = { 0 }
+    ) {
+        (self.store, self.moves, self.rules, self.memory) = (store, moves, rules, memory)
+        for stub in repeat each stubs {
+            precondition(
+                !self.stubs.contains { $0.name == stub.name }, "Two stubs are named \(stub.name).")
+            stub.hold()
+            self.stubs.append(stub)
+        }
+    }
+
+    /// Every outcome of every request that the app is waiting for.
+    public var answers: [Answer] {
+        stubs.flatMap { stub in
+            stub.awaited.flatMap { request in
+                ([nil] + stub.failures).map { Answer(stub.name, request.number, failure: $0) }
+            }
+        }
+    }
+
+    /// The state, the stubs and the app's own memory.
+    public var situation: some Hashable {
+        [Fingerprint(store.state), .value(memory())]
+            + stubs.flatMap {
+                [.value(min($0.requestCount, 3)), .value($0.awaited.map(\.request))]
+            }
+    }
+
+    /// Dispatches the action.
+    public func make(_ move: Action) {
+        store.dispatch(move)
+    }
+
+    /// Releases the request.
+    public func deliver(_ answer: Answer) {
+        guard let stub = stubs.first(where: { $0.name == answer.stub }) else { return }
+        if let error = stub.failures.first(where: { "\($0)" == answer.failure }) {
+            stub.fail(with: error)
+        }
+        stub.release(number: answer.number)
+    }
+
+    /// Each of a stub's failures is a fault.
+    public func isFault(answer: Answer) -> Bool {
+        answer.failure != nil
+    }
+}
+
+extension Explorer {
+    /// Creates an explorer for an app that lists its own moves and rules.
+    ///
+    /// - Parameters:
+    ///   - timeLimit: The real time after which an effect that makes no progress counts as stuck.
+    ///   - makeApp: Builds a fresh app on the given virtual clock, with the same rules each time.
+    @MainActor
+    public init<State, Action>(
+        timeLimit: Duration = .seconds(10),
+        makeApp: @escaping @MainActor (EffectClock) -> App
+    ) where App == StubbedApp<State, Action> {
+        // A rule may refer to its own app's stubs, so each app is asked its own.
+        let rules = makeApp(.virtual()).rules.enumerated().map { index, rule in
+            Rule<App>(name: rule.name, scope: rule.scope) { $0.rules[index].holds($0.store.state) }
+        }
+        self.init(rules: rules, timeLimit: timeLimit, makeApp: makeApp)
+    }
+}
+
+/// A stub, whatever its types.
+@MainActor
+private protocol AnyStub {
+    var name: String { get }
+    var failures: [any Error] { get }
+    var requestCount: Int { get }
+    var awaited: [(number: Int, request: Fingerprint)] { get }
+    func fail(with error: any Error)
+    @discardableResult func release(number: Int?) -> Bool
+}
+
+extension Stub: AnyStub {
+    fileprivate var awaited: [(number: Int, request: Fingerprint)] {
+        pending.filter(\.isAwaited).map { ($0.number, Fingerprint($0.request)) }
+    }
+}

@@ -1,0 +1,69 @@
+import Redux
+import ReduxTesting
+import Testing
+
+@MainActor
+struct StubTests {
+    struct Offline: Error {}
+
+    let double = Stub<Int, Int>("double") { $0 * 2 }
+
+    func makeStore(calling stub: Stub<Int, Int>, clock: EffectClock = .virtual()) -> Store<
+        [Int], Int
+    > {
+        let ask = Middleware<[Int], Int>.before { number, _ in
+            number > 0
+                ? .run { send in
+                    try await send(-stub.call(number))
+                } catch: { _ in
+                    0
+                } : .none
+        }
+        return Store(
+            initialState: [], reducer: Reducer { if $1 <= 0 { $0.append(-$1) } }, middleware: [ask],
+            clock: clock)
+    }
+
+    @Test func `an answer takes its latency, on the clock of the store that asks`() async {
+        let store = makeStore(calling: double)
+        double.latency = .seconds(1)
+        store.dispatch(2)
+        await store.clock.advance(by: .milliseconds(999))
+        #expect(store.state.isEmpty && double.pending.map(\.request) == [2])
+        await store.clock.advance(by: .milliseconds(1))
+        #expect(store.state == [4] && double.pending.isEmpty)
+    }
+
+    @Test func `held requests can be reordered and failed`() async {
+        let store = makeStore(calling: double)
+        double.hold()
+        [1, 2, 3, 4].forEach(store.dispatch)
+        await store.clock.settle()
+        #expect(double.release(number: 3) && !double.release(number: 3))
+        double.fail(with: Offline())
+        double.release()
+        double.resume()
+        await store.clock.settle()
+        #expect(store.state == [6, 0, 4, 8] && double.requestCount == 4)
+    }
+
+    @Test func `a failure and a move before an answer are each one fault`() async {
+        let explorer = Explorer { clock in
+            let stub = Stub<Int, Int>("double", failures: [Offline()]) { $0 * 2 }
+            let store = makeStore(calling: stub, clock: clock)
+            return StubbedApp(
+                store, stubs: stub, moves: [1],
+                rules: [
+                    .always("Fine") {
+                        $0 != [0] || stub.requestCount != 2 || stub.pending.map(\.number) != [1]
+                    }
+                ])
+        }
+        #expect(await explorer.explore(faults: 1, depth: 6).verdict == .passed)
+        #expect(
+            await explorer.explore(faults: 2, depth: 6).verdict
+                == .broken(
+                    rule: "Fine",
+                    path: [.move(1), .move(1), .answer(.init("double", 2, failure: Offline()))]))
+    }
+}
