@@ -122,8 +122,9 @@ struct UnseenWorkTests {
 
     @Test(arguments: Child.allCases)
     func `child tasks are explored: the bug is found, and its fix passes`(style: Child) async {
-        guard case .broken(_, let path) = await explore(ask(by: style)).verdict else {
-            Issue.record("The bug was not found")
+        let verdict = await explore(ask(by: style)).verdict
+        guard case .broken(_, let path) = verdict else {
+            Issue.record("The verdict was \(verdict)")
             return
         }
         #expect(path.count == (style == .twoAtOnce ? 5 : 3))

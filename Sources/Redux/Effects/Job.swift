@@ -55,7 +55,7 @@ package final class Job {
             return "the effect \"\(id)\""
         }
         if case .action(let action) = work { return "the delayed action \(action)" }
-        return "asynchronous work"
+        return "an effect with no id"
     }
 
     package var isListener: Bool {

@@ -29,7 +29,6 @@ final class Parking {
     @usableFromInline
     func wait(onceParked: () -> Void) async {
         job?.parkedCount += 1
-        defer { job?.parkedCount -= 1 }
         await withTaskCancellationHandler {
             await withUnsafeContinuation { continuation in
                 self.continuation = continuation
@@ -45,7 +44,11 @@ final class Parking {
     @usableFromInline
     func end() {
         guard let continuation = continuation.take() else { return }
-        guard let job, !job.clock.turns.beginIfFree() else { return continuation.resume() }
-        job.clock.turns.enqueue(job) { continuation.resume() }
+        guard let job else { return continuation.resume() }
+        func resume() {
+            job.parkedCount -= 1
+            continuation.resume()
+        }
+        if job.clock.turns.beginIfFree() { resume() } else { job.clock.turns.enqueue(job, resume) }
     }
 }
