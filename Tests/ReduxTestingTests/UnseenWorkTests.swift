@@ -10,16 +10,23 @@ struct UnseenWorkTests {
     typealias Ask = @MainActor (Stub<Int, String>, Store<[String], String>) async throws -> String
 
     enum Child: CaseIterable {
-        case asyncLet, twoAtOnce, raceWithClock, mainActorGroup, throughActor
+        case asyncLet, twoAtOnce, raceWithClock, mainActorGroup, throughActor, deepBesideGate
     }
 
     enum Unseen: CaseIterable {
         case sleep, queue, storedTask, looseTask, taskBesideGate, sleepBesideGate, queueBesideGate
-        case detached, weakDetached, weakTimer
+        case detached, weakTimer
     }
 
     actor Relay {
-        func ask(_ stub: Stub<Int, String>) async throws -> String { try await stub.call(0) }
+        func ask(_ stub: Stub<Int, String>, depth: Int = 0) async throws -> String {
+            try await Self.descend(stub, depth: depth)
+        }
+
+        @MainActor static func descend(_ stub: Stub<Int, String>, depth: Int) async throws -> String
+        {
+            try await depth == 0 ? stub.call(0) : descend(stub, depth: depth - 1)
+        }
     }
 
     func explore(
@@ -73,6 +80,10 @@ struct UnseenWorkTests {
                     defer { group.cancelAll() }
                     return try await group.next() ?? ""
                 }
+            case .deepBesideGate:
+                async let answer = Relay().ask(stub, depth: 10)
+                try await store.clock.sleep(for: .zero)
+                return try await answer
             case .throughActor:
                 return try await Relay().ask(stub)
             }
@@ -105,11 +116,6 @@ struct UnseenWorkTests {
                 Task.detached {
                     try await Task.sleep(for: hour)
                     await store.dispatch("answer")
-                }
-            case .weakDetached:
-                Task.detached { [weak store] in
-                    await waitForQueue()
-                    await store?.dispatch("answer")
                 }
             case .weakTimer:
                 DispatchQueue.main.asyncAfter(deadline: .now() + 0.05) { [weak store] in

@@ -46,7 +46,9 @@ package final class Interpreter<App: ConsoleApp> {
     }
 
     func execute(_ line: [UInt8]) throws -> Sequel {
-        switch try parse(line) {
+        let instruction: Instruction<App>?
+        do { instruction = try grammar.parse(line) } catch { throw hinting(error) }
+        switch instruction {
         case nil: break
         case .dispatch(let action): dispatch(action)
         case .perform(let body): try body(self)
@@ -57,15 +59,12 @@ package final class Interpreter<App: ConsoleApp> {
         return .nothing
     }
 
-    private func parse(_ line: [UInt8]) throws(Failure) -> Instruction<App>? {
-        do {
-            return try grammar.parse(line)
-        } catch {
-            guard error.resemblesNoCommand, let hint = App.nextStep(in: store.state) else {
-                throw error
-            }
-            throw Failure("unknown command; \(hint)")
+    /// Points a line that is like no command to what the state is waiting for, if anything.
+    private func hinting(_ failure: Failure) -> Failure {
+        guard failure.resemblesNoCommand, let hint = App.nextStep(in: store.state) else {
+            return failure
         }
+        return Failure("unknown command; \(hint)")
     }
 
     /// Dispatches a command's action even if it does not apply, so that the reducer is the one

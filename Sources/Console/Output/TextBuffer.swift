@@ -120,21 +120,7 @@ extension String {
 
     /// A quick test for the usual text, which needs no quotes or escapes: `(` to `~`, less `\`.
     fileprivate var isPlainWord: Bool {
-        utf8.withContiguousStorageIfAvailable { bytes in
-            let bytes = UnsafeRawBufferPointer(bytes)
-            var index = 0
-            // Eight at a time. A byte that is too low, too high or a backslash sets its top bit.
-            let ones: UInt64 = 0x0101_0101_0101_0101
-            while index + 8 <= bytes.count {
-                let word = bytes.loadUnaligned(fromByteOffset: index, as: UInt64.self)
-                let flags =
-                    word | (word &- 0x28 * ones) | (word &+ ones) | ((word ^ (0x5C * ones)) &- ones)
-                if flags & (0x80 * ones) != 0 { return false }
-                index += 8
-            }
-            return !bytes.isEmpty
-                && bytes[index...].allSatisfy { (0x28...0x7E).contains($0) && $0 != 0x5C }
-        } ?? false
+        !isEmpty && isASCII(from: "(", except: "\\")
     }
 }
 

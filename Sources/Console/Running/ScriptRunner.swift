@@ -91,6 +91,7 @@ struct ScriptRunner<App: ConsoleApp> {
         return nil
     }
 
+    @inline(__always)
     private func nextLine(from reader: inout LineReader) throws -> [UInt8]? {
         do { return try reader.next() } catch { return try grammar.salvage(error) }
     }

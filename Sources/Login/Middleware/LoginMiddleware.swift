@@ -38,8 +38,8 @@ extension Effect<LoginAction> {
         run(timeout: requestTimeout, call) { error in
             failure(LoginError(error))
         }
-        .remembering(only: variant)
         .cancellable(id: id)
+        .remembering(only: variant)
     }
 
     /// Tells the server of a logout. The user is signed out already, whatever becomes of it.

@@ -20,11 +20,12 @@ final class CommentHint {
     }
 
     func note(_ action: LoginAction, in old: LoginState) {
+        guard suspect != nil else { return }
         switch action {
         case .loginFailed(.invalidCredentials) where old.password == suspect:
             warn(of: "password")
         case .codeSubmitted(let code) where code != suspect: suspect = nil
-        case .codeFailed(.invalidCode) where suspect != nil: warn(of: "code")
+        case .codeFailed(.invalidCode): warn(of: "code")
         default: break
         }
     }

@@ -14,7 +14,7 @@ package final class Job {
     package let work: Work
     package let traits: EffectTraits
     package let serial: Int
-    /// The effect that started this one itself, and not by an action. Only a lookout needs it.
+    /// The effect that started this one itself, and not by an action. Only the explorer needs it.
     package let parentSerial: Int?
     let clock: EffectClock
     /// Where its registry keeps it.
@@ -41,7 +41,7 @@ package final class Job {
         self.serial = serial
         self.registry = registry
         clock = registry.clock
-        parentSerial = clock.lookout == nil ? nil : Job.current?.serial
+        parentSerial = registry.isExplored ? Job.current?.serial : nil
     }
 
     /// The job that the calling task belongs to.
@@ -81,8 +81,9 @@ package final class Job {
 
     @usableFromInline
     func setTimer(after delay: Duration, fire: @escaping @MainActor () -> Void) {
-        timer = clock.schedule(after: delay, fire)
-        timer?.owner = self
+        let timer = clock.schedule(after: delay, fire)
+        if registry.isExplored { timer.owner = self }
+        self.timer = timer
     }
 
     func restartTimer() {

@@ -3,6 +3,7 @@
 @usableFromInline
 final class JobRegistry {
     let clock: EffectClock
+    @usableFromInline let isExplored: Bool
     /// In no order. Each job knows its place, so that it can leave in constant time.
     #if !DEBUG
         @exclusivity(unchecked)
@@ -19,14 +20,13 @@ final class JobRegistry {
     @usableFromInline
     init(clock: EffectClock) {
         self.clock = clock
+        isExplored = clock.turns.conductor != nil
     }
 
     /// Oldest first.
     var all: [Job] {
         jobs.sorted { $0.serial < $1.serial }
     }
-
-    @usableFromInline var isExplored: Bool { clock.turns.conductor != nil }
 
     var changeCount: Int { 2 * nextSerial - jobs.count }
 

@@ -18,6 +18,9 @@ public final class EffectClock {
     private var timers = TimerQueue()
     private var alarm: (timer: TimerQueue.Timer, task: Task<Void, Never>)?
     package let turns: Turns
+    #if !DEBUG
+        @exclusivity(unchecked)
+    #endif
     package var lookout: Lookout?
 
     private init(isVirtual: Bool, now: Duration) {

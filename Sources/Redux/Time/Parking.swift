@@ -4,23 +4,23 @@
 final class Parking {
     /// The effect whose turn ends while the task waits; `nil` if the task is not counted.
     private let job: Job?
+    private var isCancelled: Bool = false
     private var continuation: UnsafeContinuation<Void, Never>?
 
     @usableFromInline
     init(on clock: EffectClock) throws {
         try Task.checkCancellation()
-        let owner = Job.current.flatMap { $0.clock === clock ? $0 : nil }
-        let isCounted =
-            owner.map { $0.ownsCurrentTask || clock.turns.countsCurrentChildTask } ?? false
-        job = isCounted && owner?.isListener == false ? owner : nil
-        guard clock.isVirtual, !isCounted, owner?.isListener != true else { return }
-        // The explorer ends its search for any such task, and must not send the app down its `catch`.
-        if clock.turns.conductor != nil {
-            clock.lookout?.hasSeenStrayPark = true
-        } else if owner?.isLive == true {
-            clock.lookout?.hasSeenStrayPark = true
-            throw EffectError.parkedInChildTask
+        guard let owner = Job.current, owner.clock === clock else {
+            job = nil
+            if clock.turns.conductor != nil { clock.lookout?.hasSeenStrayPark = true }
+            return
         }
+        let isCounted = owner.ownsCurrentTask || clock.turns.countsCurrentChildTask
+        job = isCounted && !owner.isListener ? owner : nil
+        guard !isCounted, !owner.isListener, clock.isVirtual, owner.isLive else { return }
+        clock.lookout?.hasSeenStrayPark = true
+        // The explorer ends its search for such a task, and must not send the app down its `catch`.
+        if clock.turns.conductor == nil { throw EffectError.parkedInChildTask }
     }
 
     var isAwaited: Bool { continuation != nil }
@@ -28,16 +28,21 @@ final class Parking {
     /// Suspends until ``end()``, or until the task is cancelled.
     @usableFromInline
     func wait(onceParked: () -> Void) async {
-        job?.parkedCount += 1
         await withTaskCancellationHandler {
             await withUnsafeContinuation { continuation in
+                // Getting here can take a hop, in which the handler has found nothing to wake.
+                guard !isCancelled else { return continuation.resume() }
                 self.continuation = continuation
+                job?.parkedCount += 1
                 onceParked()
                 job?.clock.turns.end()
             }
         } onCancel: {
             // At once when a store cancels an effect, so that its turn is counted.
-            System.onMainActor { self.end() }
+            System.onMainActor {
+                self.isCancelled = true
+                self.end()
+            }
         }
     }
 

@@ -16,6 +16,9 @@ package final class Turns {
 
     /// If set, it is handed each turn to begin, and judges for itself when that has ended. So an
     /// effect's child tasks can park too.
+    #if !DEBUG
+        @exclusivity(unchecked)
+    #endif
     package var conductor: (@MainActor (Job, _ wake: @escaping @MainActor () -> Void) -> Void)?
 
     /// Only in virtual time, where effects also run one at a time.

@@ -10,11 +10,25 @@ extension Unicode.Scalar {
 
 extension String {
     /// Whether every character is from `lowest` to `~`: the usual text, in which nothing can hide.
-    @inlinable
-    package func isASCII(from lowest: Unicode.Scalar) -> Bool {
+    @inlinable @inline(__always)
+    package func isASCII(from lowest: Unicode.Scalar, except excluded: Unicode.Scalar = "\0")
+        -> Bool
+    {
         var text = self
-        let lowest = UInt8(ascii: lowest)
-        // With no early exit, the loop is vectorised.
-        return text.withUTF8 { $0.reduce(0) { Swift.max($0, $1 &- lowest) } } < 0x7F - lowest
+        let (lowest, excluded) = (UInt8(ascii: lowest), UInt8(ascii: excluded))
+        let ones: UInt64 = 0x0101_0101_0101_0101
+        return text.withUTF8 { bytes in
+            // Eight at a time. A byte that is too low, too high or excluded sets its top bit.
+            let whole = bytes.count & ~7
+            for offset in stride(from: 0, to: whole, by: 8) {
+                let word = UnsafeRawBufferPointer(bytes).loadUnaligned(
+                    fromByteOffset: offset, as: UInt64.self)
+                let flags =
+                    word | (word &- UInt64(lowest) &* ones) | (word &+ ones)
+                    | ((word ^ (UInt64(excluded) &* ones)) &- ones)
+                if flags & (0x80 &* ones) != 0 { return false }
+            }
+            return bytes[whole...].allSatisfy { (lowest...0x7E).contains($0) && $0 != excluded }
+        }
     }
 }

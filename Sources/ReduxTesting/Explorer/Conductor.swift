@@ -6,10 +6,9 @@ import Redux
 /// both are quiet, each task has ended, is parked, or waits for something that cannot be seen.
 @MainActor
 final class Conductor {
-    /// Work that is only on the main queue cannot be seen, so it is waited for by rounds. Each
-    /// level of main-actor tasks that start one another takes one.
-    private static let quietRounds: Int = 3
     private static let turnLimit: Int = 100_000
+    /// How often to find the main thread quiet before an effect counts as waiting for something else.
+    private static let quietLimit: Int = 100
 
     let clock = EffectClock.virtual()
     /// Whether work that cannot be seen is an obstruction. If not, it is waited for.
@@ -73,10 +72,6 @@ final class Conductor {
         return lookout.watch(body)
     }
 
-    func letMainQueueRun() async {
-        await System.letMainQueueRun(rounds: Self.quietRounds)
-    }
-
     /// Hands the clock back to itself, so that tasks that are still out there can end.
     func retire() {
         (clock.turns.conductor, clock.turns.isEager) = (nil, false)
@@ -88,13 +83,13 @@ final class Conductor {
     /// Runs the lane until it is empty, and `job` has ended or parked.
     private func runLane(for job: Job?) async {
         let deadline = ContinuousClock.now + timeLimit
-        var (quietCount, patience) = (0, 20)
+        var (quietCount, patience) = (0, 2 * Self.quietLimit)
         while true {
             let before = progress
             clock.turns.lane?.drain()
             guard isLaneBusy || job?.isBetweenGates == true else { return }
             quietCount = progress == before ? quietCount + 1 : 0
-            if let job, isStrict, quietCount > 10 {
+            if let job, isStrict, quietCount > Self.quietLimit {
                 obstruction = .unseenWait(effect: job.name)
                 return
             }
@@ -104,8 +99,8 @@ final class Conductor {
                 obstruction = .noProgress(limit: timeLimit)
                 return
             }
-            await letMainQueueRun()
-            if quietCount > 10 { try? await Task.sleep(for: .milliseconds(1)) }
+            await System.letMainQueueRun(rounds: 8)
+            if quietCount > Self.quietLimit { try? await Task.sleep(for: .milliseconds(1)) }
         }
     }
 }

@@ -87,7 +87,9 @@ final class Trial<App: Explorable> {
         guard needsWatching, mayLinger else { return false }
         for round in 0..<1000 where conductor.obstruction == nil {
             let before = signsOfLife
-            await conductor.letMainQueueRun()
+            // Work on the main queue cannot be seen, only waited for. A task that comes back there
+            // from an actor takes a round for each asynchronous call and return, until it parks.
+            await System.letMainQueueRun(rounds: didRunTasks ? 64 : 3)
             if signsOfLife == before, !conductor.hasWork { return round > 0 }
             await conductor.advance(by: .zero)
         }
@@ -142,7 +144,7 @@ final class Trial<App: Explorable> {
         guard wasStrict, isSound, needsWatching else { return nil }
         if hadHiddenWait { return .unseenWait(effect: "an effect") }
         // What a cancellation handler starts may need a moment to end.
-        for _ in 0..<10 where conductor.hasStrayTask {
+        for _ in 0..<10 where conductor.hasStrayTask || jobs.contains(where: { $0.hasTask }) {
             await finishStep()
         }
         return conductor.finding
