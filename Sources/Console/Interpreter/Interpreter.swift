@@ -46,9 +46,7 @@ package final class Interpreter<App: ConsoleApp> {
     }
 
     func execute(_ line: [UInt8]) throws -> Sequel {
-        let instruction: Instruction<App>?
-        do { instruction = try grammar.parse(line) } catch { throw hinting(error) }
-        switch instruction {
+        switch try grammar.parse(line) {
         case nil: break
         case .dispatch(let action): dispatch(action)
         case .perform(let body): try body(self)
@@ -59,12 +57,12 @@ package final class Interpreter<App: ConsoleApp> {
         return .nothing
     }
 
-    /// Points a line that is like no command to what the state is waiting for, if anything.
-    private func hinting(_ failure: Failure) -> Failure {
-        guard failure.resemblesNoCommand, let hint = App.nextStep(in: store.state) else {
-            return failure
+    /// Reports an error, and points a line that is like no command to what the state is waiting for.
+    func report(_ error: any Error) {
+        guard Failure(error).resemblesNoCommand, let hint = App.nextStep(in: store.state) else {
+            return host.report(error)
         }
-        return Failure("unknown command; \(hint)")
+        host.report(Failure("unknown command; \(hint)"))
     }
 
     /// Dispatches a command's action even if it does not apply, so that the reducer is the one

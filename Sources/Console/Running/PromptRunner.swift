@@ -68,7 +68,7 @@ final class PromptRunner<App: ConsoleApp> {
             do {
                 return try await run(line)
             } catch {
-                interpreter.host.report(error)
+                interpreter.report(error)
             }
         }
         return true

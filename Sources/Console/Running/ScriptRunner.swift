@@ -81,7 +81,7 @@ struct ScriptRunner<App: ConsoleApp> {
                     throw Failure("\(label): TEXT is missing; only the prompt can ask for it")
                 }
             } catch {
-                host.report(error)
+                interpreter.report(error)
                 // A script that cannot be read ends, even with `--keep-going`.
                 if isReading, error is FileError { break }
             }
