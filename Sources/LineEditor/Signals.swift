@@ -9,9 +9,9 @@ enum Signals {
     private nonisolated(unsafe) static var pipeInput: Int32 = -1
 
     private static let forwarded: [Int32] = [SIGINT, SIGTSTP, SIGCONT, SIGWINCH]
-    /// Not SIGTERM, after which the program may go on for a while. It calls ``abandonTerminal()``.
+    /// Not SIGHUP or SIGTERM, after which the program may go on for a while. It calls ``abandonTerminal()``.
     private static let fatal: [Int32] = [
-        SIGHUP, SIGQUIT, SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU,
+        SIGQUIT, SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU,
         SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE, SIGSEGV,
     ]
 
@@ -27,7 +27,7 @@ enum Signals {
             signal(number, forward)
         }
         for number in fatal {
-            // One that is ignored, as under `nohup`, ends nothing, so the modes must stay.
+            // One that is ignored ends nothing, so the modes must stay.
             let earlier = signal(number, restoreAndPassOn)
             if unsafeBitCast(earlier, to: Int.self) == unsafeBitCast(SIG_IGN, to: Int.self) {
                 signal(number, SIG_IGN)

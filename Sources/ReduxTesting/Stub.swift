@@ -51,7 +51,9 @@ public final class Stub<Request: Sendable, Response: Sendable> {
 
     /// Sends a request, and waits for its answer.
     public func call(_ request: Request) async throws -> Response {
-        try await desk.send(request, latency: latency, on: nil)
+        let clock = EffectClock.current
+        if !desk.isHolding { clock.lookout?.unheldStub = name }
+        return try await desk.send(request, latency: latency, on: clock)
     }
 
     /// Makes the next answer fail. Several failures queue up.

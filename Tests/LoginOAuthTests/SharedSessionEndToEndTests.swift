@@ -125,7 +125,7 @@ final class SharedSessionEndToEndTests {
         #expect(!folder.names.contains { $0.hasPrefix(".s.") })
     }
 
-    @Test(arguments: [("INT", 130), ("TERM", 143)])
+    @Test(arguments: [("INT", 130), ("TERM", 143), ("HUP", 129)])
     func `a signal during a renewal saves its answer first`(signal: String, status: Int)
         async throws
     {

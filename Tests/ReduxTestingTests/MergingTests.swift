@@ -1,3 +1,4 @@
+import Foundation
 import Redux
 import ReduxTesting
 import TestSupport
@@ -103,6 +104,49 @@ struct MergingTests {
             saved += plain.stateCount - merged.stateCount
         }
         #expect(lengths == [nil, 2, 3, 4] && saved > 0)
+    }
+
+    struct Item: Hashable {
+        var quantity = 0
+        static func == (_: Item, _: Item) -> Bool { true }
+        func hash(into _: inout Hasher) {}
+    }
+
+    final class Settings {
+        let ratio = Double.nan
+        weak var owner: Settings?
+        init() { owner = self }
+    }
+
+    /// Counts taps up to 3, with something else in the state.
+    private func count<Extra>(beside extra: @escaping () -> Extra, upTo limit: Int) -> Explorer<
+        StubbedApp<(items: [Item], extra: Extra), Int>
+    > {
+        Explorer { clock in
+            let reducer = Reducer<(items: [Item], extra: Extra), Int> {
+                $0.items[0].quantity = min($0.items[0].quantity + $1, 3)
+            }
+            return StubbedApp(
+                Store(initialState: ([Item()], extra()), reducer: reducer, clock: clock),
+                moves: [1],
+                rules: [.always("Few") { $0.items[0].quantity <= limit }])
+        }
+    }
+
+    @Test func `states are compared by their fields, whatever their own equality says`() async {
+        #expect(
+            await count(beside: Settings.init, upTo: 1).explore(faults: 0).verdict
+                == .broken(rule: "Few", path: [.move(1), .move(1)]))
+        let result = await count(beside: Settings.init, upTo: 3).explore(faults: 0)
+        #expect(result.isComplete && result.stateCount == 4)
+    }
+
+    @Test func `a state that never repeats can be searched only to a depth`() async {
+        let (withID, withClosure) = (
+            count(beside: UUID.init, upTo: 3), count(beside: { { 0 } }, upTo: 3)
+        )
+        #expect(await withID.explore(faults: 0).verdict.reason?.contains("could never end") == true)
+        #expect(await withClosure.explore(depth: 5).verdict == .passed)
     }
 
     enum Pending {

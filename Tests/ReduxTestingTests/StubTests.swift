@@ -66,4 +66,41 @@ struct StubTests {
                     rule: "Fine",
                     path: [.move(1), .move(1), .answer(.init("double", 2, failure: Offline()))]))
     }
+
+    struct Status: Error, CustomStringConvertible {
+        let code: Int
+        var description: String { "failed" }
+    }
+
+    @Test func `failures that print alike are each tried`() async {
+        let explorer = Explorer { clock in
+            let stub = Stub<Int, Int>("s", failures: [Status(code: 500), Status(code: 401)]) { $0 }
+            let ask = Middleware<Int, Int>.onStart { _ in
+                .run { _ in
+                    _ = try await stub.call(0)
+                } catch: {
+                    ($0 as? Status)?.code ?? 0
+                }
+            }
+            let store = Store(
+                initialState: 0, reducer: Reducer { $0 = $1 }, middleware: [ask], clock: clock)
+            return StubbedApp(
+                store, stubs: stub, moves: [], rules: [.always("Allowed") { $0 != 401 }])
+        }
+        #expect(
+            await explorer.explore(faults: 1).verdict
+                == .broken(
+                    rule: "Allowed", path: [.answer(.init("s", 1, failure: Status(code: 401)))]))
+        #expect(
+            await explorer.replay([.answer(.init("s", 2))]).verdict.reason?.contains(
+                "cannot be taken") == true)
+    }
+
+    @Test func `a stub that is not listed is no pass`() async {
+        let explorer = Explorer { clock in
+            StubbedApp(
+                makeStore(calling: Stub("forgotten") { $0 }, clock: clock), moves: [1], rules: [])
+        }
+        #expect(await explorer.explore(depth: 2).verdict.reason?.contains("\"forgotten\"") == true)
+    }
 }

@@ -2,7 +2,7 @@ import Foundation
 import LineEditor
 import Synchronization
 
-/// Ends the program on SIGINT (130) or SIGTERM (143), but not while that would lose something.
+/// Ends the program on SIGHUP (129), SIGINT (130) or SIGTERM (143), but not while that would lose something.
 /// A second signal ends it at once.
 ///
 /// The state is global because a signal handler can reach nothing else.
@@ -24,6 +24,11 @@ package enum Interruption {
         signal(SIGXFSZ, SIG_IGN)
         for number in [SIGINT, SIGTERM] {
             signal(number) { Interruption.receive($0) }
+        }
+        // Unless it is ignored, as under `nohup`.
+        let earlier = signal(SIGHUP) { Interruption.receive($0) }
+        if unsafeBitCast(earlier, to: Int.self) == unsafeBitCast(SIG_IGN, to: Int.self) {
+            signal(SIGHUP, SIG_IGN)
         }
     }
 
@@ -50,7 +55,10 @@ package enum Interruption {
     }
 
     private static func receive(_ number: Int32) {
-        if signalNumber.exchange(number, ordering: .sequentiallyConsistent) != 0 { leave() }
+        // A terminal that closes can send two hang-ups, and neither is anyone's impatience.
+        if signalNumber.exchange(number, ordering: .sequentiallyConsistent) != 0, number != SIGHUP {
+            leave()
+        }
         leaveIfDue()
     }
 

@@ -44,7 +44,7 @@ public final class EffectClock {
     }
 
     /// That of the calling effect; outside any, a real one.
-    @usableFromInline static var current: EffectClock { Job.current?.clock ?? .real() }
+    @usableFromInline package static var current: EffectClock { Job.current?.clock ?? .real() }
 
     /// The time since the start of 1970, UTC. It never goes back.
     public var now: Duration {

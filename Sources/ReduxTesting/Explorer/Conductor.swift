@@ -38,6 +38,7 @@ final class Conductor {
 
     /// What has been met so far. Ask only once the main queue has had its rounds.
     var finding: Obstruction? {
+        if let name = clock.lookout?.unheldStub { return .unlistedStub(name) }
         guard isStrict else { return obstruction }
         if clock.lookout?.hasSeenStrayPark == true || hasStrayTask { return .strayTask }
         return obstruction ?? (clock.turns.lane?.wasWokenFromOutside == true ? .outsideWork : nil)

@@ -52,14 +52,14 @@ public struct Explorer<App: Explorable>: Sendable {
     ///
     /// - Parameters:
     ///   - faults: The most faults in a path.
-    ///   - depth: The most steps in a path.
+    ///   - depth: The most steps in a path, in case the app's situations have no end.
     ///   - stateLimit: The most situations to keep.
     ///   - progress: Called now and then with the depth being searched and the situations so far.
     /// - Returns: The same result on every run.
     @MainActor
     public func explore(
         faults: Int,
-        depth: Int = .max,
+        depth: Int = 200,
         stateLimit: Int = 1_000_000,
         progress: (_ depth: Int, _ stateCount: Int) -> Void = { _, _ in }
     ) async -> Exploration<Step> {
@@ -76,7 +76,11 @@ public struct Explorer<App: Explorable>: Sendable {
         var taken: [Step] = []
         await trial.finishStep()
         for step in path where trial.failure(at: taken) == nil {
-            await trial.take(step)
+            if trial.offers(step) {
+                await trial.take(step)
+            } else {
+                trial.conductor.obstruction = .impossibleStep
+            }
             taken.append(step)
         }
         let verdict = trial.failure(at: taken) ?? .passed

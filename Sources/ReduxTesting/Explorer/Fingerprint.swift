@@ -15,25 +15,45 @@ indirect enum Fingerprint: Hashable {
     }
 
     init(_ value: Any) {
-        if let hashable = value as? any Hashable {
-            self = .value(AnyHashable(hashable))
-            return
-        }
+        self.init(value, inside: [])
+    }
+
+    /// It looks inside before it trusts `==`, which often compares only an id.
+    private init(_ value: Any, inside objects: [ObjectIdentifier]) {
         let mirror = Mirror(reflecting: value)
         let type = ObjectIdentifier(mirror.subjectType)
-        let children = mirror.children.lazy.map { Fingerprint($0.value) }
+        func parts(inside objects: [ObjectIdentifier]) -> Fingerprint {
+            let children = sequence(first: mirror) { $0.superclassMirror }.flatMap(\.children)
+            return .parts(
+                type: type, labels: children.map(\.label),
+                children.map { Fingerprint($0.value, inside: objects) })
+        }
+        // A mirror of the type's own may leave anything out, as a `Secret`'s does.
+        let isPlain = !(value is any CustomReflectable)
         switch mirror.displayStyle {
         case .dictionary, .set:
-            self = .unordered(Set(children))
-        case .enum where mirror.children.isEmpty:
+            self = .unordered(Set(mirror.children.map { Fingerprint($0.value, inside: objects) }))
+        case .optional, .collection, .tuple:
+            self = parts(inside: objects)
+        case .enum where isPlain && mirror.children.isEmpty:
             self = .parts(type: type, labels: [Self.nameOfCase(value)], [])
-        case .optional, .collection, .tuple,
-            .struct where !(value is any CustomReflectable),
-            .enum where !(value is any CustomReflectable):
-            self = .parts(type: type, labels: mirror.children.map(\.label), Array(children))
+        case .struct where isPlain, .enum where isPlain:
+            self = parts(inside: objects)
+        case .class where isPlain && !mirror.children.isEmpty && objects.count < 4:
+            let object = ObjectIdentifier(value as AnyObject)
+            self =
+                objects.firstIndex(of: object).map { .value($0) }
+                ?? parts(inside: objects + [object])
         default:
-            self = .incomparable(Identity())
+            self = Self.leaf(value)
         }
+    }
+
+    private static func leaf(_ value: Any) -> Fingerprint {
+        guard let hashable = value as? any Hashable else { return .incomparable(Identity()) }
+        let leaf = AnyHashable(hashable)
+        // Not a number equals nothing, not even itself.
+        return .value(leaf == leaf ? leaf : "\(value)")
     }
 
     /// A description of the type's own may be the same for two cases, but their bytes are not.

@@ -8,6 +8,9 @@ enum Obstruction {
     case outsideWork
     case leak
     case divergence
+    case unsteadySituation
+    case impossibleStep
+    case unlistedStub(String)
 
     /// What was met, and what to do.
     var reason: String {
@@ -29,6 +32,13 @@ enum Obstruction {
         case .leak:
             "Something still holds the app after its effects were cancelled: a detached task, a queue, "
                 + "a real timer or a retain cycle. Make that work an effect. \(Self.optOut)"
+        case .impossibleStep:
+            "The last step of this path cannot be taken: there is no such request, or the time is negative."
+        case .unlistedStub(let name):
+            "The stub \"\(name)\" answers by itself, so its answers are not put in order. List it in `stubs`, or hold it."
+        case .unsteadySituation:
+            "The situation differs between two fresh apps on this path, so the search could never end. "
+                + "It may hold a UUID, a date or a closure. Leave that out, or search with `explore(depth:)`."
         case .divergence:
             "The app is not deterministic: a fresh one went another way on this path. It must share "
                 + "nothing with other apps, and use no randomness or real time."

@@ -74,6 +74,12 @@ final class Search<App: Explorable> {
             await trial?.end()
             throw stuck(.divergence, at: route)
         }
+        if faultLimit < .max, trial?.needsWatching == true,
+            trial?.app.situation != route.moment?.key.situation
+        {
+            await trial?.end()
+            throw stuck(.unsteadySituation, at: route)
+        }
         route.nextSteps = steps
         for index in steps.indices {
             let next = Route(taking: index, after: route)
@@ -157,7 +163,7 @@ final class Search<App: Explorable> {
         switch await explorer.replay(path).verdict {
         case .broken(rule, let again) where again.count == path.count:
             return Ending(verdict: failure)
-        case .stuck(let reason, let path):
+        case .stuck(let reason, let path) where reason != Obstruction.impossibleStep.reason:
             return Ending(verdict: .stuck(reason: reason, path: path))
         default: return stuck(.divergence, at: route)
         }

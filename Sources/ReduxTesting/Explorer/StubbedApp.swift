@@ -5,15 +5,24 @@ import Redux
 @MainActor
 public struct StubbedApp<State, Action: Sendable>: Explorable {
     /// One request of a stub finishing.
-    public struct Answer: Hashable, Sendable, CustomStringConvertible {
+    public struct Answer: Equatable, Sendable, CustomStringConvertible {
         let stub: String
         let number: Int
-        let failure: String?
+        let failure: (any Error)?
 
         /// The answer to the stub's request with this `number`, from 1; or its `failure`.
         public init(_ stub: String, _ number: Int, failure: (any Error)? = nil) {
-            (self.stub, self.number) = (stub, number)
-            self.failure = failure.map { "\($0)" }
+            (self.stub, self.number, self.failure) = (stub, number, failure)
+        }
+
+        /// Failures are compared by what they hold, not by how they print.
+        public static func == (left: Answer, right: Answer) -> Bool {
+            guard left.stub == right.stub, left.number == right.number else { return false }
+            let (first, second) = (
+                Fingerprint(left.failure as Any), Fingerprint(right.failure as Any)
+            )
+            let isComparable = first == Fingerprint(left.failure as Any)
+            return isComparable ? first == second : left.description == right.description
         }
 
         /// `page 1`, or `page 1 fails with offline`.
@@ -83,9 +92,7 @@ public struct StubbedApp<State, Action: Sendable>: Explorable {
     /// Releases the request.
     public func deliver(_ answer: Answer) {
         guard let stub = stubs.first(where: { $0.name == answer.stub }) else { return }
-        if let error = stub.failures.first(where: { "\($0)" == answer.failure }) {
-            stub.fail(with: error)
-        }
+        if let error = answer.failure { stub.fail(with: error) }
         stub.release(number: answer.number)
     }
 

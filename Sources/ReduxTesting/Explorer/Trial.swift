@@ -117,6 +117,18 @@ final class Trial<App: Explorable> {
         return restoreApp()
     }
 
+    /// Whether `step` is one that this app could take now, as far as that can be told.
+    func offers(_ step: Step) -> Bool {
+        func isListed<Answer: Equatable>(_ answer: Answer) -> Bool {
+            app.answers.contains { $0 as? Answer == answer }
+        }
+        return switch step {
+        case .move: true
+        case .answer(let answer): (answer as? any Equatable).map { isListed($0) } ?? true
+        case .wait(let duration): duration >= .zero
+        }
+    }
+
     /// Why the search must end at this moment, if it must.
     func failure(at path: @autoclosure () -> [Step]) -> Exploration<Step>.Verdict? {
         if let finding = conductor.finding { return .stuck(reason: finding.reason, path: path()) }
@@ -152,15 +164,17 @@ final class Trial<App: Explorable> {
 
     /// Changes when anything happens to the app.
     var signsOfLife: SignsOfLife {
-        SignsOfLife(
+        let situation = app.situation
+        return SignsOfLife(
             counts: [
                 actions.count, conductor.progress, app.store.effectChanges, app.answers.count,
             ],
-            situation: app.situation)
+            // One that holds a closure, say, differs each time that it is read.
+            situation: situation == app.situation ? situation : nil)
     }
 
     struct SignsOfLife: Equatable {
         let counts: [Int]
-        let situation: App.Situation
+        let situation: App.Situation?
     }
 }
