@@ -19,6 +19,7 @@ let package = Package(
         .library(name: "Login", targets: ["Login"]),
         .library(name: "LoginOAuth", targets: ["LoginOAuth"]),
         .library(name: "LoginTesting", targets: ["LoginTesting"]),
+        .library(name: "RaceTesting", targets: ["RaceTesting"]),
         .executable(name: "loginflow", targets: ["loginflow"]),
         .executable(name: "three-ducks", targets: ["ThreeDucks"]),
     ],
@@ -28,6 +29,8 @@ let package = Package(
         .target(name: "Redux"),
         .target(name: "ReduxTesting", dependencies: ["Redux"]),
         .target(name: "Login", dependencies: ["Redux"]),
+        // It replaces the process's executors, so no other library or program may link it.
+        .target(name: "RaceTesting"),
         .target(name: "Files"),
         .systemLibrary(name: "CEditline", pkgConfig: "libedit", providers: [.apt(["libedit-dev"])]),
         .target(name: "LineEditor", dependencies: ["CEditline", "Files"]),
@@ -47,6 +50,8 @@ let package = Package(
             name: "ThreeDucks", dependencies: ["Console", "Files", "LineEditor", "Redux"]),
 
         .executableTarget(name: "Benchmarks", dependencies: ["Redux"], path: "Tests/Benchmarks"),
+        .executableTarget(
+            name: "RaceBenchmark", dependencies: ["RaceTesting"], path: "Tests/RaceBenchmark"),
         .target(
             name: "Fuzzing", dependencies: ["Console", "Files", "LoginCLI"], path: "Tests/Fuzzing"),
         .target(name: "TestSupport", path: "Tests/TestSupport"),
@@ -72,6 +77,7 @@ let package = Package(
             name: "ThreeDucksTests",
             dependencies: ["Redux", "ReduxTesting", "TestSupport", "ThreeDucks"],
             exclude: ["Fixtures"]),
+        .testTarget(name: "RaceTestingTests", dependencies: ["Login", "RaceTesting", "Redux"]),
         .testTarget(name: "ManualTests", dependencies: ["TestSupport"]),
     ],
     swiftLanguageModes: [.v6]

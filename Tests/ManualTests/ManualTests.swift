@@ -67,7 +67,11 @@ struct ManualTests {
                 with: #"url: "file://\#(folder.path)/loginflow", from: "1.0.0""#
             )
             .replacing(#".product(name: "Login","#, with: #".product(name: "LoginOAuth","#)
-            .replacing(#".product(name: "ReduxTesting","#, with: #".product(name: "LoginTesting","#)
+            .replacing(
+                #".product(name: "ReduxTesting","#,
+                with:
+                    #".product(name: "RaceTesting", package: "loginflow"), .product(name: "LoginTesting","#
+            )
         try folder.write(manifest, to: "app/Package.swift")
         let outcome = try await folder.run(
             """

@@ -48,5 +48,5 @@ enum Obstruction {
     private static let waitOnTheClock: String =
         "Wait with the clock's `sleep(for:)` or `park`, or on a `Stub`."
     private static let optOut: String =
-        "To search all the same, but never completely, set `allowsUnseenWork`."
+        "Or test that code with RaceTesting; or set `allowsUnseenWork`, for a search that is never complete."
 }

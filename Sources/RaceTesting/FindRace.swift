@@ -1,0 +1,72 @@
+/// Runs `scenario` in many orders of its tasks, and reports the first order in which it fails: by
+/// throwing, by hanging, or by never ending.
+///
+/// Every job runs on one thread, in virtual time. The search is systematic at first, and then
+/// random with a fixed seed, so it is the same on every run. A job is atomic: a race inside
+/// synchronous code is found only at a ``preemptionPoint()``.
+///
+/// - Parameters:
+///   - options: How far to search, and which orders to try.
+///   - schedule: A failure's ``RaceFailure/schedule``, to run that order alone. The environment
+///     variable `RACE_SCHEDULE` does the same, for the one call that it came from.
+///   - file: The caller's file, which with `line` tells whose schedule that variable holds.
+///   - line: The caller's line.
+///   - scenario: Makes everything that it uses afresh, since it runs many times.
+/// - Returns: The failure, if there was one, and how much was tried.
+@MainActor
+public func findRace(
+    _ options: RaceOptions = RaceOptions(),
+    replaying schedule: String? = nil,
+    file: StaticString = #fileID,
+    line: UInt = #line,
+    _ scenario: @escaping @MainActor () async throws -> Void
+) async -> RaceReport {
+    await Search(scenario, options: options, site: "\(file):\(line)").run(replaying: schedule)
+}
+
+/// Like ``findRace(_:replaying:file:line:_:)``, but throws the failure.
+@MainActor
+public func expectNoRace(
+    _ options: RaceOptions = RaceOptions(),
+    replaying schedule: String? = nil,
+    file: StaticString = #fileID,
+    line: UInt = #line,
+    _ scenario: @escaping @MainActor () async throws -> Void
+) async throws(RaceFailure) {
+    let report = await findRace(options, replaying: schedule, file: file, line: line, scenario)
+    if let failure = report.failure { throw failure }
+}
+
+/// How far a search goes, and which orders it tries. The defaults suit most scenarios.
+public struct RaceOptions: Sendable {
+    /// Whether searches work here. Where they do not, each fails at once, and says what is supported.
+    public static var isSupported: Bool { Machine.isSupported }
+
+    let schedules: Int
+    let racesTimers: Bool
+    let delaysHops: Bool
+    let preemptsAtLocks: Bool
+    /// The real time for which one job may block the thread.
+    var patience: Duration = .seconds(20)
+
+    /// Creates options.
+    ///
+    /// - Parameters:
+    ///   - schedules: The most orders to try.
+    ///   - racesTimers: Whether a timer may fire while jobs are ready, however far off it is, as on
+    ///     a device that is suspended. Otherwise only timers that are already due compete.
+    ///   - delaysHops: Whether a task on its way from one actor to another may be overtaken. That
+    ///     can report orders which today's runtime never gives, but does not rule out.
+    ///   - preemptsAtLocks: Whether there is a ``preemptionPoint()`` after each `Task.cancel()`, and
+    ///     before taking an `NSLock` or a pthread mutex; and whether to report such locks being
+    ///     taken in both orders. Leave it off for code that does either while it holds a `Mutex`.
+    public init(
+        schedules: Int = 10_000, racesTimers: Bool = false, delaysHops: Bool = false,
+        preemptsAtLocks: Bool = false
+    ) {
+        self.schedules = schedules
+        self.racesTimers = racesTimers
+        self.delaysHops = delaysHops
+        self.preemptsAtLocks = preemptsAtLocks
+    }
+}

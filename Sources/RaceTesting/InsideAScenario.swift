@@ -1,0 +1,46 @@
+/// Fails the scenario unless `condition` holds, even if the error is caught.
+///
+/// Use it instead of `#expect`, whose failure the search cannot see.
+public func require(
+    _ condition: Bool,
+    _ claim: @autoclosure () -> String,
+    file: StaticString = #fileID,
+    line: UInt = #line
+) throws(RaceFailure) {
+    if condition { return }
+    let reason = "\(file):\(line): this does not hold: \(claim())"
+    Machine.currentRun?.fail(.broken(reason))
+    throw RaceFailure(reason: reason, steps: [], schedule: "")
+}
+
+/// Suspends until no other task can run without time passing. Outside a scenario it does nothing.
+public nonisolated(nonsending) func untilIdle() async {
+    guard Machine.currentRun != nil else { return }
+    await withUnsafeContinuation { continuation in
+        guard let run = Machine.currentRun else { return continuation.resume() }
+        run.resumeWhenIdle(continuation)
+    }
+}
+
+/// One of the values, such as the outcomes of a fake's request. The search tries each. Outside a
+/// scenario it is the first.
+public func choose<Value>(_ first: Value, _ others: Value...) -> Value {
+    guard let run = Machine.currentRun else { return first }
+    let index = run.chooseValue(count: others.count + 1)
+    // Only its place: the value may be a secret.
+    run.note("chose value \(index + 1) of \(others.count + 1)")
+    return index == 0 ? first : others[index - 1]
+}
+
+/// Adds a line to a failure's steps. `text` is worked out only for that.
+public func note(_ text: @autoclosure () -> String) {
+    Machine.currentRun?.note(text())
+}
+
+/// Lets other jobs run here, in the middle of synchronous code, as another thread could. Outside a
+/// scenario it does nothing.
+///
+/// They run on top of the caller's stack, so it must hold no lock that they need.
+public func preemptionPoint() {
+    Machine.currentRun?.preempt()
+}

@@ -1,0 +1,96 @@
+#if os(Linux) && arch(x86_64) && canImport(Glibc) && compiler(>=6.3) && !compiler(>=6.4) && !RACE_TESTING_UNSUPPORTED
+    import Dispatch
+    import Glibc
+    import Synchronization
+
+    /// Prints the schedule of a run that traps or blocks its thread, since no report will follow.
+    final class LastWords: Sendable {
+        private static let traps: [Int32] = [SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE, SIGSEGV]
+
+        /// What each signal did before. The handlers go in once, and stay.
+        private static let earlierActions: [Int32: sigaction] = traps.reduce(
+            into: [:]) { earlier, number in
+                var action = sigaction()
+                action.sa_flags = SA_ONSTACK
+                action.__sigaction_handler.sa_handler = { LastWords.didTrap($0) }
+                sigaction(number, &action, &earlier[number, default: sigaction()])
+            }
+
+        private let site: String
+        private let progress = Atomic(0)
+        /// The address of the run under way, or 0.
+        private let run = Mutex(0)
+        private let isStopped = DispatchSemaphore(value: 0)
+
+        init(site: String, patience: Duration) {
+            self.site = site
+            _ = Self.earlierActions
+            // A thread of its own, because Dispatch's may all be blocked too.
+            var thread = pthread_t()
+            let watcher = Unmanaged.passRetained(Watcher { self.keepWatch(patience: patience) })
+            pthread_create(
+                &thread, nil,
+                { watcher in
+                    watcher.map { Unmanaged<Watcher>.fromOpaque($0).takeRetainedValue() }?.body()
+                    return nil
+                }, watcher.toOpaque())
+            pthread_detach(thread)
+        }
+
+        func stop() {
+            isStopped.signal()
+        }
+
+        func watch(_ run: Run?) {
+            let address = run.map { Int(bitPattern: Unmanaged.passUnretained($0).toOpaque()) } ?? 0
+            self.run.withLock { $0 = address }
+        }
+
+        func noteProgress() {
+            progress.wrappingAdd(1, ordering: .relaxed)
+        }
+
+        /// Counts ticks, not time, so that a stop in the debugger does not count.
+        private func keepWatch(patience: Duration) {
+            var (seen, stillCount) = (0, 0)
+            while isStopped.wait(timeout: .now() + patience / .seconds(20)) == .timedOut {
+                let count = progress.load(ordering: .relaxed)
+                (seen, stillCount) = (count, count == seen ? stillCount + 1 : 0)
+                run.withLock { address in
+                    guard let pointer = UnsafeRawPointer(bitPattern: address) else {
+                        stillCount = 0
+                        return
+                    }
+                    guard stillCount >= 20 else { return }
+                    // The run is in one job all this time, so its choices are not changing.
+                    say(
+                        "blocked its thread for \(patience), so the process ends",
+                        in: Unmanaged.fromOpaque(pointer).takeUnretainedValue())
+                    abort()
+                }
+            }
+        }
+
+        /// Returning runs the faulty instruction again, under the earlier handler.
+        private static func didTrap(_ number: Int32) {
+            if let run = Run.current { run.lastWords?.say("trapped", in: run) }
+            var earlier = earlierActions[number] ?? sigaction()
+            sigaction(number, &earlier, nil)
+        }
+
+        private func say(_ what: String, in run: Run) {
+            let schedule = Schedule(site: site, choices: run.outcome.choices).text
+            let message =
+                "RaceTesting: the scenario \(what). \(Schedule.advice(replaying: schedule))\n"
+            _ = write(STDERR_FILENO, message, message.utf8.count)
+        }
+    }
+
+    private final class Watcher {
+        let body: () -> Void
+
+        init(_ body: @escaping () -> Void) {
+            self.body = body
+        }
+    }
+#endif

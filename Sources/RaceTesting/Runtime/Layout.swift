@@ -1,0 +1,97 @@
+#if os(Linux) && arch(x86_64) && canImport(Glibc) && compiler(>=6.3) && !compiler(>=6.4) && !RACE_TESTING_UNSUPPORTED
+    // The private layouts of the runtime's jobs, tasks and actors. `SelfTest` checks each of them.
+
+    @_silgen_name("_swift_concurrency_debug_asyncTaskSize")
+    private nonisolated(unsafe) var asyncTaskSize: Int
+
+    /// Where a job may run. Jobs of the pool run in any order, and the others in the order they came.
+    enum Place: Equatable {
+        case pool, mainActor
+        case actor(UnsafeMutableRawPointer)
+    }
+
+    extension UnownedJob {
+        private static let actorOffset: Int = 0x40
+        private static let newestJobOffset: Int = 0x28
+
+        private var address: UnsafeMutableRawPointer {
+            unsafeBitCast(self, to: UnsafeMutableRawPointer.self)
+        }
+        private var flags: UInt32 { address.load(fromByteOffset: 0x20, as: UInt32.self) }
+
+        /// Otherwise it is a yield, an isolated `deinit` or an actor's drain.
+        var isTask: Bool { flags & 0xFF == 0 }
+        /// Whether it is what an idle default actor enqueues when it gets a job.
+        var isActorDrain: Bool { flags & 0xFF == 193 }
+        var isChildTask: Bool { flags & (1 << 24) != 0 }
+        private var isGroupChild: Bool { flags & (1 << 26) != 0 }
+        /// Such a task lives in its parent's memory, and is not reference counted.
+        var isAsyncLet: Bool { flags & (1 << 28) != 0 }
+        /// It grows with each task that the process starts.
+        var taskID: UInt32 { address.load(fromByteOffset: 0x24, as: UInt32.self) }
+
+        /// Its status follows the task itself, and the parts that only a child has.
+        var isFinishedTask: Bool {
+            let offset = asyncTaskSize + (isChildTask ? 16 : 0) + (isGroupChild ? 8 : 0)
+            return address.load(fromByteOffset: offset, as: Int.self) & 3 != 0
+        }
+
+        static var currentTask: UnownedJob? {
+            withUnsafeCurrentTask { $0.map { unsafeBitCast($0, to: UnownedJob.self) } }
+        }
+
+        /// Of a drain: its actor, and the one job that this has.
+        var drained: (actor: UnsafeMutableRawPointer, job: UnownedJob) {
+            let actor = address.load(
+                fromByteOffset: Self.actorOffset, as: UnsafeMutableRawPointer.self)
+            return (actor, actor.load(fromByteOffset: Self.newestJobOffset, as: UnownedJob.self))
+        }
+
+        /// Whether ``drained`` would be right, without following any pointer that may be wrong.
+        func isDrain(of actor: AnyObject, holding job: UnownedJob) -> Bool {
+            isActorDrain
+                && address.load(fromByteOffset: Self.actorOffset, as: UnsafeMutableRawPointer?.self)
+                    == Unmanaged.passUnretained(actor).toOpaque()
+                && drained.job.address == job.address
+        }
+
+        /// Empties a drain's actor and lets the drain find nothing, so that the actor is idle again.
+        func discardDrain() {
+            drained.actor.storeBytes(of: 0, toByteOffset: Self.newestJobOffset, as: Int.self)
+            runSynchronously(on: unsafeBitCast((0, 0), to: UnownedSerialExecutor.self))
+        }
+
+        /// Of a suspended task: where it will resume, then where each of its callers will.
+        var resumePoints: [UInt] {
+            var points = [address.load(fromByteOffset: 0x38, as: UInt.self)]
+            var context = address.load(fromByteOffset: 0x40, as: UnsafeRawPointer?.self)
+            while let frame = context, points.count < 64 {
+                points.append(frame.load(fromByteOffset: 8, as: UInt.self))
+                context = frame.load(as: UnsafeRawPointer?.self)
+            }
+            return points
+        }
+
+        /// Runs it as a job of `place`. No hop to another place happens inline, so each is a choice.
+        func run(at place: Place) {
+            switch place {
+            case .pool: runSynchronously(on: unsafeBitCast((0, 0), to: UnownedTaskExecutor.self))
+            case .mainActor: runSynchronously(on: MainRouter.shared.asUnownedSerialExecutor())
+            case .actor(let actor):
+                runSynchronously(on: unsafeBitCast((actor, 0), to: UnownedSerialExecutor.self))
+            }
+        }
+
+        /// Runs a task's job, and returns whether that finished the task.
+        func runTask(at place: Place) -> Bool {
+            let kept = isAsyncLet ? nil : Unmanaged<AnyObject>.fromOpaque(address).retain()
+            defer { kept?.release() }
+            run(at: place)
+            return isFinishedTask
+        }
+
+        func cancelTask() {
+            unsafeBitCast(self, to: UnsafeCurrentTask.self).cancel()
+        }
+    }
+#endif

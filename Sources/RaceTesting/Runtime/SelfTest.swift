@@ -1,0 +1,94 @@
+#if os(Linux) && arch(x86_64) && canImport(Glibc) && compiler(>=6.3) && !compiler(>=6.4) && !RACE_TESTING_UNSUPPORTED
+    import Dispatch
+
+    /// Checks each assumption about the runtime, before the first search relies on any.
+    @MainActor
+    enum SelfTest {
+        private actor Probe {
+            var count: Int = 0
+
+            func touch() {
+                count += 1
+            }
+        }
+
+        /// Returns the first assumption that does not hold.
+        static func run() -> String? {
+            Interception.install()
+            return checkActorLayout() ?? checkTasks() ?? checkTime() ?? checkEscapes()
+        }
+
+        private static func perform(
+            inspector: ((UnownedJob) -> Bool)? = nil,
+            _ scenario: @escaping @MainActor () async throws -> Void
+        ) -> Outcome.Problem? {
+            let run = Run(options: RaceOptions(), strategy: Wish(), epoch: Epoch(), narrator: nil)
+            run.inspector = inspector
+            let problem = run.perform(scenario).problem
+            return problem ?? (run.unfinishedCount > 0 ? .hang : nil)
+        }
+
+        private static func checkActorLayout() -> String? {
+            let probe = Probe()
+            var (jobs, isAsAssumed) = ([UnownedJob](), false)
+            let problem = perform { job in
+                jobs.append(job)
+                // On its way back, the task is suspended in the scenario, which has callers.
+                if jobs.count == 3 { isAsAssumed = (2..<64).contains(job.resumePoints.count) }
+                guard jobs.count == 2 else { return job.isTask }
+                isAsAssumed = job.isDrain(of: probe, holding: jobs[0])
+                return isAsAssumed
+            } _: {
+                await probe.touch()
+            }
+            if jobs.isEmpty { return "its executors are not installed" }
+            return isAsAssumed && problem == nil ? nil : "a job or an actor has another layout"
+        }
+
+        private static func checkTasks() -> String? {
+            @Sendable func facts() -> [Bool] {
+                UnownedJob.currentTask.map {
+                    [$0.isTask, $0.isChildTask, $0.isAsyncLet, $0.isFinishedTask]
+                } ?? []
+            }
+            var isAsAssumed = false
+            let problem = perform {
+                await withDiscardingTaskGroup { group in
+                    group.addTask { await Task {}.value }
+                }
+                async let ofAsyncLet = facts()
+                let ofGroupChild = await withTaskGroup { group in
+                    group.addTask { facts() }
+                    return await group.next()
+                }
+                var ended: UnownedJob?
+                let task = Task { ended = UnownedJob.currentTask }
+                await task.value
+                guard let ended, let own = UnownedJob.currentTask else { return }
+                isAsAssumed =
+                    await ofAsyncLet == [true, true, true, false]
+                    && ofGroupChild == [true, true, false, false]
+                    && facts() == [true, false, false, false]
+                    && ended.isFinishedTask
+                    && ended.taskID > own.taskID
+                withExtendedLifetime(task) {}
+            }
+            return isAsAssumed && problem == nil ? nil : "a task has another layout"
+        }
+
+        private static func checkTime() -> String? {
+            let problem = perform {
+                let (start, suspendingStart) = (ContinuousClock.now, SuspendingClock.now)
+                try await Task.sleep(for: .seconds(60))
+                try require(
+                    .now - start == .seconds(60) && .now - suspendingStart == .seconds(60), "")
+            }
+            return problem == nil ? nil : "its time is not virtual"
+        }
+
+        private static func checkEscapes() -> String? {
+            perform { DispatchQueue.global().async {} }?.isEscape == true
+                ? nil : "calls of Dispatch go unnoticed"
+        }
+    }
+#endif

@@ -1,0 +1,95 @@
+#if os(Linux) && arch(x86_64) && canImport(Glibc) && compiler(>=6.3) && !compiler(>=6.4) && !RACE_TESTING_UNSUPPORTED
+    /// The jobs and timers of a run, and which of them the real runtime could run next.
+    struct Agenda {
+        struct Item {
+            let job: UnownedJob
+            let place: Place
+            /// The task that it belongs to, numbered in the order they appeared.
+            let task: Int
+            /// For a timer: when it is due, in nanoseconds.
+            var due: Int?
+            /// Whether later jobs may get to its actor first.
+            var isInTransit: Bool = false
+        }
+
+        /// Virtual nanoseconds since the run began.
+        private(set) var now: Int = 0
+        /// Oldest first.
+        private var items: [Item] = []
+        private var timerCount: Int = 0
+
+        /// Whether nothing can run until time passes.
+        var isIdle: Bool { items.allSatisfy { $0.due ?? now > now } }
+
+        mutating func add(_ item: Item) {
+            items.append(item)
+            if item.due != nil { timerCount += 1 }
+        }
+
+        /// Removes an item, and moves the time on to it.
+        mutating func take(_ index: Int) -> Item {
+            let item = items.remove(at: index)
+            if let due = item.due { (now, timerCount) = (max(now, due), timerCount - 1) }
+            return item
+        }
+
+        /// A task that wakes before its timer was cancelled, and the timer has only to be freed.
+        mutating func takeTimer(of task: Int) -> UnownedJob? {
+            guard timerCount > 0,
+                let index = items.firstIndex(where: { $0.task == task && $0.due != nil })
+            else { return nil }
+            timerCount -= 1
+            return items.remove(at: index).job
+        }
+
+        /// Lists what may run next, oldest first, and the task of each.
+        ///
+        /// - Parameters:
+        ///   - indices: Gets the index of each, for ``take(_:)``.
+        ///   - tasks: Gets the task of each.
+        ///   - busy: The places whose jobs have been preempted.
+        ///   - racesTimers: Whether time may pass while there is work to do.
+        func listOptions(
+            in indices: inout [Int], _ tasks: inout [Int], busy: [Place], racesTimers: Bool
+        ) {
+            var (index, soonest, hasWork) = (0, Int.max, !busy.isEmpty)
+            while index < items.count {
+                if let due = items[index].due { soonest = min(soonest, due) }
+                index += 1
+            }
+            index = 0
+            while index < items.count {
+                let item = items[index]
+                if item.due.map({ $0 == soonest && $0 <= now }) ?? isNext(index, busy: busy) {
+                    indices.append(index)
+                    tasks.append(item.task)
+                    hasWork = true
+                }
+                index += 1
+            }
+            guard timerCount > 0, soonest > now, racesTimers || !hasWork else { return }
+            for (index, item) in items.enumerated() where item.due == soonest {
+                indices.append(index)
+                tasks.append(item.task)
+            }
+        }
+
+        /// The main actor takes its jobs as they come, and other actors by priority first.
+        private func isNext(_ index: Int, busy: [Place]) -> Bool {
+            let item = items[index]
+            if item.place == .pool { return true }
+            if !busy.isEmpty, busy.contains(item.place) { return false }
+            var other = 0
+            while other < items.count {
+                defer { other += 1 }
+                guard other != index, items[other].place == item.place, !items[other].isInTransit
+                else { continue }
+                let lead =
+                    item.place == .mainActor
+                    ? 0 : Int(items[other].job.priority.rawValue) - Int(item.job.priority.rawValue)
+                if lead > 0 || (lead == 0 && other < index) { return false }
+            }
+            return true
+        }
+    }
+#endif

@@ -1,0 +1,48 @@
+/// A run's choices as text: `SITE-3.1-7.2` takes option 1 at choice 3, option 2 at choice 7, and the
+/// first at every other. SITE stands for the call that it came from.
+struct Schedule {
+    static let variable: String = "RACE_SCHEDULE"
+
+    let site: String
+    private(set) var choices: [Int: Int] = [:]
+
+    init(site: String, choices: [Outcome.Choice]) {
+        self.site = site
+        for (place, choice) in choices.enumerated() where choice.index > 0 {
+            self.choices[place] = choice.index
+        }
+    }
+
+    /// Quotes and space around it do not matter, since it is pasted.
+    init?(_ text: String) {
+        let parts = text.filter { !$0.isWhitespace && $0 != "\"" }.split(
+            separator: "-", omittingEmptySubsequences: false)
+        guard let site = parts.first, site.count == 6, site.allSatisfy(\.isHexDigit) else {
+            return nil
+        }
+        self.site = String(site)
+        for part in parts.dropFirst() {
+            let numbers = part.split(separator: ".", omittingEmptySubsequences: false).map {
+                Int($0)
+            }
+            guard numbers.count == 2, let place = numbers[0], let index = numbers[1] else {
+                return nil
+            }
+            choices[place] = index
+        }
+    }
+
+    var text: String {
+        site + choices.sorted { $0.key < $1.key }.map { "-\($0.key).\($0.value)" }.joined()
+    }
+
+    /// Six digits of FNV-1a, because the standard library's hash differs between runs.
+    static func site(of location: String) -> String {
+        let hash = location.utf8.reduce(2_166_136_261 as UInt32) { ($0 ^ UInt32($1)) &* 16_777_619 }
+        return String(String(hash & 0xFF_FFFF | 0x100_0000, radix: 16).dropFirst())
+    }
+
+    static func advice(replaying text: String) -> String {
+        "To replay it, pass `replaying: \"\(text)\"`, or set \(variable)=\(text)"
+    }
+}

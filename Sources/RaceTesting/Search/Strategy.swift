@@ -1,0 +1,143 @@
+/// Decides what a run does wherever it has a choice. Option 0 is the job that has waited longest,
+/// so always taking it is fair to all.
+protocol Strategy: AnyObject {
+    /// `tasks` has the task that each option would run. Returns `nil` if the run has gone off plan.
+    func chooseJob(among tasks: [Int]) -> Int?
+    func chooseValue(count: Int) -> Int?
+    /// Tells of a step that was no choice.
+    func willRunAlone(_ task: Int)
+}
+
+extension Strategy {
+    func willRunAlone(_: Int) {}
+}
+
+/// Tries every sequence of choices, one a run.
+final class DepthFirst: Strategy {
+    private var path: [(taken: Int, count: Int)] = []
+    private var position: Int = 0
+
+    /// Whether the last run made all the choices that it was meant to.
+    var wasFollowed: Bool { position == path.count }
+
+    func chooseJob(among tasks: [Int]) -> Int? {
+        chooseValue(count: tasks.count)
+    }
+
+    func chooseValue(count: Int) -> Int? {
+        if position == path.count { path.append((0, count)) }
+        defer { position += 1 }
+        return path[position].count == count ? path[position].taken : nil
+    }
+
+    /// Moves on to the next sequence, and returns whether there is one.
+    func advance() -> Bool {
+        position = 0
+        while let last = path.popLast() {
+            guard last.taken + 1 < last.count else { continue }
+            path.append((last.taken + 1, last.count))
+            return true
+        }
+        return false
+    }
+}
+
+/// Probabilistic concurrency testing (PCT): tasks get random ranks, the highest runs, and at a few
+/// random choices it drops to the bottom. That finds a race which needs few such drops far sooner
+/// than choosing at random does.
+final class RandomRanks: Strategy {
+    private var random: SplitMix
+    private var ranks: [Int] = []
+    private let drops: [Int]
+    /// From here on it is fair, or a task that polls could starve the one that it waits for.
+    private let tail: Int
+    private var position: Int = 0
+
+    /// `length` is how many choices a run is expected to make.
+    init(seed: Int, length: Int) {
+        var random = SplitMix(state: UInt64(seed))
+        drops = (0..<seed % 4).map { _ in random.next(below: length + 1) }
+        tail = 2 * length + 20
+        self.random = random
+    }
+
+    func chooseJob(among tasks: [Int]) -> Int? {
+        defer { position += 1 }
+        guard position < tail else { return 0 }
+        for task in tasks {
+            while ranks.count <= task { ranks.append(random.next(below: 1 << 30)) }
+        }
+        if drops.contains(position) { ranks[tasks[highest(among: tasks)]] = -1 - position }
+        return highest(among: tasks)
+    }
+
+    func chooseValue(count: Int) -> Int? {
+        random.next(below: count)
+    }
+
+    private func highest(among tasks: [Int]) -> Int {
+        var best = 0
+        for index in 1..<tasks.count where ranks[tasks[index]] > ranks[tasks[best]] {
+            best = index
+        }
+        return best
+    }
+}
+
+/// Makes the choices of a schedule.
+final class Replay: Strategy {
+    private let schedule: Schedule
+    private var position: Int = 0
+
+    init(_ schedule: Schedule) {
+        self.schedule = schedule
+    }
+
+    var wasFollowed: Bool { schedule.choices.keys.allSatisfy { $0 < position } }
+
+    func chooseJob(among tasks: [Int]) -> Int? {
+        chooseValue(count: tasks.count)
+    }
+
+    func chooseValue(count: Int) -> Int? {
+        defer { position += 1 }
+        let index = schedule.choices[position] ?? 0
+        return index < count ? index : nil
+    }
+}
+
+/// Runs tasks in a wished-for order, as far as they are ready.
+final class Wish: Strategy {
+    private var tasks: [Int]
+    private var values: ArraySlice<Int>
+
+    /// With no wishes, it always takes the first option.
+    init(tasks: [Int] = [], values: [Int] = []) {
+        (self.tasks, self.values) = (tasks, values[...])
+    }
+
+    func chooseJob(among ready: [Int]) -> Int? {
+        guard let place = tasks.firstIndex(where: ready.contains) else { return 0 }
+        return ready.firstIndex(of: tasks.remove(at: place))
+    }
+
+    func willRunAlone(_ task: Int) {
+        _ = chooseJob(among: [task])
+    }
+
+    func chooseValue(count: Int) -> Int? {
+        min(values.popFirst() ?? 0, count - 1)
+    }
+}
+
+/// SplitMix64. The standard library's ways of drawing numbers may change between versions.
+private struct SplitMix {
+    var state: UInt64
+
+    mutating func next(below limit: Int) -> Int {
+        state &+= 0x9E37_79B9_7F4A_7C15
+        var bits = (state ^ (state >> 30)) &* 0xBF58_476D_1CE4_E5B9
+        bits = (bits ^ (bits >> 27)) &* 0x94D0_49BB_1331_11EB
+        return Int((bits ^ (bits >> 31)) % UInt64(limit))
+    }
+}

@@ -1,0 +1,312 @@
+import Foundation
+import RaceTesting
+import Synchronization
+
+/// Login races in plain Swift. Each scenario takes whether its bug is fixed.
+enum Race: CaseIterable {
+    case doubleRefresh, savedAfterSignOut, doubleTap, previousUsersProfile, lateFailure
+    case timedOutButSaved, lostWaiter, staleRejection, tokenExpiresInTransit, tornCredentials
+    case cancelledBeforeStored, checkThenAct, cancelThenClear, lockOrder, stuckSpinner
+
+    var options: RaceOptions {
+        RaceOptions(
+            schedules: 2000, delaysHops: self == .tornCredentials,
+            preemptsAtLocks: [.checkThenAct, .cancelThenClear, .lockOrder].contains(self))
+    }
+
+    @MainActor
+    func run(isFixed: Bool) async throws {
+        switch self {
+        case .doubleRefresh:
+            let server = Server()
+            let manager = TokenManager(server, sharesRefresh: isFixed)
+            async let first = manager.token()
+            async let second = manager.token()
+            _ = await (first, second)
+            try require(await server.refreshes == 1, "one refresh")
+
+        case .staleRejection:
+            // Two requests are rejected for one old token, and the second throws away the new one.
+            let server = Server()
+            let manager = TokenManager(server, sharesRefresh: true)
+            let old = await manager.token()
+            await withDiscardingTaskGroup { group in
+                for _ in 0..<2 {
+                    group.addTask {
+                        await manager.invalidate(isFixed ? old : nil)
+                        _ = await manager.token()
+                    }
+                }
+            }
+            try require(await server.refreshes == 2, "one more refresh")
+
+        case .savedAfterSignOut:
+            let screen = Screen(isFixed: isFixed)
+            screen.signIn("ann")
+            try await Task.sleep(for: .milliseconds(100))
+            screen.signOut()
+            await untilIdle()
+            try require(screen.user == nil, "nobody is signed in")
+
+        case .doubleTap:
+            let screen = Screen(isFixed: isFixed)
+            screen.tap()
+            screen.tap()
+            try await Task.sleep(for: .seconds(1))
+            try require(screen.requestCount == 1, "one request")
+
+        case .previousUsersProfile:
+            let screen = Screen(isFixed: isFixed)
+            screen.signIn("ann")
+            screen.signIn("bob")
+            try await Task.sleep(for: .seconds(1))
+            try require(screen.user == "bob", "the last to sign in is shown")
+
+        case .lateFailure:
+            let screen = Screen(isFixed: isFixed)
+            screen.signIn("ann", failing: true)
+            try await Task.sleep(for: .milliseconds(100))
+            screen.signIn("bob")
+            await untilIdle()
+            try require(screen.isLoading, "the second attempt is still loading")
+
+        case .stuckSpinner:
+            let screen = Screen(isFixed: isFixed)
+            await screen.loadProfile { if choose(false, true) { throw Offline() } }
+            try require(!screen.isLoading, "the spinner stops")
+
+        case .timedOutButSaved:
+            let keychain = Keychain()
+            let token = try? await withThrowingTaskGroup(of: String.self) { group in
+                group.addTask {
+                    try await Task.sleep(for: .seconds(5))
+                    if !isFixed { await keychain.save(access: "token") }
+                    return "token"
+                }
+                group.addTask {
+                    try await Task.sleep(for: .seconds(5))
+                    throw Offline()
+                }
+                defer { group.cancelAll() }
+                return try await group.next()
+            }
+            if isFixed, let token { await keychain.save(access: token) }
+            try require(await keychain.access == token, "only a sign-in that succeeded is saved")
+
+        case .lostWaiter:
+            let gate = SignInGate(keepsAll: isFixed)
+            async let opened: Void = gate.open()
+            async let first: Void = gate.wait()
+            async let second: Void = gate.wait()
+            _ = await (opened, first, second)
+
+        case .tokenExpiresInTransit:
+            let expiry = Date().addingTimeInterval(60)
+            try await Task.sleep(for: .seconds(choose(10, 59)))
+            let isSent = Date().addingTimeInterval(isFixed ? 5 : 0) < expiry
+            try await Task.sleep(for: .seconds(2))
+            try require(!isSent || Date() < expiry, "a token is good when it arrives")
+
+        case .tornCredentials:
+            let (keychain, account) = (Keychain(), Keychain())
+            async let saved: Void = {
+                await (isFixed ? keychain : account).save(access: "bob")
+                await (isFixed ? account : keychain).save(access: "bob")
+            }()
+            let (name, token) = await (account.access, keychain.access)
+            await saved
+            try require(name == nil || token != nil, "whoever is signed in has a token")
+
+        case .cancelledBeforeStored:
+            let prompt = CodePrompt(isFixed: isFixed)
+            let task = Task.detached { try await prompt.code() }
+            Task.detached { task.cancel() }
+            _ = await task.result
+
+        case .checkThenAct:
+            let session = LockedSession()
+            async let first: Void = session.refreshOnce(isFixed: isFixed)
+            async let second: Void = session.refreshOnce(isFixed: isFixed)
+            _ = await (first, second)
+            try require(session.refreshes == 1, "one refresh")
+
+        case .cancelThenClear:
+            // The task's own clean-up runs between `cancel()` and the line after it.
+            let reason = Reason()
+            let task = Task.detached {
+                try? await Task.sleep(for: .seconds(60))
+                return reason.text.withLock { $0 }
+            }
+            await untilIdle()
+            if isFixed { reason.text.withLock { $0 = "signed out" } }
+            task.cancel()
+            reason.text.withLock { $0 = "signed out" }
+            try require(await task.value == "signed out", "the task learns why it ended")
+
+        case .lockOrder:
+            let (tokens, profile) = (NSLock(), NSLock())
+            async let signIn: Void = tokens.withLock { profile.withLock {} }
+            async let signOut: Void =
+                isFixed
+                ? tokens.withLock { profile.withLock {} } : profile.withLock { tokens.withLock {} }
+            _ = await (signIn, signOut)
+        }
+    }
+}
+
+struct Offline: Error {}
+
+final class Reason: Sendable {
+    let text = Mutex("")
+}
+
+actor Server {
+    private(set) var refreshes = 0
+
+    func refresh() -> String {
+        refreshes += 1
+        return "token \(refreshes)"
+    }
+}
+
+actor TokenManager {
+    private let server: Server
+    private let sharesRefresh: Bool
+    private var current: String?
+    private var refresh: Task<String, Never>?
+
+    init(_ server: Server, sharesRefresh: Bool) {
+        (self.server, self.sharesRefresh) = (server, sharesRefresh)
+    }
+
+    func token() async -> String {
+        if let current { return current }
+        guard sharesRefresh else {
+            current = await server.refresh()
+            return current ?? ""
+        }
+        let task =
+            refresh
+            ?? Task {
+                let token = await server.refresh()
+                (current, refresh) = (token, nil)
+                return token
+            }
+        refresh = task
+        return await task.value
+    }
+
+    func invalidate(_ rejected: String?) {
+        if rejected == nil || rejected == current { current = nil }
+    }
+}
+
+actor Keychain {
+    private(set) var access: String?
+
+    func save(access: String) {
+        self.access = access
+    }
+}
+
+actor SignInGate {
+    private let keepsAll: Bool
+    private var isOpen = false
+    private var waiters: [UnsafeContinuation<Void, Never>] = []
+
+    init(keepsAll: Bool) {
+        self.keepsAll = keepsAll
+    }
+
+    func wait() async {
+        if isOpen { return }
+        await withUnsafeContinuation { waiters = (keepsAll ? waiters : []) + [$0] }
+    }
+
+    func open() {
+        isOpen = true
+        while let waiter = waiters.popLast() { waiter.resume() }
+    }
+}
+
+@MainActor
+final class Screen {
+    private(set) var user: String?
+    private(set) var isLoading = false
+    private(set) var requestCount = 0
+    private let isFixed: Bool
+    private var attempt: Task<Void, Never>?
+
+    init(isFixed: Bool) {
+        self.isFixed = isFixed
+    }
+
+    func tap() {
+        guard !isLoading else { return }
+        if isFixed { isLoading = true }
+        Task { signIn("ann") }
+    }
+
+    func signIn(_ name: String, failing: Bool = false) {
+        if isFixed { attempt?.cancel() }
+        isLoading = true
+        requestCount += 1
+        attempt = Task {
+            let wasAnswered = (try? await Task.sleep(for: .milliseconds(100))) != nil
+            guard wasAnswered, !isFixed || !Task.isCancelled else { return }
+            (user, isLoading) = (failing ? nil : name, false)
+        }
+    }
+
+    func signOut() {
+        attempt?.cancel()
+        user = nil
+    }
+
+    func loadProfile(_ request: () async throws -> Void) async {
+        isLoading = true
+        guard (try? await request()) != nil || isFixed else { return }
+        isLoading = false
+    }
+}
+
+final class CodePrompt: Sendable {
+    private let isFixed: Bool
+    private let state = Mutex(
+        (waiter: UnsafeContinuation<String, any Error>?.none, isCancelled: false))
+
+    init(isFixed: Bool) {
+        self.isFixed = isFixed
+    }
+
+    func code() async throws -> String {
+        try await withTaskCancellationHandler {
+            try await withUnsafeThrowingContinuation { waiter in
+                if Task.isCancelled { return waiter.resume(throwing: CancellationError()) }
+                preemptionPoint()
+                state.withLock { state in
+                    if isFixed, state.isCancelled {
+                        waiter.resume(throwing: CancellationError())
+                    } else {
+                        state.waiter = waiter
+                    }
+                }
+            }
+        } onCancel: {
+            state.withLock { state in
+                state.isCancelled = true
+                state.waiter.take()?.resume(throwing: CancellationError())
+            }
+        }
+    }
+}
+
+final class LockedSession: @unchecked Sendable {
+    private let lock = NSLock()
+    private(set) var refreshes = 0
+
+    func refreshOnce(isFixed: Bool) {
+        guard lock.withLock({ refreshes == 0 }) else { return }
+        lock.withLock { if !isFixed || refreshes == 0 { refreshes += 1 } }
+    }
+}

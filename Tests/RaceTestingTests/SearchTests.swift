@@ -1,0 +1,239 @@
+import Foundation
+import Testing
+
+@testable import RaceTesting
+
+@MainActor
+@Suite(.needsRaceTesting)
+struct SearchTests {
+    actor Log {
+        private(set) var text = ""
+        func add(_ letter: String) { text += letter }
+    }
+
+    /// Each text that the scenario can leave in its log.
+    func orders(
+        _ options: RaceOptions = RaceOptions(),
+        _ scenario: @escaping @MainActor (Log) async throws -> Void
+    ) async -> Set<String> {
+        var texts: Set<String> = []
+        let report = await findRace(options) {
+            let log = Log()
+            try await scenario(log)
+            await untilIdle()
+            await texts.insert(log.text)
+        }
+        #expect(report.failure == nil && report.isExhaustive, "\(report)")
+        return texts
+    }
+
+    @Test func `every order of two tasks is reached`() async {
+        let texts = await orders(RaceOptions(schedules: 100_000)) { log in
+            for letter in ["a", "b"] {
+                Task.detached {
+                    await log.add(letter)
+                    await Task.yield()
+                    await log.add(letter)
+                }
+            }
+        }
+        #expect(texts == ["aabb", "abab", "abba", "baab", "baba", "bbaa"])
+    }
+
+    @Test func `the main actor's jobs keep their order, and so do timers`() async {
+        #expect(
+            await orders { log in for letter in ["a", "b"] { Task { await log.add(letter) } } } == [
+                "ab"
+            ])
+        let sleepers: @MainActor (Log) async throws -> Void = { log in
+            async let late: Void = {
+                try await Task.sleep(for: .seconds(2))
+                await log.add("2")
+            }()
+            try await Task.sleep(for: .seconds(1))
+            await log.add("1")
+            try await late
+        }
+        #expect(await orders(RaceOptions(), sleepers) == ["12"])
+        #expect(await orders(RaceOptions(racesTimers: true), sleepers) == ["12", "21"])
+    }
+
+    @Test func `time is virtual inside, and real outside`() async throws {
+        let before = Date()
+        try await expectNoRace {
+            let (date, instant) = (Date(), ContinuousClock.now)
+            try await Task.sleep(for: .seconds(86400))
+            try require(
+                Date().timeIntervalSince(date) == 86400 && .now - instant == .seconds(86400),
+                "a day")
+        }
+        #expect(Date().timeIntervalSince(before) < 86400)
+    }
+
+    /// Fails only if the first task is interrupted once, late, by the whole of the second.
+    func deepRace() async throws {
+        let log = Log()
+        await withDiscardingTaskGroup { group in
+            for letter in ["a", "b"] {
+                group.addTask {
+                    for _ in 0..<6 {
+                        await log.add(letter)
+                        await Task.yield()
+                    }
+                }
+            }
+        }
+        try require(await log.text != "aaabbbbbbaaa", "another order")
+    }
+
+    @Test func `random ranks find what lies beyond the systematic search, the same way each time`()
+        async throws
+    {
+        var reports: [RaceReport] = []
+        for _ in 0..<2 { await reports.append(findRace(RaceOptions(schedules: 4000), deepRace)) }
+        #expect(reports[0].scheduleCount > 800 && reports[0].description == reports[1].description)
+        let tasks = try #require(reports[0].failure).steps.compactMap {
+            $0.firstMatch(of: /task \d/)?.0
+        }
+        #expect(zip(tasks, tasks.dropFirst()).count { $0 != $1 } == 4)
+    }
+
+    @Test func `a task that polls starves nobody`() async throws {
+        try await expectNoRace(RaceOptions(schedules: 300)) {
+            let log = Log()
+            Task.detached { await log.add("a") }
+            while await log.text.isEmpty { await Task.yield() }
+        }
+    }
+
+    @Test func `a failure names its tasks, actors, functions and notes`() async throws {
+        let failure = try #require(
+            await findRace {
+                note("two\nlines")
+                try await Race.lostWaiter.run(isFixed: false)
+            }.failure)
+        #expect(failure.reason.contains(/task \d in SignInGate.wait/))
+        #expect(
+            failure.steps.contains { $0.contains(/0.000s  task \d  SignInGate  SignInGate.wait/) }
+        )
+        #expect(failure.steps.contains { $0.hasSuffix(#"note: two\nlines"#) })
+        #expect(failure.description.hasSuffix("RACE_SCHEDULE=\(failure.schedule)"))
+    }
+
+    @Test func `a scenario fails by throwing, by a requirement that is caught, or by never ending`()
+        async
+    {
+        #expect(
+            await findRace { throw Offline() }.failure?.reason == "The scenario threw Offline()")
+        #expect(
+            await findRace { try? require(false, "this") }.failure?.reason.hasSuffix("hold: this")
+                == true)
+        let endless = await findRace { while true { try await Task.sleep(for: .seconds(1)) } }
+            .failure
+        #expect(endless?.reason.contains("does not end") == true && endless?.steps.count == 81)
+    }
+
+    @Test(arguments: 0..<8)
+    func `work that escapes is a failure`(way: Int) async {
+        let report = await findRace {
+            switch way {
+            case 0: DispatchQueue.global().async {}
+            case 1: DispatchQueue.main.asyncAfter(deadline: .now() + 1) {}
+            case 2: Thread.detachNewThread {}
+            case 3: DispatchGroup().notify(queue: .global()) {}
+            case 4: OperationQueue().addOperation {}
+            case 6:
+                RunLoop.main.add(Timer(timeInterval: 1, repeats: false) { _ in }, forMode: .default)
+            case 5: DispatchQueue.concurrentPerform(iterations: 2) { _ in }
+            default:
+                await withUnsafeContinuation { waiter in
+                    DispatchQueue.global().async { waiter.resume() }
+                }
+            }
+        }
+        #expect(report.failure?.reason.hasPrefix("Work escaped") == true, "\(report)")
+    }
+
+    @Test func `a task from outside is left to its own executor`() async {
+        let (gate, opener) = AsyncStream<UnsafeContinuation<Void, Never>>.makeStream()
+        let waiter = Task { await withUnsafeContinuation { _ = opener.yield($0) } }
+        var continuation = await gate.first { @Sendable _ in true }
+        #expect(
+            await findRace { continuation.take()?.resume() }.failure?.reason.contains(
+                "had not started") == true)
+        await waiter.value
+    }
+
+    @Test func `a scenario that is not deterministic is a failure`() async {
+        var runs = 0
+        let growing = await findRace {
+            runs += 1
+            for _ in 0..<runs { await Task.yield() }
+        }
+        #expect(growing.failure?.reason.contains("not deterministic") == true)
+        runs = 0
+        let once = await findRace {
+            runs += 1
+            try require(runs > 1, "not the first")
+        }
+        #expect(once.failure?.reason.contains("not deterministic") == true)
+    }
+
+    @Test func `a pass says what it does not show`() async {
+        #expect(
+            await findRace { _ = choose(1, 2, 3) }.description.hasPrefix(
+                "No race in all 3 schedules. A job is atomic"))
+    }
+
+    @Test(arguments: [
+        ("oops", "is not a schedule"), ("abcdef-0.5", "does not fit"),
+        ("abcdef-9.1", "does not fit"),
+    ])
+    func `a bad schedule is refused`(schedule: String, cause: String) async {
+        #expect(
+            await findRace(replaying: schedule) { _ = choose(1, 2) }.failure?.reason.contains(cause)
+                == true)
+    }
+
+    @Test func `the environment replays only the call that its schedule came from`() async {
+        await #expect(processExitsWith: .success) { @MainActor in
+            func search() async -> RaceReport {
+                await findRace { try require(choose(1, 2, 3) < 3, "small") }
+            }
+            let found = await search()
+            setenv("RACE_SCHEDULE", found.failure?.schedule ?? "", 1)
+            let (again, other) = await (search(), findRace(line: 0) { _ = choose(1, 2) })
+            let isRight =
+                again.scheduleCount == 1 && again.failure?.reason == found.failure?.reason
+                && other.isExhaustive
+            exit(isRight && found.scheduleCount == 3 ? 0 : 1)
+        }
+    }
+
+    @Test func `a trap or a blocked thread still prints its schedule`() async {
+        let trapped = await #expect(processExitsWith: .failure, observing: [\.standardErrorContent])
+        {
+            _ = await findRace { precondition(choose(true, false)) }
+        }
+        let blocked = await #expect(processExitsWith: .failure, observing: [\.standardErrorContent])
+        {
+            var options = RaceOptions()
+            options.patience = .seconds(2)
+            _ = await findRace(options) { if choose(false, true) { pause() } }
+        }
+        for (result, cause) in [(trapped, "trapped"), (blocked, "blocked its thread")] {
+            let errors = String(decoding: result?.standardErrorContent ?? [], as: UTF8.self)
+            #expect(errors.contains(cause) && errors.contains(/RACE_SCHEDULE=\w+-0.1/), "\(errors)")
+        }
+    }
+}
+
+@MainActor
+@Test(
+    .disabled(if: RaceOptions.isSupported, "It needs a platform that RaceTesting does not support"))
+func `elsewhere a search fails at once, and says what is supported`() async {
+    let report = await findRace {}
+    #expect(
+        report.scheduleCount == 0
+            && report.failure?.reason.contains("Swift 6.3 on x86-64 Linux") == true)
+}
