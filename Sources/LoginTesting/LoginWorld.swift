@@ -93,10 +93,7 @@ public final class LoginWorld: Explorable {
             options, isWhollyKnown, options.restoresSessions
         )
         store = Store(initialState: LoginState(), feature: feature(api), clock: clock)
-        subscription = store.subscribe(to: {
-            Phase(isSignedOut: $0.isSignedOut, challenge: $0.status.challenge)
-        }) {
-            [unowned self] phase in
+        subscription = store.subscribe(to: Phase.init) { [unowned self] phase in
             if phase.isSignedOut { memory.attempt = nil }
             watch(challenge: phase.challenge)
         }
@@ -105,6 +102,10 @@ public final class LoginWorld: Explorable {
     private struct Phase: Equatable {
         let isSignedOut: Bool
         let challenge: Secret?
+
+        init(of state: LoginState) {
+            (isSignedOut, challenge) = (state.isSignedOut, state.status.challenge)
+        }
     }
 
     /// The store's state.

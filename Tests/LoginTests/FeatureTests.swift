@@ -34,7 +34,8 @@ struct FeatureTests {
         #expect(failure?.message.hasSuffix(#"the effect "signIn""#) == true)
 
         try await store.advance(by: api.latency)
-        try await store.receive({ .second(.loginSucceeded($0)) }) { state, session in
+        let secondSucceeded = { (session: Session) in Action.second(.loginSucceeded(session)) }
+        try await store.receive(secondSucceeded) { state, session in
             (state.second.status, state.second.password) = (.signedIn(session), "")
         }
         #expect(api.requestCounts == [.login: 2, .profile: 1, .code: 0, .refresh: 0, .logout: 0])

@@ -113,7 +113,8 @@ struct TestStoreTests {
         store.isExhaustive = false
         try await store.send(.scramble) { $0.note = "x" }
         try await store.send(.addTwice)
-        try await store.receive(where: { $0 == .add(2) }) { $0.count = 4 }
+        let addsTwo = { (action: Action) in action == .add(2) }
+        try await store.receive(where: addsTwo) { $0.count = 4 }
         try await store.send(.addTwice)
         #expect(
             await message { try await store.send(.addLater) { $0.count = 0 } }.last
