@@ -2,14 +2,6 @@
 
 import PackageDescription
 
-/// For the console's per-line path, in release builds: let each app specialise it, and drop the
-/// run-time checks that debug builds make. No library product depends on the console.
-let tuned: SwiftSetting = .unsafeFlags(
-    [
-        "-enable-cmo-everything", "-enforce-exclusivity=unchecked",
-        "-disable-dynamic-actor-isolation",
-    ], .when(configuration: .release))
-
 let package = Package(
     name: "loginflow",
     platforms: [.macOS(.v15), .iOS(.v17), .tvOS(.v17), .watchOS(.v10), .visionOS(.v1)],
@@ -20,6 +12,7 @@ let package = Package(
         .library(name: "LoginOAuth", targets: ["LoginOAuth"]),
         .library(name: "LoginTesting", targets: ["LoginTesting"]),
         .library(name: "RaceTesting", targets: ["RaceTesting"]),
+        .library(name: "ReduxConsole", targets: ["ReduxConsole"]),
         .executable(name: "loginflow", targets: ["loginflow"]),
         .executable(name: "three-ducks", targets: ["ThreeDucks"]),
     ],
@@ -35,25 +28,26 @@ let package = Package(
         .systemLibrary(name: "CEditline", pkgConfig: "libedit", providers: [.apt(["libedit-dev"])]),
         .target(name: "LineEditor", dependencies: ["CEditline", "Files"]),
         .target(
-            name: "Console", dependencies: ["Redux", "LineEditor", "Files"], swiftSettings: [tuned]),
+            name: "ReduxConsole", dependencies: ["Files", "LineEditor", "Redux", "ReduxTesting"]),
         .target(name: "LoginOAuth", dependencies: ["Login", "Redux"]),
         .target(name: "LoginTesting", dependencies: ["Login", "Redux", "ReduxTesting"]),
         .target(
             name: "LoginCLI",
             dependencies: [
-                "Console", "Files", "LineEditor", "Login", "LoginTesting", "LoginOAuth",
+                "ReduxConsole", "Files", "LineEditor", "Login", "LoginTesting", "LoginOAuth",
                 "Redux",
                 "ReduxTesting",
             ]),
         .executableTarget(name: "loginflow", dependencies: ["LoginCLI"]),
         .executableTarget(
-            name: "ThreeDucks", dependencies: ["Console", "Files", "LineEditor", "Redux"]),
+            name: "ThreeDucks", dependencies: ["Files", "Redux", "ReduxConsole"]),
 
         .executableTarget(name: "Benchmarks", dependencies: ["Redux"], path: "Tests/Benchmarks"),
         .executableTarget(
             name: "RaceBenchmark", dependencies: ["RaceTesting"], path: "Tests/RaceBenchmark"),
         .target(
-            name: "Fuzzing", dependencies: ["Console", "Files", "LoginCLI"], path: "Tests/Fuzzing"),
+            name: "Fuzzing", dependencies: ["ReduxConsole", "Files", "LoginCLI"],
+            path: "Tests/Fuzzing"),
         .target(name: "TestSupport", path: "Tests/TestSupport"),
         .testTarget(name: "ReduxTests", dependencies: ["Redux"]),
         .testTarget(
@@ -65,11 +59,11 @@ let package = Package(
             name: "LoginOAuthTests", dependencies: ["Login", "LoginOAuth", "Redux", "TestSupport"]),
         .testTarget(
             name: "ConsoleTests",
-            dependencies: ["Console", "Files", "LineEditor", "Redux", "TestSupport"]),
+            dependencies: ["ReduxConsole", "Files", "LineEditor", "Redux", "TestSupport"]),
         .testTarget(
             name: "LoginCLITests",
             dependencies: [
-                "Console", "Files", "Fuzzing", "Login", "LoginCLI", "LoginTesting",
+                "ReduxConsole", "Files", "Fuzzing", "Login", "LoginCLI", "LoginTesting",
                 "TestSupport",
             ],
             exclude: ["Fixtures"]),

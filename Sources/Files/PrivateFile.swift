@@ -13,7 +13,7 @@ package struct PrivateFile: Sendable {
         createsFolder = false
     }
 
-    /// A file in `$XDG_STATE_HOME/loginflow`, or `nil` if the user has no home.
+    /// A file under `$XDG_STATE_HOME`, or `nil` if the user has no home.
     package init?(
         stateFile name: String,
         environment: [String: String] = ProcessInfo.processInfo.environment
@@ -23,7 +23,7 @@ package struct PrivateFile: Sendable {
         guard let folder = candidates.compactMap(\.self).first(where: { $0.hasPrefix("/") }) else {
             return nil
         }
-        path = "\(folder)/loginflow/\(name)"
+        path = "\(folder)/\(name)"
         createsFolder = true
     }
 

@@ -1,10 +1,11 @@
-import Console
 import Foundation
 import Login
 import LoginOAuth
+import ReduxConsole
 
 /// The options that only `loginflow` has.
-package struct LoginSettings: AppSettings {
+@MainActor
+final class LoginSettings {
     private(set) var sessionPath: String?
     private var issuer: ServerURL?
     private var tokenURL: ServerURL?
@@ -14,57 +15,55 @@ package struct LoginSettings: AppSettings {
     private var clientSecretPath: String?
     private var scope: String?
 
-    package init() {}
-
-    package var paths: [String] { [sessionPath, clientSecretPath].compactMap(\.self) }
-
-    package static var options: [Option<LoginSettings>] {
+    var options: [Option] {
         let url = Argument(
-            "URL", mustBe: "https://…, or http://… to loopback, with no password in it",
+            "url", mustBe: "https://…, or http://… to loopback, with no password in it",
             parse: ServerURL.init)
         return [
-            Option("--session", .file, "Stay signed in between runs") { $0.sessionPath = $1 },
+            Option("--session", .file, "Stay signed in between runs") { self.sessionPath = $0 },
             Option("--server", url, "Use this OAuth 2 issuer instead of the fake") {
-                $0.issuer = $1
+                self.issuer = $0
             },
-            Option("--token-url", url, "Override the token endpoint") { $0.tokenURL = $1 },
-            Option("--userinfo-url", url, "Override the userinfo endpoint") { $0.userinfoURL = $1 },
+            Option("--token-url", url, "Override the token endpoint") { self.tokenURL = $0 },
+            Option("--userinfo-url", url, "Override the userinfo endpoint") {
+                self.userinfoURL = $0
+            },
             Option("--revoke-url", url, "Override the revocation endpoint") {
-                $0.revocationURL = $1
+                self.revocationURL = $0
             },
-            Option("--client-id", .text("ID"), "The OAuth client (default: loginflow)") {
-                $0.clientID = $1
+            Option("--client-id", .text("id"), "The OAuth client (default: loginflow)") {
+                self.clientID = $0
             },
             Option("--client-secret-file", .file, "Read the client's secret from a file") {
-                $0.clientSecretPath = $1
+                self.clientSecretPath = $0
             },
-            Option("--scope", .text("SCOPE"), "What to ask for (default: openid profile email)") {
-                $0.scope = $1
+            Option("--scope", .text("scope"), "What to ask for (default: openid profile email)") {
+                self.scope = $0
             },
         ]
     }
 
-    package func validate(scriptCount: Int) throws(Failure) {
+    func validate(scriptCount: Int) throws(Failure) {
         guard sessionPath == nil || scriptCount <= 1 else {
-            throw .usage("--session takes at most one script")
+            throw Failure("--session takes at most one script")
         }
         let hasServerOption =
             (tokenURL ?? userinfoURL ?? revocationURL) != nil
             || (clientID ?? clientSecretPath ?? scope) != nil
         guard issuer != nil || !hasServerOption else {
-            throw .usage("the endpoint, client and scope options need --server")
+            throw Failure("the endpoint, client and scope options need --server")
         }
     }
 
     /// The server to talk to; `nil` for the fake.
-    func server(host: Console.Host) throws -> OAuthConfiguration? {
+    func server(for run: LoginRun) throws -> OAuthConfiguration? {
         guard let issuer else { return nil }
         var server = OAuthConfiguration(issuer: issuer, clientID: clientID ?? "loginflow")
         (server.tokenURL, server.userinfoURL, server.revocationURL) = (
             tokenURL, userinfoURL, revocationURL
         )
         server.scope = scope ?? server.scope
-        server.clientSecret = try clientSecretPath.map(host.secret(inFile:))
+        server.clientSecret = try clientSecretPath.map(run.secret(inFile:))
         Self.bypassProxyForPlainHTTP()
         return server
     }

@@ -1,6 +1,6 @@
-import Console
 import Login
 import LoginOAuth
+import ReduxConsole
 
 /// Stands before any backend, and keeps track of what the state does not show: the requests, and
 /// the outcome of a revocation.
@@ -10,37 +10,28 @@ final class RequestMonitor: AuthAPI {
         case none, pending, done, failed
     }
 
-    struct Request: Hashable {
-        let kind: RequestKind
-        /// Its place among the requests of its kind, from 1.
-        let number: Int
-
-        func hash(into hasher: inout Hasher) {
-            hasher.combine(number &* 8 &+ kind.index)
-        }
-    }
-
     private var counts: [Int] = RequestKind.allCases.map { _ in 0 }
-    /// The requests that the app is waiting for.
-    private(set) var awaited: Set<Request> = []
+    /// How many of each kind the app is waiting for.
+    private var openCounts: [Int] = RequestKind.allCases.map { _ in 0 }
+    private var lastCode: Secret = ""
     /// The first failure to revoke tokens since the last logout.
-    private(set) var revocationError: LoginError?
+    private var revocationError: LoginError?
     private var hasRevoked: Bool = false
     private let api: any AuthAPI
     /// The same, if it is a real server.
     private let server: OAuthAPI?
-    private let host: Host
+    private let run: LoginRun
 
-    init(_ api: any AuthAPI, host: Host) {
+    init(_ api: any AuthAPI, run: LoginRun) {
         self.api = api
         server = api as? OAuthAPI
-        self.host = host
+        self.run = run
     }
 
     /// Of the last logout, which may have more than one set of tokens to revoke.
     var revocation: Revocation {
         if revocationError != nil { return .failed }
-        if awaited.contains(where: { $0.kind == .logout }) { return .pending }
+        if openCounts[RequestKind.logout.index] > 0 { return .pending }
         return hasRevoked ? .done : .none
     }
 
@@ -48,45 +39,57 @@ final class RequestMonitor: AuthAPI {
         counts[kind.index]
     }
 
-    /// Starts each logout's record afresh, and warns of a renewal that failed.
-    func note(_ action: LoginAction, in old: LoginState) {
-        switch action {
-        case .logoutTapped where old.isLoggedIn:
-            (hasRevoked, revocationError) = (false, nil)
-        case .renewalFailed(let error) where error != .sessionExpired:
-            host.warn("the renewal failed, and will be tried again: \(error.explanation)")
-        default:
-            break
+    var details: [(name: String, value: String)] {
+        let kinds = RequestKind.allCases.filter { openCounts[$0.index] > 0 }
+        return kinds.isEmpty
+            ? [] : [("requests out", kinds.map(\.rawValue).joined(separator: ", "))]
+    }
+
+    func problems(in state: LoginState) -> [String] {
+        let errors = [
+            ("error", state.error), ("profile error", state.profile.error),
+            ("renewal error", state.renewalError), ("revocation error", revocationError),
+        ]
+        return errors.compactMap { name, error in error.map { "\(name): \($0.explanation)" } }
+    }
+
+    /// Starts each logout's record afresh, and remarks on what the server refused.
+    var middleware: Middleware<LoginState, LoginAction> {
+        .after { [self] action, old, _ in
+            switch action {
+            case .logoutTapped where old.isLoggedIn: (hasRevoked, revocationError) = (false, nil)
+            case .codeSubmitted(let code): lastCode = code
+            case .codeFailed(.invalidCode): run.noteRefusal(of: lastCode)
+            case .loginFailed(.invalidCredentials): run.noteRefusal(of: old.password)
+            case .renewalFailed(let error) where error != .sessionExpired:
+                run.warn("the renewal failed, and will be tried again: \(error.explanation)")
+            default: break
+            }
+            return .none
         }
     }
 
     func login(email: String, password: Secret) async throws -> LoginResponse {
-        let request = begin(.login)
-        defer { awaited.remove(request) }
-        return try await api.login(email: email, password: password)
+        try await counting(.login) { try await api.login(email: email, password: password) }
     }
 
     func verify(code: Secret, challenge: Secret) async throws -> Tokens {
-        let request = begin(.code)
-        defer { awaited.remove(request) }
-        return try await api.verify(code: code, challenge: challenge)
+        try await counting(.code) { try await api.verify(code: code, challenge: challenge) }
     }
 
     func profile(accessToken: Secret) async throws -> Profile {
-        let request = begin(.profile)
-        defer { awaited.remove(request) }
-        return try await api.profile(accessToken: accessToken)
+        try await counting(.profile) { try await api.profile(accessToken: accessToken) }
     }
 
     func refresh(refreshToken: Secret) async throws -> Tokens {
-        let request = begin(.refresh)
-        defer { awaited.remove(request) }
-        return try await api.refresh(refreshToken: refreshToken)
+        try await counting(.refresh) { try await api.refresh(refreshToken: refreshToken) }
     }
 
     func logout(_ tokens: Tokens) async throws {
-        let request = begin(.logout)
-        defer { awaited.remove(request) }
+        try await counting(.logout) { try await revoke(tokens) }
+    }
+
+    private func revoke(_ tokens: Tokens) async throws {
         do {
             if let server {
                 guard try await server.revoke(tokens) else { return }
@@ -99,13 +102,17 @@ final class RequestMonitor: AuthAPI {
             if Task.isCancelled, !CurrentEffect.hasTimedOut { throw error }
             let failure = Task.isCancelled ? .timeout : LoginError(error)
             revocationError = revocationError ?? failure
-            host.warn("the revocation failed, so the tokens may still work: \(failure.explanation)")
+            run.warn("the revocation failed, so the tokens may still work: \(failure.explanation)")
             throw error
         }
     }
 
-    private func begin(_ kind: RequestKind) -> Request {
+    private func counting<Answer>(_ kind: RequestKind, _ send: @MainActor () async throws -> Answer)
+        async rethrows -> Answer
+    {
         counts[kind.index] += 1
-        return awaited.insert(Request(kind: kind, number: count(of: kind))).memberAfterInsert
+        openCounts[kind.index] += 1
+        defer { openCounts[kind.index] -= 1 }
+        return try await send()
     }
 }

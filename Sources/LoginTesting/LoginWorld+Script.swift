@@ -1,17 +1,24 @@
 import Login
 
+extension LoginWorld.Move.Kind {
+    package static let login = tap(.loginTapped, line: "login")
+    package static let cancel = tap(.cancelTapped, line: "cancel")
+    package static let logout = tap(.logoutTapped, line: "logout")
+    package static let reset = tap(.resetTapped, line: "reset")
+    package static let profile = tap(.profile(.requested), line: "profile")
+    package static let refresh = tap(.refreshTapped, line: "refresh")
+
+    package static func code(_ code: Secret) -> Self {
+        tap(.codeSubmitted(code), line: "code \(code.reveal())")
+    }
+}
+
 extension LoginWorld.Move: CustomStringConvertible {
     /// The secrets here are the fake's published ones.
     package var lines: [String] {
         switch kind {
         case .fillIn(let email, let password): ["email \(email)", "password \(password.reveal())"]
-        case .code(let code): ["code \(code.reveal())"]
-        case .login: ["login"]
-        case .cancel: ["cancel"]
-        case .logout: ["logout"]
-        case .reset: ["reset"]
-        case .profile: ["profile"]
-        case .refresh: ["refresh"]
+        case .tap(_, let line): [line]
         case .restore(let age):
             ["fake restore \(age.components.seconds / 3600)h # starts from a restored session"]
         }

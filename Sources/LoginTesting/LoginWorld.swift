@@ -12,8 +12,8 @@ public final class LoginWorld: Explorable {
     public struct Move: Equatable, Sendable {
         package enum Kind: Equatable {
             case fillIn(email: String, password: Secret)
-            case code(Secret)
-            case login, cancel, logout, reset, profile, refresh
+            /// One action, and the line that dispatches it.
+            case tap(LoginAction, line: String)
             /// Only as the first step: the app starts with a session of this age.
             case restore(age: Duration)
         }
@@ -40,6 +40,10 @@ public final class LoginWorld: Explorable {
 
     /// What a search leaves out, or tells apart.
     package struct Options {
+        /// What a person can do, besides filling in the form.
+        package var taps: [Move.Kind] = [
+            .login, .code("012345"), .code("999999"), .cancel, .logout, .reset, .profile, .refresh,
+        ]
         package var restoresSessions: Bool = true
         package var answersGivenUpRequests: Bool = true
         /// Request counts up to these tell situations apart, for a search that asks for a count.
@@ -112,13 +116,14 @@ public final class LoginWorld: Explorable {
     public var state: LoginState { store.state }
 
     /// Every move, whether or not it applies: the reducer's guards are under test too.
-    public var moves: [Move] { mayRestore ? Self.allMoves + Self.restorations : Self.allMoves }
+    public var moves: [Move] {
+        Self.fillIns + options.taps.map(Move.init) + (mayRestore ? Self.restorations : [])
+    }
 
-    private static let allMoves: [Move] =
+    private static let fillIns: [Move] =
         (FakeAccount.builtIn.map { .fillIn(email: $0.email, password: $0.password) }
-        + FakeAccount.builtIn.map { .fillIn(email: $0.email, password: "wrong password") }
-        + [.login] + FakeAccount.builtIn.compactMap(\.code).map(Move.Kind.code)
-        + [.code("999999"), .cancel, .logout, .reset, .profile, .refresh]).map(Move.init)
+        + FakeAccount.builtIn.map { .fillIn(email: $0.email, password: "wrong password") }).map(
+            Move.init)
 
     /// A fresh session, and one whose access token has expired.
     private static let restorations: [Move] = [.zero, .seconds(7200)].map {
@@ -148,10 +153,10 @@ public final class LoginWorld: Explorable {
     /// Sending a wrong password or a wrong code is a fault.
     public func isFault(move: Move) -> Bool {
         switch move.kind {
-        case .login:
+        case .tap(.loginTapped, _):
             state.isSignedOut && !state.password.isEmpty
                 && !FakeAccount.builtIn.contains { $0.password == state.password }
-        case .code(let code):
+        case .tap(.codeSubmitted(let code), _):
             state.status.challenge != nil && code != FakeAccount.otp.code
         default:
             false
@@ -174,13 +179,8 @@ public final class LoginWorld: Explorable {
             store.dispatch(.passwordChanged(password))
         case .restore(let age):
             store.dispatch(.sessionRestored(api.savedLogin(issuedAt: store.clock.now - age)))
-        case .login: store.dispatch(.loginTapped)
-        case .code(let code): store.dispatch(.codeSubmitted(code))
-        case .cancel: store.dispatch(.cancelTapped)
-        case .logout: store.dispatch(.logoutTapped)
-        case .reset: store.dispatch(.resetTapped)
-        case .profile: store.dispatch(.profile(.requested))
-        case .refresh: store.dispatch(.refreshTapped)
+        case .tap(let action, _):
+            store.dispatch(action)
         }
         if old.isSignedOut, !state.isSignedOut { memory.didBeginAttempt(by: move.kind, api: api) }
         wasLastMoveIdle =

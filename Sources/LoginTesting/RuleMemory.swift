@@ -26,14 +26,14 @@ struct RuleMemory {
     mutating func willMake(_ move: LoginWorld.Move.Kind, in state: LoginState, api: FakeAuthAPI) {
         (lateAnswer, tokenToRevoke) = (nil, nil)
         switch move {
-        case .logout:
+        case .tap(.logoutTapped, _):
             attempt = nil
             guard let session = state.session else { return }
             tokenToRevoke = session.tokens.access
             for pending in api.desk(.refresh).pending where pending.gate.isAwaited {
                 orphanedRenewals[pending.number] = pending.sentAt + Effect.requestTimeout
             }
-        case .cancel where !state.isLoggedIn:
+        case .tap(.cancelTapped, _) where !state.isLoggedIn:
             attempt = nil
         default:
             break
@@ -43,7 +43,7 @@ struct RuleMemory {
     mutating func didBeginAttempt(by move: LoginWorld.Move.Kind, api: FakeAuthAPI) {
         let counts = RequestKind.allCases.map { api.desk($0).count }
         switch move {
-        case .login: attempt = Attempt(earlierRequests: counts)
+        case .tap(.loginTapped, _): attempt = Attempt(earlierRequests: counts)
         case .restore:
             attempt = Attempt(earlierRequests: counts, accepted: api.server.ledger.latestLogin)
         default: break

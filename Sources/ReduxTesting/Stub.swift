@@ -17,11 +17,14 @@ public final class Stub<Request: Sendable, Response: Sendable> {
     }
 
     /// How long an answer takes, for requests from now on.
-    public var latency: Duration = .zero
+    public var latency: Duration {
+        get { desk.latency }
+        set { desk.latency = newValue }
+    }
 
-    let name: String
-    let failures: [any Error]
-    private let desk: RequestDesk<Request, Response>
+    package let name: String
+    package let failures: [NamedFailure]
+    let desk: RequestDesk<Request, Response>
 
     /// Creates a stub.
     ///
@@ -29,14 +32,17 @@ public final class Stub<Request: Sendable, Response: Sendable> {
     ///   - name: What a path calls it.
     ///   - failures: The errors that the explorer tries for each request, besides its answer.
     ///   - respond: Works out an answer.
-    public init(
+    public convenience init(
         _ name: String,
         failures: [any Error] = [],
         respond: @escaping @MainActor (Request) throws -> Response
     ) {
-        self.name = name
-        self.failures = failures
-        desk = RequestDesk { request, _ in try respond(request) }
+        let desk = RequestDesk { request, _ in try respond(request) }
+        self.init(name, failures: NamedFailure.naming(failures), desk: desk)
+    }
+
+    package init(_ name: String, failures: [NamedFailure], desk: RequestDesk<Request, Response>) {
+        (self.name, self.failures, self.desk) = (name, failures, desk)
     }
 
     /// How many requests have been sent.
@@ -53,7 +59,7 @@ public final class Stub<Request: Sendable, Response: Sendable> {
     public func call(_ request: Request) async throws -> Response {
         let clock = EffectClock.current
         if !desk.isHolding { clock.lookout?.unheldStub = name }
-        return try await desk.send(request, latency: latency, on: clock)
+        return try await desk.send(request, on: clock)
     }
 
     /// Makes the next answer fail. Several failures queue up.

@@ -52,7 +52,7 @@ struct FileTests {
             (["HOME": ""], nil),
         ] as [([String: String], String?)])
     func `the state folder`(environment: [String: String], path: String?) {
-        #expect(PrivateFile(stateFile: "x", environment: environment)?.path == path)
+        #expect(PrivateFile(stateFile: "loginflow/x", environment: environment)?.path == path)
     }
 
     @Test func `history keeps the latest thousand lines, without repeats`() throws {

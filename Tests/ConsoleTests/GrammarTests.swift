@@ -1,7 +1,8 @@
-import Console
 import Redux
 import TestSupport
 import Testing
+
+@testable import ReduxConsole
 
 @MainActor
 struct GrammarTests {
@@ -9,23 +10,27 @@ struct GrammarTests {
         case darkRed, darkBlue
     }
 
-    let grammar: Grammar<String> = Grammar([
-        Command("stop", "", means: "stop"),
-        Command("say", .text("TEXT"), "") { $0 },
-        Command("hide", .secret("TEXT"), "") { $0.reveal() },
-        Command("wait", .duration, "") { $0.script },
-        Command(
-            "set", "",
-            among: [
-                Command("shade", Argument<Shade>.choice("SHADE"), Argument.number("N").optional, "")
-                {
-                    "\($0) \($1 ?? -1)"
-                }
-            ]),
-    ])
+    final class Box {
+        var meaning: String?
+    }
 
-    func parse(_ line: String) throws(Failure) -> String? {
-        try grammar.parse(Array(line.utf8))
+    let box = Box()
+    let grammar: Grammar
+
+    init() throws {
+        let shade = Argument<Shade>.choice("shade").and(Argument.number("n").optional)
+        grammar = try Grammar([
+            Command("stop", "") { [box] in box.meaning = "stop" },
+            Command("say", .text("text"), "") { [box] in box.meaning = $0 },
+            Command("hide", .secret("text"), "") { [box] in box.meaning = $0.reveal() },
+            Command("wait", .duration, "") { [box] in box.meaning = $0.script },
+            Command("set shade", shade, "") { [box] in box.meaning = "\($0) \($1 ?? -1)" },
+        ])
+    }
+
+    func parse(_ line: String) throws -> String? {
+        _ = try grammar.parse(Array(line.utf8))?.perform()
+        return box.meaning
     }
 
     @Test(
@@ -71,7 +76,7 @@ struct GrammarTests {
     ])
     func `a bad line`(line: String, cause: String) {
         let failure = #expect(throws: Failure.self) { try parse(line) }
-        #expect(failure?.message.contains(cause) == true)
+        #expect(failure?.description.contains(cause) == true)
     }
 
     nonisolated static let pieces: [String] = [
@@ -85,9 +90,9 @@ struct GrammarTests {
         var random = SeededGenerator(seed: seed)
         let text = (0..<random.pick([0, 1, 2, 5, 12])).map { _ in random.pick(Self.pieces) }
             .joined()
-        let spelled = text.asArgument
+        let spelled = Command.line("say", [text])
         #expect(!spelled.utf8.contains { $0 < 0x20 || $0 == 0x7F })
-        #expect(try parse("say " + spelled).map { Array($0.utf8) } == Array(text.utf8))
+        #expect(try parse(spelled).map { Array($0.utf8) } == Array(text.utf8))
     }
 
     @Test(arguments: 0..<300)
@@ -98,7 +103,7 @@ struct GrammarTests {
         ])
         let line = start + "xyzzy" + (0..<3).map { _ in random.pick(Self.pieces) }.joined()
         var shown = grammar.disclosure(of: Array(line.utf8))?.text ?? ""
-        do { _ = try parse(line) } catch { shown += error.message }
+        do { _ = try parse(line) } catch { shown += "\(error)" }
         #expect(!shown.contains("yzz"))
     }
 

@@ -1,7 +1,7 @@
 import Foundation
 import Testing
 
-@testable import Console
+@testable import ReduxConsole
 
 struct OutputTests {
     @Test(arguments: 0...0x7F as ClosedRange<UInt8>)

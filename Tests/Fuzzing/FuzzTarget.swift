@@ -1,40 +1,25 @@
-import Console
 import Files
 import Foundation
 import LoginCLI
+import ReduxConsole
 
 /// The parsers that the project wrote. Each must survive any bytes.
 @MainActor
 package enum FuzzTarget: String, Sendable {
     case script, recording, session
 
-    private static let grammar: Grammar<Instruction<LoginApp>> = LoginApp.grammar
+    private static let app = loginApp()
+    private static let parseScript = try? app.scriptParser()
 
     /// Returns whether the input was accepted.
     package func run(_ input: [UInt8]) -> Bool {
         switch self {
         case .script:
-            return Self.parseScript(Self.reader(of: input))
+            return Self.parseScript?(Self.reader(of: input)) == true
         case .recording:
-            guard let nowhere = try? File(writing: "/dev/null") else { return false }
-            let printer = Printer(program: "fuzz", output: nowhere, errors: nowhere)
-            var replay = Replay<LoginApp>(Self.reader(of: input), name: "fuzz", printer: printer)
-            return replay.run() == .success
+            return (try? Self.app.replays(Self.reader(of: input))) == true
         case .session:
             return (try? SessionFile(path: "fuzz", backend: "fake").decode(input)) != nil
-        }
-    }
-
-    private static func parseScript(_ reader: LineReader) -> Bool {
-        var (reader, isAccepted) = (reader, true)
-        while true {
-            do {
-                guard let line = try reader.next() else { return isAccepted }
-                _ = grammar.disclosure(of: line)
-                _ = try grammar.parse(line)
-            } catch {
-                isAccepted = false
-            }
         }
     }
 

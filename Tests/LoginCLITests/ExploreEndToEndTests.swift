@@ -1,10 +1,11 @@
-import Console
 import Files
 import Login
 import LoginCLI
 import LoginTesting
 import TestSupport
 import Testing
+
+@testable import ReduxConsole
 
 struct ExploreEndToEndTests {
     @Test func `the rules hold, and the search says that it is incomplete`() async throws {
@@ -50,16 +51,16 @@ struct ExploreEndToEndTests {
     @MainActor
     @Test func `a broken rule is printed as a script`() async throws {
         let folder = try Folder()
-        let printer = try Printer(
-            program: "loginflow", output: File(writing: folder.path + "/found"),
-            errors: File(writing: folder.path + "/errors"))
-        let status = await ExploreCommand().checkRules(printer: printer) {
-            LoginWorld(clock: $0, isWhollyKnown: false) { _ in
+        var app = loginApp()
+        app.explore { clock, options in
+            LoginWorld(clock: clock, options: options, isWhollyKnown: false) { _ in
                 Feature(reducer: Reducer(returning: loginReducer))
             }
         }
-        printer.flush()
-        #expect(status == .checkFailed)
+        let status = try await app.run(
+            ["explore"], output: File(writing: folder.path + "/found"),
+            errors: File(writing: folder.path + "/errors"))
+        #expect(status == 1)
         #expect(
             try folder.read("found").hasPrefix(
                 "# Broken at the end of this script: A throttle or a session has a timer"))

@@ -1,9 +1,11 @@
-import Console
 import Fuzzing
 import Login
 import LoginCLI
+import LoginTesting
 import TestSupport
 import Testing
+
+@testable import ReduxConsole
 
 @MainActor
 struct LoginAppTests {
@@ -33,19 +35,31 @@ struct LoginAppTests {
             states.flatMap { state in actions.map { loginReducer(state: state, action: $0) } })
     }
 
+    let app = loginApp()
+
     @Test(arguments: actions)
     func `an action comes back from its recorded form`(action: LoginAction) throws {
-        #expect(try LoginAction(name: action.name, payload: action.payload) == action)
+        let table = try Table(app.actions)
+        let (row, texts) = try table.find(action)
+        let payload = Dictionary(
+            uniqueKeysWithValues: row.spelling(texts).payload.map { ($0.name, $1) })
+        #expect(try table.action(named: row.name, payload: payload) == action)
+    }
+
+    @Test func `the library's world offers the same moves as the table`() {
+        let plan = ExploreCommand(app: app, printer: Printer(program: "")).plan
+        #expect(plan.moves.map { .tap($0.action, line: $0.line) } == LoginWorld.Options().taps)
     }
 
     @Test(arguments: [
         LoginAction.loginTapped, .codeSubmitted("1"), .cancelTapped, .logoutTapped, .refreshTapped,
         .profile(.requested), .emailChanged("new"),
     ])
-    func `a command gets a notice exactly when the reducer ignores it`(action: LoginAction) {
+    func `a command gets a notice exactly when the reducer ignores it`(action: LoginAction) throws {
+        let (row, texts) = try Table(app.actions).find(action)
         for state in states where state.error != .invalidEmail && state.error != .emptyPassword {
             let isIgnored = loginReducer(state: state, action: action) == state
-            #expect((LoginApp.refusal(of: action, in: state) != nil) == isIgnored, "\(state)")
+            #expect(try (row.refusal?(state, texts) != nil) == isIgnored, "\(state)")
         }
     }
 
@@ -54,10 +68,10 @@ struct LoginAppTests {
             password: "p",
             status: .signedIn(
                 Session(tokens: Tokens(access: "a", refresh: "r", lifetime: .seconds(60)))))
-        LoginApp.maskSecrets(in: &state)
+        app.redact(&state)
         #expect(state == LoginState(password: "********", status: .signedIn(Self.session)))
         state = LoginState(status: .needsCode(challenge: "c"))
-        LoginApp.maskSecrets(in: &state)
+        app.redact(&state)
         #expect(state == LoginState(status: .needsCode(challenge: "********")))
     }
 

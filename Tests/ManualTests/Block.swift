@@ -15,6 +15,8 @@ struct Block: CustomTestStringConvertible {
     var isManifest: Bool { text.hasPrefix("// swift-tools-version") }
     var needsSwiftUI: Bool { lines.contains("import SwiftUI") }
     var isExample: Bool { text.hasPrefix("import ") && !needsSwiftUI }
+    /// The name of the program that the block is, if it is one.
+    var program: String? { text.firstMatch(of: /ConsoleApp<.*>\("(\w+)"/).map { String($0.1) } }
     var testDescription: String {
         "\(URL(fileURLWithPath: page).lastPathComponent): \(lines.first ?? "")"
     }
@@ -32,5 +34,22 @@ struct Block: CustomTestStringConvertible {
         let matching = blocks.filter { $0.language == language }
         try #require(!matching.isEmpty)
         return matching
+    }
+
+    /// The manual's own programs that a transcript runs.
+    var programs: [String] {
+        get throws {
+            try Block.all("swift").filter { $0.page == page }.compactMap(\.program).filter(
+                text.contains)
+        }
+    }
+
+    func checkTranscript(setUp: String = "") async throws {
+        let isInput = { (line: String) in line.hasPrefix("$ ") || line.hasPrefix("> ") }
+        let commands = lines.filter(isInput).map {
+            String($0.dropFirst(2)).replacing("Scripts/run", with: "loginflow")
+        }
+        let outcome = try await run((["exec 2>&1", setUp] + commands).joined(separator: "\n"))
+        #expect(outcome.lines == lines.filter { !isInput($0) })
     }
 }

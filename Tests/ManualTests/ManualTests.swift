@@ -3,14 +3,9 @@ import TestSupport
 import Testing
 
 struct ManualEndToEndTests {
-    @Test(arguments: try Block.all("console"))
+    @Test(arguments: try Block.all("console").filter { try $0.programs.isEmpty })
     func `a transcript is what its commands print`(block: Block) async throws {
-        let isInput = { (line: String) in line.hasPrefix("$ ") || line.hasPrefix("> ") }
-        let commands = block.lines.filter(isInput).map {
-            $0.dropFirst(2).replacing("Scripts/run", with: "loginflow")
-        }
-        let outcome = try await run("exec 2>&1\n" + commands.joined(separator: "\n"))
-        #expect(outcome.lines == block.lines.filter { !isInput($0) })
+        try await block.checkTranscript()
     }
 
     @Test(arguments: try Block.all("prompt"))
@@ -52,11 +47,25 @@ struct ManualTests {
         #expect(try name == "README.md" || Project.read("README.md").contains("(\(name))"))
     }
 
-    @Test func `the manual's code passes in a package that depends on this one, without libedit`()
+    @Test
+    func
+        `the manual's code passes in a package that depends on this one, whose tests need no libedit`()
         async throws
     {
         let folder = try Folder()
-        let examples = try Block.all("swift").filter(\.isExample)
+        let examples = try Block.all("swift").filter { $0.isExample && $0.program == nil }
+        let programs = try Block.all("swift").filter { $0.lines.contains("import ReduxConsole") }
+        var targets = ""
+        for block in programs {
+            let name = try #require(block.program)
+            try folder.write(block.text, to: "app/Sources/\(name)/main.swift")
+            targets += """
+
+                package.targets.append(
+                    .executableTarget(
+                        name: "\(name)", dependencies: [.product(name: "ReduxConsole", package: "loginflow")]))
+                """
+        }
         for (index, example) in examples.enumerated() {
             try folder.write(example.text, to: "app/Tests/ShopTests/Example\(index).swift")
         }
@@ -72,7 +81,7 @@ struct ManualTests {
                 with:
                     #".product(name: "RaceTesting", package: "loginflow"), .product(name: "LoginTesting","#
             )
-        try folder.write(manifest, to: "app/Package.swift")
+        try folder.write(manifest + targets, to: "app/Package.swift")
         let outcome = try await folder.run(
             """
             set -e
@@ -83,5 +92,12 @@ struct ManualTests {
         #expect(outcome.status == 0, "\(outcome.output)\(outcome.errors)")
         #expect(outcome.output.contains("Test run with \(examples.count) tests"))
         #expect(outcome.output.contains("libswiftCore") && !outcome.output.contains("libedit.so"))
+
+        let transcripts = try Block.all("console").filter { try !$0.programs.isEmpty }
+        #expect(
+            try Set(transcripts.flatMap { try $0.programs }) == Set(programs.compactMap(\.program)))
+        for block in transcripts {
+            try await block.checkTranscript(setUp: "PATH=\(folder.path)/app/.build/debug:$PATH")
+        }
     }
 }

@@ -69,4 +69,32 @@ struct GameEndToEndTests {
         let outcome = try await folder.run("three-ducks", input: script)
         #expect((outcome.status, outcome.output.contains("note: ")) == (status, status == 0))
     }
+
+    @Test func `the game can be explored, and a found script deals the same cards`() async throws {
+        let outcome = try await folder.run(
+            "three-ducks explore --depth 4 && three-ducks explore --find card.1=ducks | three-ducks -q"
+        )
+        #expect(
+            (outcome.status, outcome.errors, outcome.lines.first) == (0, "", "All 3 rules hold."))
+    }
+
+    @Test func `the log shows the deal, and the help no undo`() async throws {
+        let outcome = try await folder.run("three-ducks -q --log", input: "new\nhelp")
+        #expect(
+            outcome.errors == "log: newGameTapped difficulty=normal\nlog: dealt difficulty=normal\n"
+        )
+        #expect(outcome.output.contains("giveup") && !outcome.output.contains(/undo|redo/))
+    }
+
+    @Test func `the cards fit a narrow terminal`() async throws {
+        try await Tmux.session(columns: 30) { tmux in
+            try await tmux.type("three-ducks --seed 1\r")
+            try await tmux.wait(forLastLine: "three ducks>")
+            try await tmux.type("new easy\rflip 3\r")
+            let screen = try await tmux.wait(forLastLine: "move 2>")
+            #expect(
+                screen.contains(" 1 #####  2 #####  3 ducks")
+                    && screen.contains(" 7 #####  8 #####"))
+        }
+    }
 }

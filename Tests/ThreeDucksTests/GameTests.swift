@@ -57,8 +57,10 @@ struct GameMiddlewareTests {
     func `a deal has pairs of different animals, the ducks among them`(
         difficulty: Difficulty, seed: UInt64
     ) {
+        var shuffler = Shuffler(seed: seed)
         let store = Store(
-            initialState: GameState(), reducer: Reducer(), middleware: [.dealer(seed: seed)])
+            initialState: GameState(), reducer: Reducer(),
+            middleware: [.dealer { shuffler.deal($0) }])
         store.dispatch(.newGameTapped(difficulty))
         let groups = Dictionary(grouping: store.state.cards, by: \.animal)
         #expect(groups.values.map(\.count) == Array(repeating: 2, count: difficulty.pairCount))

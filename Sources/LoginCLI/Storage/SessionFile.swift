@@ -1,6 +1,6 @@
-import Console
 import Files
 import Login
+import ReduxConsole
 
 /// The file of `--session`.
 package struct SessionFile {
@@ -52,8 +52,7 @@ package struct SessionFile {
 
     private func login(in contents: Contents) throws(Failure) -> SavedLogin {
         guard contents.backend == backend else {
-            let (theirs, ours) = (contents.backend.asArgument, backend.asArgument)
-            throw Failure("it belongs to the backend \(theirs), not \(ours)")
+            throw Failure("it belongs to the backend \(contents.backend), not \(backend)")
         }
         return try SavedLogin(email: contents.email, session: Self.session(in: contents))
     }

@@ -1,6 +1,6 @@
-import Console
 import Files
 import Login
+import ReduxConsole
 
 /// Keeps the login in a file that other programs may be using too.
 ///
@@ -19,23 +19,27 @@ final class SharedSession {
     private let file: SessionFile
     private let api: any AuthAPI
     private let clock: EffectClock
-    private let host: Host
+    private let run: LoginRun
     private var email: String
     /// The file as this program last read or wrote it. After a save that failed, that is older
     /// than the state, and must not be taken for news.
-    private(set) var known: SavedLogin?
+    private var known: SavedLogin?
     /// Another program's refresh token, which the state lacks until a renewal with it succeeds.
     private var adoptedToken: Secret?
     private var renewalLock: FileLock?
 
-    init(file: SessionFile, api: any AuthAPI, clock: EffectClock, host: Host) throws {
-        (self.file, self.api, self.clock, self.host) = (file, api, clock, host)
+    init(file: SessionFile, api: any AuthAPI, run: LoginRun) throws {
+        (self.file, self.api, clock, self.run) = (file, api, run.clock, run)
         known = try file.load()
         email = known?.email ?? ""
     }
 
-    /// Saves signing in and signing out.
-    var middleware: Middleware<LoginState, LoginAction> {
+    /// Restores what the file held, and saves signing in and signing out.
+    var middleware: [Middleware<LoginState, LoginAction>] {
+        [.onStart { [known] _ in known.map { .send(.sessionRestored($0)) } ?? .none }, saver]
+    }
+
+    private var saver: Middleware<LoginState, LoginAction> {
         .after { [self] action, old, new in
             // What was restored from the file itself is there already.
             if !old.isLoggedIn, new.isLoggedIn, action != known.map(LoginAction.sessionRestored) {
@@ -66,7 +70,7 @@ final class SharedSession {
                 known = nil
                 save(nil) { $0 == nil }
             } else {
-                host.report(error)
+                run.report(error)
             }
         }
         return newer.map { .revocation(of: $0, at: api) } ?? .none
@@ -153,7 +157,7 @@ final class SharedSession {
         do {
             try write(SavedLogin(email: email, session: session), if: mayReplace)
         } catch {
-            host.report(error)
+            run.report(error)
         }
     }
 
@@ -175,7 +179,7 @@ final class SharedSession {
             if renewalLock != nil { return CurrentEffect.restartTimeout() }
             guard .now < deadline else { throw LoginError.timeout }
             // A prompt on the fake waits for effects to park; a script must wait for the answer.
-            if host.isInteractive {
+            if run.isInteractive {
                 try await clock.sleep(for: .milliseconds(20))
             } else {
                 try await Task.sleep(for: .milliseconds(20))
@@ -190,7 +194,7 @@ extension SharedSession: AuthAPI {
         try await takeRenewalLock()
         // In virtual time only the script can bring the answer, so a signal must not wait for it.
         if clock.isVirtual { return try await renew(refreshToken) }
-        return try await Interruption.after { try await renew(refreshToken) }
+        return try await run.uninterrupted { try await renew(refreshToken) }
     }
 
     func login(email: String, password: Secret) async throws -> LoginResponse {

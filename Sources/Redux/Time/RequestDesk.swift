@@ -22,6 +22,8 @@ package final class RequestDesk<Request, Response: Sendable> {
 
     /// Whether requests from now on wait to be released.
     @usableFromInline package var isHolding: Bool = false
+    /// How long an answer takes, for requests from now on.
+    @usableFromInline package var latency: Duration = .zero
     /// How many requests have been sent.
     @usableFromInline package internal(set) var count: Int = 0
 
@@ -49,7 +51,7 @@ package final class RequestDesk<Request, Response: Sendable> {
     /// Waits for the answer: for `latency`, or until the request is released. With no `clock`,
     /// it waits on that of the calling effect.
     @inlinable @inline(__always)
-    package func send(_ request: Request, latency: Duration, on clock: EffectClock?) async throws
+    package func send(_ request: Request, on clock: EffectClock?) async throws
         -> Response
     {
         let (clock, isHeld) = (clock ?? .current, isHolding)

@@ -32,3 +32,21 @@ extension String {
         }
     }
 }
+
+extension String {
+    package func padded(to width: Int) -> String {
+        self + String(repeating: " ", count: max(width - count, 0))
+    }
+
+    package func rightAligned(in width: Int) -> String {
+        "".padded(to: width - count) + self
+    }
+}
+
+extension Int {
+    /// Reads ASCII digits alone, with no sign.
+    package init?(digits: some StringProtocol) {
+        guard digits.utf8.allSatisfy({ $0 &- UInt8(ascii: "0") < 10 }) else { return nil }
+        self.init(digits)
+    }
+}

@@ -95,4 +95,9 @@ public struct Rule<App>: Sendable {
     ) -> Rule {
         Rule(name: name, scope: .sometimes, holds: holds)
     }
+
+    /// The same rule, for a whole of which `App` is a part.
+    package func reading<Whole>(_ part: @escaping @MainActor (Whole) -> App) -> Rule<Whole> {
+        Rule<Whole>(name: name, scope: scope) { [holds] in holds(part($0)) }
+    }
 }

@@ -6,8 +6,8 @@ import Redux
 public struct StubbedApp<State, Action: Sendable>: Explorable {
     /// One request of a stub finishing.
     public struct Answer: Equatable, Sendable, CustomStringConvertible {
-        let stub: String
-        let number: Int
+        package let stub: String
+        package let number: Int
         let failure: (any Error)?
 
         /// The answer to the stub's request with this `number`, from 1; or its `failure`.
@@ -39,7 +39,7 @@ public struct StubbedApp<State, Action: Sendable>: Explorable {
     public var allowsUnseenWork: Bool = false
 
     let rules: [Rule<State>]
-    private var stubs: [any AnyStub] = []
+    package let stubs: [any AnyStub]
     private let memory: @MainActor () -> AnyHashable
 
     /// Describes an app, and holds the requests of its stubs for the explorer to answer.
@@ -58,12 +58,26 @@ public struct StubbedApp<State, Action: Sendable>: Explorable {
         rules: [Rule<State>],
         memory: @escaping @MainActor () -> AnyHashable = { 0 }
     ) {
-        (self.store, self.moves, self.rules, self.memory) = (store, moves, rules, memory)
+        var all: [any AnyStub] = []
         for stub in repeat each stubs {
             precondition(
-                !self.stubs.contains { $0.name == stub.name }, "Two stubs are named \(stub.name).")
+                !all.contains { $0.name == stub.name }, "Two stubs are named \(stub.name).")
+            all.append(stub)
+        }
+        self.init(store, holding: all, moves: moves, rules: rules, memory: memory)
+    }
+
+    package init(
+        _ store: Store<State, Action>,
+        holding stubs: [any AnyStub],
+        moves: [Action],
+        rules: [Rule<State>] = [],
+        memory: @escaping @MainActor () -> AnyHashable
+    ) {
+        (self.store, self.stubs, self.moves) = (store, stubs, moves)
+        (self.rules, self.memory) = (rules, memory)
+        for stub in stubs {
             stub.hold()
-            self.stubs.append(stub)
         }
     }
 
@@ -71,7 +85,9 @@ public struct StubbedApp<State, Action: Sendable>: Explorable {
     public var answers: [Answer] {
         stubs.flatMap { stub in
             stub.awaited.flatMap { request in
-                ([nil] + stub.failures).map { Answer(stub.name, request.number, failure: $0) }
+                ([nil] + stub.failures.map(\.error)).map {
+                    Answer(stub.name, request.number, failure: $0)
+                }
             }
         }
     }
@@ -80,7 +96,10 @@ public struct StubbedApp<State, Action: Sendable>: Explorable {
     public var situation: some Hashable {
         [Fingerprint(store.state), .value(memory())]
             + stubs.flatMap {
-                [.value(min($0.requestCount, 3)), .value($0.awaited.map(\.request))]
+                [
+                    .value(min($0.requestCount, 3)),
+                    .value($0.awaited.map { Fingerprint($0.request) }),
+                ]
             }
     }
 
@@ -121,19 +140,6 @@ extension Explorer {
     }
 }
 
-/// A stub, whatever its types.
-@MainActor
-private protocol AnyStub {
-    var name: String { get }
-    var failures: [any Error] { get }
-    var requestCount: Int { get }
-    var awaited: [(number: Int, request: Fingerprint)] { get }
-    func fail(with error: any Error)
-    @discardableResult func release(number: Int?) -> Bool
-}
-
-extension Stub: AnyStub {
-    fileprivate var awaited: [(number: Int, request: Fingerprint)] {
-        pending.filter(\.isAwaited).map { ($0.number, Fingerprint($0.request)) }
-    }
+extension AnyStub {
+    fileprivate var awaited: [OpenRequest] { openRequests.filter(\.isAwaited) }
 }

@@ -1,12 +1,7 @@
-import Console
+import ReduxConsole
 
-extension GameApp {
-    private static let columns: Int = 4
-
-    var greeting: [Line] {
-        ["Find the pairs in as few flips as you can. `help` lists every command."]
-    }
-
+/// What a player sees of a state.
+enum GameView {
     static func prompt(for state: GameState) -> (label: String, tint: Tint) {
         switch state.screen {
         case .title: ("three ducks", .cyan)
@@ -36,29 +31,39 @@ extension GameApp {
             let ducks = theme.hasUnicode ? "🦆🦆🦆 " : ""
             return ["\(ducks)\("THREE DUCKS", .bold)"] + Line.table(scores)
         case .started:
-            let rows = stride(from: 0, to: state.cards.count, by: columns).flatMap { start in
-                let cards = state.cards.indices.dropFirst(start).prefix(columns).map {
-                    picture(of: state.cards[$0], number: $0 + 1, theme: theme)
-                }
-                return cards[0].indices.map { row in
-                    Line(joining: cards.map { $0[row] }, separator: " ")
-                }
-            }
-            return rows + ["Moves: \(state.moves, .bold)"]
+            return grid(of: state.cards, theme: theme) + ["Moves: \(state.moves, .bold)"]
         case .won:
             let best = state.bestScores[state.difficulty] ?? state.moves
             let record = best == state.moves ? "That is your best" : "Your best is \(best)"
             return [
                 "\("You won", .green) in \(state.moves, .bold) moves!",
                 "\(record) on \(state.difficulty.rawValue). Play again with `new`.",
-            ]
+            ].map { (line: Line) in line.wrapping() }
         }
     }
 
-    /// Four rows of ten cells.
-    private static func picture(of card: Card, number: Int, theme: Theme) -> [Line] {
+    /// Four pictures across or, on a terminal too narrow for that, as many labels as fit.
+    private static func grid(of cards: [Card], theme: Theme) -> [Line] {
+        let width = theme.columns ?? .max
+        let (across, isNarrow) = (min(4, max(width / 9, 1)), width < 43)
+        return stride(from: 0, to: cards.count, by: across).flatMap { start in
+            let pictures = cards.indices.dropFirst(start).prefix(across).map {
+                picture(of: cards[$0], number: $0 + 1, isNarrow: isNarrow, theme: theme)
+            }
+            return pictures[0].indices.map { row in
+                Line(joining: pictures.map { $0[row] }, separator: " ")
+            }
+        }
+    }
+
+    /// Four rows of ten cells, or one of eight.
+    private static func picture(of card: Card, number: Int, isNarrow: Bool, theme: Theme) -> [Line]
+    {
         let tint: Tint = card.side == .matched ? .green : card.side == .faceUp ? .yellow : .dim
         let label = String(number).rightAligned(in: 2)
+        if isNarrow {
+            return ["\(label) \((card.visibleAnimal?.rawValue ?? "#####").padded(to: 5), tint)"]
+        }
         let (top, side, bottom, back) =
             theme.hasUnicode
             ? ("╭─ \(label) ───╮", "│", "╰────────╯", "░")

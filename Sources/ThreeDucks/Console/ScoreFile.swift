@@ -1,5 +1,5 @@
-import Console
 import Files
+import ReduxConsole
 
 /// The best scores on disk. A file that cannot be read is reported once, and never written.
 @MainActor
@@ -13,12 +13,12 @@ final class ScoreFile {
     }
 
     private let file: PrivateFile
-    private let host: Host
+    private let run: Run<GameState, GameAction>
     private var isUsable: Bool = true
 
-    init(_ file: PrivateFile, host: Host) {
+    init(_ file: PrivateFile, run: Run<GameState, GameAction>) {
         self.file = file
-        self.host = host
+        self.run = run
     }
 
     func load() -> [Difficulty: Int] {
@@ -27,7 +27,7 @@ final class ScoreFile {
             return Difficulty.allCases.reduce(into: [:]) { $0[$1] = best[$1.rawValue] }
         } catch {
             isUsable = false
-            host.printer.warning("\(error); it is left as it is, and no score will be saved")
+            run.warn("\(error); it is left as it is, and no score will be saved")
             return [:]
         }
     }
@@ -42,7 +42,7 @@ final class ScoreFile {
                 return try VersionedJSON.encode(contents)
             }
         } catch {
-            host.report(error)
+            run.report(error)
         }
     }
 

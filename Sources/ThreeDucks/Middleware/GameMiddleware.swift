@@ -2,14 +2,10 @@ import Redux
 
 extension Middleware<GameState, GameAction> {
     /// Replaces a request for a new game with a deal, so that the reducer needs no randomness.
-    @MainActor
-    static func dealer(seed: UInt64) -> Middleware {
-        var shuffler = Shuffler(seed: seed)
-        return Middleware { _, action, next in
+    static func dealer(deal: @escaping @MainActor (Difficulty) -> [Animal]) -> Middleware {
+        Middleware { _, action, next in
             guard case .newGameTapped(let difficulty) = action else { return next(action) }
-            let others = shuffler.shuffled(Animal.allCases.filter { $0 != .ducks })
-            let animals = [.ducks] + others.prefix(difficulty.pairCount - 1)
-            next(.dealt(difficulty, shuffler.shuffled(animals + animals)))
+            next(.dealt(difficulty, deal(difficulty)))
         }
     }
 

@@ -7,7 +7,14 @@ struct Shuffler {
         state = seed
     }
 
-    mutating func shuffled<Element>(_ elements: [Element]) -> [Element] {
+    /// Pairs of different animals, the ducks among them.
+    mutating func deal(_ difficulty: Difficulty) -> [Animal] {
+        let others = shuffled(Animal.allCases.filter { $0 != .ducks })
+        let animals = [.ducks] + others.prefix(difficulty.pairCount - 1)
+        return shuffled(animals + animals)
+    }
+
+    private mutating func shuffled<Element>(_ elements: [Element]) -> [Element] {
         var elements = elements
         for index in elements.indices.dropFirst().reversed() {
             elements.swapAt(index, Int(next() % UInt64(index + 1)))

@@ -36,12 +36,17 @@ public final class FakeAuthAPI {
     package typealias Desk = RequestDesk<FakeServer.Request, FakeServer.Answer>
 
     /// How long an answer takes, for requests from now on.
-    public var latency: Duration = .milliseconds(300)
+    public var latency: Duration {
+        get { desk(.login).latency }
+        set { for desk in desks { desk.latency = newValue } }
+    }
 
     package private(set) var server: FakeServer
     /// One for each kind, in the order of the kinds.
     private lazy var desks: [Desk] = RequestKind.allCases.map { _ in
-        Desk { [unowned self] in try server.answer($0, now: $1) }
+        let desk = Desk { [unowned self] in try server.answer($0, now: $1) }
+        desk.latency = .milliseconds(300)
+        return desk
     }
     private let clock: EffectClock?
 
@@ -102,12 +107,6 @@ public final class FakeAuthAPI {
         }
     }
 
-    /// Whether the app is waiting for an answer that time alone will bring.
-    package var isAnswerOnItsWay: Bool {
-        for desk in desks where desk.isAnswerOnItsWay { return true }
-        return false
-    }
-
     /// The requests that have no answer yet, by kind and then oldest first.
     public var pending: [PendingRequest] {
         openRequests.map {
@@ -128,7 +127,7 @@ public final class FakeAuthAPI {
 
     @inline(__always)
     private func send(_ request: FakeServer.Request) async throws -> FakeServer.Answer {
-        try await desk(request.kind).send(request, latency: latency, on: clock)
+        try await desk(request.kind).send(request, on: clock)
     }
 
     package func desk(_ kind: RequestKind) -> Desk {
@@ -167,7 +166,7 @@ extension FakeAuthAPI: AuthAPI {
 }
 
 extension FakeAuthAPI.Failure {
-    fileprivate func error(for kind: RequestKind) -> LoginError {
+    package func error(for kind: RequestKind) -> LoginError {
         switch (self, kind) {
         case (.network, _): .network
         case (.server, _): .server

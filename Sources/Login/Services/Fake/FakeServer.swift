@@ -2,7 +2,7 @@ import Redux
 
 /// What the fake knows and how it decides, as a value. It never waits.
 package struct FakeServer {
-    package enum Request: Hashable {
+    package enum Request: Hashable, Sendable {
         case login(email: String, password: Secret)
         case code(Secret, challenge: Secret)
         case profile(Secret)

@@ -1,0 +1,102 @@
+import Files
+import Login
+import LoginOAuth
+import LoginTesting
+import ReduxConsole
+
+typealias LoginRun = Run<LoginState, LoginAction>
+
+/// Wires together the services of one run.
+@MainActor
+func launch(_ run: LoginRun, settings: LoginSettings) throws -> Feature<LoginState, LoginAction> {
+    run.greeting = ["Type `email ADDRESS`, `password`, then `login`. `help` lists every command."]
+    run.commands = [
+        Command("password-from", .file, "Take the password from a file's first line") {
+            try run.dispatch(.passwordChanged(run.secret(inFile: $0)))
+        }
+    ]
+    // Not a renewal: if its answer were lost, the saved refresh token would be dead.
+    run.dispensableEffects = [.signIn, .profile]
+
+    let server = try settings.server(for: run)
+    let monitor = RequestMonitor(server.map { OAuthAPI($0) } ?? run.useFake(), run: run)
+    if let server { run.use(server: server.backendName, monitor: monitor) }
+    run.probes.append(Field("revocation") { _ in monitor.revocation })
+    run.problems = monitor.problems
+    run.details = { [clock = run.clock] state in
+        (state.session.map { [("token", $0.expiry(now: clock.now))] } ?? [])
+            + (server == nil ? [] : monitor.details)
+    }
+
+    let session = try settings.sessionPath.map {
+        try SharedSession(
+            file: SessionFile(path: $0, backend: server?.backendName ?? "fake"), api: monitor,
+            run: run)
+    }
+    let api: any AuthAPI = session ?? monitor
+    return Feature(
+        reducer: Reducer(returning: loginReducer),
+        middleware: loginMiddleware(api: api, clock: run.clock) + [monitor.middleware]
+            + (session?.middleware ?? []))
+}
+
+extension LoginRun {
+    /// The first line of a file.
+    func secret(inFile path: String) throws -> Secret {
+        let secret = try Secret(LineReader.firstLine(ofFile: path))
+        if secret.isEmpty { warn("the first line of \(path) is empty") }
+        return secret
+    }
+
+    fileprivate func use(server: String, monitor: RequestMonitor) {
+        clock = .real()
+        greeting.append("Signing in at \(server, .bold).")
+        probes = RequestKind.allCases.map { kind in
+            Field("requests.\(kind.rawValue)", argument: .number("n")) { _ in
+                monitor.count(of: kind)
+            }
+        }
+        commands.append(
+            Command("fake", Argument.text("command").optional, "Not with --server") { _ in
+                throw Failure("fake: there is no fake to steer with --server")
+            })
+    }
+
+    fileprivate func useFake() -> any AuthAPI {
+        let fake = FakeAuthAPI(clock: clock)
+        for kind in RequestKind.allCases {
+            add(fake.stub(kind))
+        }
+        greeting.append(
+            "The demo account is \(FakeAccount.demo.email, .bold); `help fake` has its password.")
+        let email = Argument<String>("email", mustBe: "an e-mail address") {
+            let email = EmailAddress.clean($0)
+            return EmailAddress.isValid(email) ? email : nil
+        }
+        // These passwords are published, and open nothing but the fake.
+        let accounts = FakeAccount.builtIn.map { account in
+            "\(account.email) has the password `\(account.password.reveal())`"
+                + (account.code.map { " and the code `\($0.reveal())`." } ?? ".")
+        }
+        commands += [
+            Command(
+                "fake account", email.and(.secret("password")), "Add or replace an account",
+                notes: accounts, run: fake.addAccount),
+            Command("fake restore", .duration, "Start from a session of the demo account, this old")
+            { [self] in
+                try dispatch(.sessionRestored(fake.savedLogin(issuedAt: clock.now - $0)))
+            },
+        ]
+        return fake
+    }
+}
+
+extension Session {
+    fileprivate func expiry(now: Duration) -> String {
+        guard let lifetime = tokens.lifetime else { return "has no known expiry" }
+        let left = issuedAt + lifetime - now
+        guard left > .zero else { return "has expired" }
+        return
+            "expires in \((left < .seconds(1) ? left : .seconds(left.components.seconds)).script)"
+    }
+}

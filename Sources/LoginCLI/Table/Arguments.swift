@@ -1,0 +1,71 @@
+import Login
+import ReduxConsole
+
+extension Argument<String> {
+    /// What is no address may be a password that was typed in the wrong place.
+    static var email: Argument {
+        .text("email", suggesting: FakeAccount.builtIn.map(\.email)) {
+            EmailAddress.isValid(EmailAddress.clean($0))
+        }
+    }
+}
+
+extension Argument<Duration> {
+    fileprivate static func milliseconds(_ name: String) -> Argument {
+        Argument<Int>.number(name).map(Duration.milliseconds) { Int($0.wholeMilliseconds) }
+    }
+}
+
+extension Argument<Session> {
+    /// The time of issue is left out: no reducer reads it, and it would make each run's bytes differ.
+    static var session: Argument {
+        Argument<Secret>.secret("accessToken").and(Argument<Secret>.secret("refreshToken").optional)
+            .and(Argument<Duration>.milliseconds("lifetimeMs").optional)
+            .map {
+                Session(tokens: Tokens(access: $0.0, refresh: $0.1, lifetime: $1))
+            } back: {
+                (($0.tokens.access, $0.tokens.refresh), $0.tokens.lifetime)
+            }
+    }
+}
+
+extension Argument<SavedLogin> {
+    static var savedLogin: Argument {
+        Argument<String>.email.and(Argument<Session>.session.optional).map(SavedLogin.init) {
+            ($0.email, $0.session)
+        }
+    }
+}
+
+extension Argument<Profile> {
+    static var profile: Argument {
+        Argument<String>.text("name").optional.and(Argument<String>.email.optional)
+            .and(Argument<Int>.number("age", from: .min).optional)
+            .map {
+                Profile(name: $0.0, email: $0.1, age: $1)
+            } back: {
+                (($0.name, $0.email), $0.age)
+            }
+    }
+}
+
+extension Argument<LoginError> {
+    static var error: Argument {
+        let details = Argument<Duration>.milliseconds("retryAfterMs").optional.and(
+            Argument<String>.text("advice").optional)
+        return Argument<String>.choice("error", of: LoginError.all.map(\.name)).and(details).map {
+            name, details in
+            switch LoginError.all.first(where: { $0.name == name }) {
+            case .throttled: .throttled(retryAfter: details.0)
+            case .misconfigured: details.1.map(LoginError.misconfigured)
+            case let error: error
+            }
+        } back: { error in
+            switch error {
+            case .throttled(let delay): (error.name, (delay, nil))
+            case .misconfigured(let advice): (error.name, (nil, advice))
+            default: (error.name, (nil, nil))
+            }
+        }
+    }
+}

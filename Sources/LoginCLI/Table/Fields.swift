@@ -1,0 +1,91 @@
+import Login
+import ReduxConsole
+
+@MainActor let loginFields: [Field<LoginState>] = [
+    Field("email", argument: .email) { $0.email },
+    Field("password") { $0.password },
+    Field("status") { $0.status.name },
+    Field("isLoading", isQuiet: true) { $0.isLoading },
+    Field("isLoggedIn", isQuiet: true) { $0.isLoggedIn },
+    Field("error", argument: errorName) { $0.error?.name ?? "none" },
+    Field("errorMessage", isQuiet: true) { $0.errorMessage ?? "" },
+    Field("profile") { ProfileStatus($0.profile) },
+    Field("profile.name", isQuiet: true) { $0.profile.value?.name ?? "" },
+    Field("profile.email", isQuiet: true) { $0.profile.value?.email ?? "" },
+    Field("profile.age", isQuiet: true) { $0.profile.value?.age.map(String.init) ?? "" },
+    Field("renewal", isQuiet: true) { RenewalStatus($0) },
+    Field("renewal.error", argument: errorName, isQuiet: true) { $0.renewalError?.name ?? "none" },
+]
+
+private var errorName: Argument<String> {
+    .choice("value", of: ["none"] + LoginError.all.map(\.name))
+}
+
+private enum ProfileStatus: String, CaseIterable {
+    case idle, loading, loaded, failed
+
+    init(_ profile: Loadable<Profile, LoginError>) {
+        self =
+            switch profile {
+            case .idle: .idle
+            case .loading: .loading
+            case .loaded: .loaded
+            case .failed: .failed
+            }
+    }
+}
+
+private enum RenewalStatus: String, CaseIterable {
+    case none, scheduled, inFlight, failed
+
+    init(_ state: LoginState) {
+        guard case .signedIn(let session) = state.status else {
+            self = .none
+            return
+        }
+        self =
+            switch session.renewal {
+            case .scheduled: session.canRenew && session.tokens.lifetime != nil ? .scheduled : .none
+            case .inFlight: .inFlight
+            case .backingOff: .failed
+            }
+    }
+}
+
+extension LoginState {
+    var renewalError: LoginError? {
+        guard case .signedIn(let session) = status, case .backingOff(_, let error) = session.renewal
+        else { return nil }
+        return error
+    }
+}
+
+extension LoginError {
+    /// One of each case.
+    static let all: [LoginError] = [
+        .invalidEmail, .emptyPassword, .invalidCredentials, .network, .timeout, .server, .malformed,
+        .throttled(retryAfter: nil), .invalidCode, .codeExpired, .sessionExpired,
+        .misconfigured(""),
+    ]
+
+    /// For a message: `server (The server had a problem; try again later)`.
+    var explanation: String { "\(name) (\(message))" }
+
+    /// As scripts and recordings spell it.
+    var name: String {
+        switch self {
+        case .invalidEmail: "invalidEmail"
+        case .emptyPassword: "emptyPassword"
+        case .invalidCredentials: "invalidCredentials"
+        case .network: "network"
+        case .timeout: "timeout"
+        case .server: "server"
+        case .malformed: "malformed"
+        case .throttled: "throttled"
+        case .invalidCode: "invalidCode"
+        case .codeExpired: "codeExpired"
+        case .sessionExpired: "sessionExpired"
+        case .misconfigured: "misconfigured"
+        }
+    }
+}

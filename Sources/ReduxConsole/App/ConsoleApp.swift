@@ -1,0 +1,81 @@
+@_exported import Redux
+@_exported import ReduxTesting
+
+/// A Redux app as a line program. Fill in ``actions``, and call ``main()``; all else has a default.
+@MainActor
+public struct ConsoleApp<State: Equatable, Action: Equatable & Sendable> {
+    /// One row for each action.
+    public var actions: [Row<State, Action>] = []
+    /// What `state`, `expect`, JSON and recordings show. By default, the stored properties.
+    public var fields: [Field<State>]
+    /// What `explore` checks.
+    public var rules: [Rule<State>] = []
+
+    /// The first line of `--help`.
+    public var summary: String = "A Redux app that you can type, script, rewind and search."
+    /// What `--version` shows.
+    public var version: String = "0.0.0"
+    /// Where the prompt's history is kept, under `$XDG_STATE_HOME`. By default, `NAME/history`.
+    public var historyFile: String
+    /// The app's own options, which are applied before any run is launched.
+    public var options: [Option] = []
+    /// Throws if the options do not go together, or not with this many scripts.
+    public var checkOptions: (_ scriptCount: Int) throws -> Void = { _ in }
+
+    /// The label of the prompt. By default, the app's name.
+    public var prompt: (State) -> (label: String, tint: Tint)
+    /// The picture that the `state` command shows above the fields.
+    public var view: (State, Theme) -> [Line] = { _, _ in [] }
+    /// What to tell a person after a step, below its change line.
+    public var announcement: (Action, _ old: State, _ new: State, Theme) -> [Line] = { _, _, _, _ in
+        []
+    }
+    /// What to suggest for a line that is like no command, if the state awaits one thing.
+    public var hint: (State) -> String? = { _ in nil }
+    /// The action of a command that Ctrl-C on an empty line stands for, unless its row refuses it.
+    public var interruption: Action?
+    /// Takes the secrets out of a state that the timeline will keep in memory. Output masks them anyway.
+    public var redact: (inout State) -> Void = { _ in }
+
+    let name: String
+    let initialState: State
+    let launch: (Run<State, Action>) throws -> Feature<State, Action>
+    let makeStore: StoreFactory<State, Action>
+    /// Set if `explore` searches a world of the app's own.
+    var search: ((ExploreCommand<State, Action>) async throws -> ExitStatus)?
+
+    /// Describes an app.
+    ///
+    /// - Parameters:
+    ///   - name: The program's name, which recordings carry too.
+    ///   - state: The initial state.
+    ///   - launch: Makes the app's services and its feature afresh: for the prompt, each script and
+    ///     each path that `explore` tries; and, to look at only, for `--help` and `replay`.
+    @inlinable
+    public init(
+        _ name: String,
+        state: State,
+        launch: @escaping (Run<State, Action>) throws -> Feature<State, Action>
+    ) {
+        self.init(name, state: state, launch: launch, makeStore: StoreFactory())
+    }
+
+    @usableFromInline
+    init(
+        _ name: String,
+        state: State,
+        launch: @escaping (Run<State, Action>) throws -> Feature<State, Action>,
+        makeStore: StoreFactory<State, Action>
+    ) {
+        (self.name, initialState, self.launch, self.makeStore) = (name, state, launch, makeStore)
+        fields = Field.storedProperties(of: state)
+        historyFile = "\(name)/history"
+        prompt = { _ in (name, .cyan) }
+    }
+
+    /// Launches the app, but for its store.
+    func start(on host: Host) throws -> Launch<State, Action> {
+        let run = Run<State, Action>(host: host, initialState: initialState)
+        return try Launch(of: run, feature: launch(run))
+    }
+}

@@ -1,0 +1,48 @@
+/// How a run ended. A run that met several keeps the highest.
+enum ExitStatus: Int32, Comparable, Sendable {
+    case success = 0
+    /// An `expect`, a replay or an exploration did not hold.
+    case checkFailed = 1
+    /// A bad line, or a file that cannot be read or written.
+    case badInput = 2
+    case badOptions = 64
+    /// A mistake of the app's programmer.
+    case badApp = 70
+    /// Nobody reads stdout any more. It is what a shell reports for SIGPIPE.
+    case closedPipe = 141
+
+    static func < (left: ExitStatus, right: ExitStatus) -> Bool {
+        left.rawValue < right.rawValue
+    }
+}
+
+/// An error, worded for the user. A command may throw this, or any other.
+public struct Failure: Error, CustomStringConvertible {
+    /// What is wrong.
+    public let description: String
+    let status: ExitStatus
+    /// Set for a line that may be a value typed without its command.
+    var resemblesNoCommand: Bool = false
+
+    /// Creates an error that says `description`.
+    public init(_ description: String) {
+        self.init(description, status: .badInput)
+    }
+
+    init(_ description: String, status: ExitStatus) {
+        self.description = description
+        self.status = status
+    }
+
+    init(_ error: any Error) {
+        self = error as? Failure ?? Failure(String(describing: error))
+    }
+
+    static func usage(_ description: String) -> Failure {
+        Failure(description, status: .badOptions)
+    }
+
+    static func mistake(_ description: String) -> Failure {
+        Failure("a mistake in the app: \(description)", status: .badApp)
+    }
+}

@@ -1,0 +1,60 @@
+extension Field {
+    /// One field for each stored property, and `a.b` for those of a plain struct inside.
+    static func storedProperties(of state: State) -> [Field] {
+        func fields(of value: Any, at path: [String]) -> [Field] {
+            let mirror = Mirror(reflecting: value)
+            guard mirror.displayStyle == .struct, !mirror.children.isEmpty,
+                path.isEmpty || !(value is any CustomStringConvertible)
+            else { return [field(like: value, at: path)] }
+            return mirror.children.flatMap { fields(of: $0.value, at: path + [$0.label ?? ""]) }
+        }
+        return fields(of: state, at: [])
+    }
+
+    private static func field<Value>(like sample: Value, at path: [String]) -> Field {
+        let read = { (state: State) in
+            path.reduce(state as Any) { Mirror(reflecting: $0).descendant($1) ?? $0 }
+        }
+        let typed = { (state: State) in read(state) as? Value ?? sample }
+        return Field(
+            path.isEmpty ? "state" : path.joined(separator: "."), argument: nil, isQuiet: false,
+            isSaved: true, read: typed, differs: { areDifferent(read($0), read($1)) })
+    }
+}
+
+/// Not by their spelling alone, since two secrets are spelled alike.
+private func areDifferent(_ left: Any, _ right: Any) -> Bool {
+    func differs<Value: Equatable>(_ left: Value) -> Bool { left != right as? Value }
+    return (left as? any Equatable).map { differs($0) }
+        ?? (spelling(of: left) != spelling(of: right))
+}
+
+/// A value as it prints, but with no names of modules or types, and the same on every run.
+func spelling(of value: Any) -> String {
+    let mirror = Mirror(reflecting: value)
+    var parts: [String] { mirror.children.map { spelling(of: $0.value) } }
+    switch mirror.displayStyle {
+    case .optional:
+        return parts.first ?? "none"
+    case .collection:
+        return "[\(parts.joined(separator: ", "))]"
+    case .set:
+        return "[\(parts.sorted().joined(separator: ", "))]"
+    case .dictionary:
+        let pairs = mirror.children.map { pair in
+            Mirror(reflecting: pair.value).children.map { spelling(of: $0.value) }.joined(
+                separator: ": ")
+        }
+        return "[\(pairs.sorted().joined(separator: ", "))]"
+    case _ where value is any CustomStringConvertible || mirror.children.isEmpty:
+        return "\(value)"
+    case .enum:
+        return "\(mirror.children.first?.label ?? "")(\(parts.joined()))"
+    case .struct, .tuple:
+        return zip(mirror.children, parts).map { child, text in
+            child.label.flatMap { $0.hasPrefix(".") ? nil : "\($0): \(text)" } ?? text
+        }.joined(separator: ", ")
+    default:
+        return "\(value)"
+    }
+}

@@ -1,0 +1,104 @@
+import Redux
+import ReduxTesting
+
+/// One run of an app: what the console offers it, and what its services add to the console.
+///
+/// Set its properties while the app launches. Its methods can be called at any time.
+@MainActor
+public final class Run<State: Equatable, Action: Equatable & Sendable> {
+    /// The store's clock: virtual in a script, and at the prompt real time that `wait` can skip.
+    /// An app that talks to the real world sets it to `.real()`.
+    public var clock: EffectClock
+    /// The state to start from, if an option changes it.
+    public var initialState: State
+    /// What the prompt opens with.
+    public var greeting: [Line] = ["`help` lists every command."]
+    /// Commands that are not one action each.
+    public var commands: [Command] = []
+    /// Values for `expect` that are no part of the state.
+    public var probes: [Field<State>] = []
+    /// What `state` shows of the present, besides the fields.
+    public var details: (State) -> [(name: String, value: String)] = { _ in [] }
+    /// What is wrong just now, for a failed `expect` to add.
+    public var problems: (State) -> [String] = { _ in [] }
+    /// The lines that a saved or found script must start with to go as this run did, such as a seed.
+    public var prelude: [String] = []
+    /// Effects that the end of the run need not wait for.
+    public var dispensableEffects: [EffectID] = []
+
+    let host: Host
+    weak var interpreter: Interpreter<State, Action>?
+
+    init(host: Host, initialState: State) {
+        (self.host, self.initialState, clock) = (host, initialState, host.simulatedClock)
+    }
+
+    /// Whether a person is at the prompt.
+    public var isInteractive: Bool { host.purpose == .prompt }
+
+    /// Whether this is a path of `explore`, which must go the same way each time.
+    public var isExploring: Bool { host.purpose == .exploration }
+
+    /// Puts a stub under `fake`, `expect requests.NAME` and `explore`, and returns it.
+    @discardableResult
+    public func add<Request, Response>(_ stub: Stub<Request, Response>) -> Stub<Request, Response> {
+        host.stubs.append(stub)
+        return stub
+    }
+
+    /// Dispatches an action for one of ``commands``, as the action's own command would.
+    public func dispatch(_ action: Action) throws {
+        try interpreter?.dispatch(action)
+    }
+
+    /// Prints a line, unless the run is quiet.
+    public func say(_ line: Line, ringingBell: Bool = false) {
+        guard !isExploring else { return }
+        host.printer.mention(line)
+        if ringingBell { host.printer.bell() }
+    }
+
+    /// Tells of something that went wrong, but need not stop the run.
+    public func warn(_ message: String) {
+        if !isExploring { host.warn(message) }
+    }
+
+    /// Reports an error. A script stops after the current line; the prompt goes on.
+    public func report(_ error: any Error) {
+        host.report(error)
+    }
+
+    /// Call it when a server refuses a secret. If that seems to have taken in a comment, as in
+    /// `password secret # mine`, a warning says so.
+    public func noteRefusal(of secret: Secret) {
+        guard let suspect = host.suspect, suspect.secret == secret else { return }
+        warn(
+            "the \(suspect.name) was taken whole, with its ` #` and what follows; that starts no comment here"
+        )
+    }
+
+    /// Lets `work` finish before a first SIGHUP, SIGINT or SIGTERM ends the program.
+    public func uninterrupted<Value>(_ work: () async throws -> Value) async rethrows -> Value {
+        try await Interruption.after(work)
+    }
+}
+
+/// What an app's launch made.
+@MainActor
+struct Launch<State: Equatable, Action: Equatable & Sendable> {
+    let run: Run<State, Action>
+    let feature: Feature<State, Action>
+    let commands: [Command]
+    let probes: [Field<State>]
+    let details: (State) -> [(name: String, value: String)]
+    let problems: (State) -> [String]
+
+    /// Takes the closures out of `run`, since they may hold it.
+    init(of run: Run<State, Action>, feature: Feature<State, Action>) {
+        (self.run, self.feature) = (run, feature)
+        commands = exchange(&run.commands, with: [])
+        probes = exchange(&run.probes, with: [])
+        details = exchange(&run.details) { _ in [] }
+        problems = exchange(&run.problems) { _ in [] }
+    }
+}

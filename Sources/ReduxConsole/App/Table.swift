@@ -1,0 +1,77 @@
+/// An app's rows, and the ways from an action or a name to one.
+final class Table<State, Action: Equatable> {
+    let rows: [Row<State, Action>]
+    private let plainRows: [Row<State, Action>]
+    private let rowsByPayload: [ObjectIdentifier?: [Row<State, Action>]]
+
+    init(_ rows: [Row<State, Action>]) throws(Failure) {
+        try rows.map(\.name).requireDistinctWords(of: "rows")
+        for row in rows {
+            if let type = row.payloadType, row.parameters.isEmpty {
+                throw .mistake(
+                    "the row `\(row.name)` carries \(type), which is not Codable; give it an `argument:`"
+                )
+            }
+            try row.parameters.map(\.name).requireDistinctWords(of: "arguments of `\(row.name)`")
+        }
+        self.rows = rows
+        rowsByPayload = Dictionary(grouping: rows) { $0.payloadType.map(ObjectIdentifier.init) }
+        plainRows = rowsByPayload[nil] ?? []
+    }
+
+    /// The action's row, and the texts of its payload.
+    func find(_ action: Action) throws(Failure) -> (row: Row<State, Action>, texts: Texts) {
+        for row in plainRows where row.texts((), action) != nil { return (row, []) }
+        // A case cannot be taken apart without a pattern, so each layer is offered to the rows.
+        var part: Any = action
+        while true {
+            for row in rowsByPayload[ObjectIdentifier(type(of: part))] ?? [] {
+                if let texts = row.texts(part, action) { return (row, texts) }
+            }
+            let mirror = Mirror(reflecting: part)
+            // A tuple's labels are in its type, and need not be in that of a row.
+            for row in mirror.displayStyle == .tuple ? rows : [] {
+                if let texts = row.texts(part, action) { return (row, texts) }
+            }
+            guard mirror.displayStyle != .class, let inner = mirror.children.first else { break }
+            part = inner.value
+        }
+        throw .mistake("the action \(spelling(of: action).prefix(80)) has no row")
+    }
+
+    /// The action that a recording holds.
+    func action(named name: String, payload: [String: String]) throws(Failure) -> Action {
+        guard let row = rows.first(where: { $0.name == name }) else {
+            throw Failure("damaged: there is no action \(name.prefix(40).description.asArgument)")
+        }
+        let texts = row.parameters.map { payload[$0.name] }
+        for (parameter, text) in zip(row.parameters, texts) {
+            if let text {
+                guard parameter.accepts(text) else {
+                    throw Failure("damaged: the payload's \"\(parameter.name)\" is not valid")
+                }
+            } else if !parameter.isOptional {
+                throw Failure("damaged: the payload lacks \"\(parameter.name)\"")
+            }
+        }
+        guard let action = row.action(texts) else {
+            throw Failure("damaged: the payload is not valid")
+        }
+        return action
+    }
+}
+
+extension [String] {
+    /// Refuses names that a line could not spell, or could not tell apart.
+    func requireDistinctWords(of things: String) throws(Failure) {
+        var seen: Set<String> = []
+        for word in self {
+            guard word.asArgument == word, !word.hasPrefix("#") else {
+                throw .mistake("among the \(things), \(word.asArgument) is not one plain word")
+            }
+            guard seen.insert(word.lowercased()).inserted else {
+                throw .mistake("two \(things) are called `\(word)`")
+            }
+        }
+    }
+}

@@ -1,0 +1,162 @@
+import Redux
+import ReduxTesting
+
+/// `explore`: checks the rules, or finds the shortest way to a state.
+@MainActor
+final class ExploreCommand<State: Equatable, Action: Equatable & Sendable> {
+    private static var defaultDepth: Int { 9 }
+
+    let app: ConsoleApp<State, Action>
+    let printer: Printer
+
+    private var depth: Int?
+    private var faults: Int?
+    private var goalTexts: [String] = []
+    private var goals: [Goal<State>] = []
+    /// The lines that every script starts with, and those that hold its requests.
+    private var opening: (prelude: [String], holds: [String]) = ([], [])
+
+    init(app: ConsoleApp<State, Action>, printer: Printer) {
+        (self.app, self.printer) = (app, printer)
+    }
+
+    var subcommand: Subcommand {
+        let options = [
+            Option(
+                "--depth", .number("n"), "The most steps in a path (default: \(Self.defaultDepth))"
+            ) { self.depth = $0 },
+            Option(
+                "--faults", .number("n"), "Paths of any length, in which at most N things go wrong"
+            ) { self.faults = $0 },
+            Option(
+                "--find", .text("field=value"),
+                "Print the shortest script that gets there; may be repeated"
+            ) {
+                self.goalTexts.append($0)
+            },
+        ]
+        return Subcommand(
+            name: "explore", operands: "[OPTIONS]",
+            summary: "Try every order of taps, answers and timers",
+            options: options, run: run)
+    }
+
+    var plan: SearchPlan<Action> {
+        let moves = app.actions.flatMap { row in
+            row.samples.compactMap { texts in
+                row.action(texts).map { (Command.line(row.command?.word ?? "", texts), $0) }
+            }
+        }
+        return SearchPlan(
+            moves: moves, countsFaults: faults != nil, hasGoals: !goals.isEmpty,
+            countLimits: Dictionary(goals.compactMap(\.countLimit), uniquingKeysWith: max))
+    }
+
+    private func run(_ operands: [String]) async throws -> ExitStatus {
+        guard operands.isEmpty else { throw Failure.usage("explore takes only options") }
+        let host = Host(for: .exploration, printer: printer)
+        // Making the grammar checks the table.
+        let sample = try Interpreter(app: app, settings: RunSettings(), host: host).launch
+        let stubs = host.stubs.map(\.name)
+        opening = (sample.run.prelude, stubs.map { "fake hold \($0)" })
+        goals = try goalTexts.map { try Goal($0, fields: app.fields, stubs: stubs) }
+        if let search = app.search { return try await search(self) }
+        guard !goals.isEmpty || !app.rules.isEmpty else {
+            throw Failure.usage("\(app.name) has no rules to check; look for a state with --find")
+        }
+        for row in app.actions where row.samples.isEmpty {
+            row.command.map {
+                printer.warning("`\($0.word)` is never tried: its row has no values in `trying:`")
+            }
+        }
+        return try await searchLaunchedApp(like: sample)
+    }
+
+    func search<World: Explorable>(
+        rules: [Rule<World>],
+        lines: (Explorer<World>.Step) -> [String],
+        requestCount: @escaping (World, String) -> Int,
+        makeWorld: @escaping @MainActor (EffectClock, SearchPlan<Action>) -> World
+    ) async -> ExitStatus where World.State == State {
+        // The shortest path that breaks "never there" is the shortest way there.
+        let neverThere = Rule<World>.always("") { [goals] world in
+            !goals.allSatisfy { $0.isMet(in: world.store.state) { requestCount(world, $0) } }
+        }
+        let result = await run(
+            Explorer(rules: goals.isEmpty ? rules : [neverThere]) { [plan] in makeWorld($0, plan) })
+
+        func show(_ path: [Explorer<World>.Step], comment: String? = nil, ending: [String] = []) {
+            let steps = path.flatMap { step in
+                if case .wait(let duration) = step {
+                    ["wait \(duration.script)"]
+                } else {
+                    lines(step)
+                }
+            }
+            // With everything held, only the script decides what is answered and when time passes.
+            let start =
+                (comment.map { ["# \($0)"] } ?? []) + opening.prelude
+                + (path.isEmpty ? [] : opening.holds)
+            printer.show((start + steps + ending).map { "\($0)" })
+        }
+        switch result.verdict {
+        case .passed where goals.isEmpty:
+            let verdict: Line =
+                rules.count == 1 ? "The rule holds." : "All \(rules.count) rules hold."
+            printer.show([verdict, .prose(coverage(of: result))] + omission)
+            return .success
+        case .passed:
+            printer.error("no such state was found. \(coverage(of: result))")
+            omission.forEach(printer.log)
+        case .broken(_, let path) where !goals.isEmpty:
+            show(path, ending: goals.map(\.expectation))
+            return .success
+        case .neverHeld(let rules):
+            for rule in rules {
+                printer.error("this never happened: \(rule)")
+            }
+            printer.error(
+                "a greater \(result.isComplete ? "--faults" : "--depth") may get there. \(coverage(of: result))"
+            )
+        case .broken(let problem, let path):
+            show(path, comment: "Broken at the end of this script: \(problem)")
+            printer.error(
+                "broken in \(path.count) \(path.count == 1 ? "step" : "steps"): \(problem)")
+        case .stuck(let reason, let path):
+            show(path, comment: "The search is stuck at the end of this script.")
+            printer.error("stuck: \(reason)")
+        }
+        return .checkFailed
+    }
+
+    private func run<World>(_ explorer: Explorer<World>) async -> Exploration<Explorer<World>.Step>
+    {
+        defer { printer.progress("") }
+        var explorer = explorer
+        // With them, the states would triple at each step.
+        explorer.stopsBeforeTimers = faults != nil
+        let limit = depth ?? (faults == nil ? Self.defaultDepth : nil)
+        var shown = (depth: 0, hundreds: 0)
+        return await explorer.explore(faults: faults ?? .max, depth: limit ?? 200) {
+            level, stateCount in
+            guard shown != (level, stateCount / 100) else { return }
+            shown = (level, stateCount / 100)
+            printer.progress(
+                "depth \(level)\(limit.map { " of \($0)" } ?? ""), \(stateCount) states")
+        }
+    }
+
+    private var omission: [Line] {
+        faults == nil
+            ? [.prose("Rarer steps, such as a move just before a timer, are left to --faults N.")]
+            : []
+    }
+
+    private func coverage(of result: Exploration<some Sendable>) -> String {
+        let budget = faults.map { " with at most \($0) \($0 == 1 ? "fault" : "faults")" } ?? ""
+        let covered = "Covered \(result.stateCount) states, and every path"
+        if result.isComplete { return "\(covered) of any length\(budget). The search is complete." }
+        return
+            "\(covered) up to depth \(result.depth)\(budget). The search is incomplete: longer paths exist."
+    }
+}

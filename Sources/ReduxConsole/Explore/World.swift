@@ -1,0 +1,79 @@
+import Redux
+import ReduxTesting
+
+/// What one `explore` command asks of the world that it searches.
+public struct SearchPlan<Action> {
+    /// What the table offers to try: each action, and the line that dispatches it.
+    public let moves: [(line: String, action: Action)]
+    /// Whether there is a budget of faults, which leaves room for more kinds of step.
+    public let countsFaults: Bool
+    /// Whether it looks for a state, instead of checking the rules.
+    public let hasGoals: Bool
+    /// Request counts up to these must tell situations apart, by the names of their stubs.
+    public let countLimits: [String: Int]
+}
+
+extension ConsoleApp {
+    /// Has `explore` search a world of your own instead of the launched app, for rules that need
+    /// more than the state. Its requests must be those of the app's stubs, which a script holds.
+    ///
+    /// - Parameters:
+    ///   - rules: What must hold, in place of ``rules``.
+    ///   - lines: The lines of a script that make a move, or deliver an answer.
+    ///   - requestCount: How many requests the stub with this name has had.
+    ///   - makeWorld: Builds a fresh world for each path.
+    public mutating func explore<World: Explorable>(
+        rules: [Rule<World>],
+        lines: @escaping (ExplorationStep<World.Move, World.Answer>) -> [String],
+        requestCount: @escaping (World, String) -> Int,
+        makeWorld: @escaping @MainActor (EffectClock, SearchPlan<Action>) -> World
+    ) where World.State == State {
+        search = {
+            await $0.search(
+                rules: rules, lines: lines, requestCount: requestCount, makeWorld: makeWorld)
+        }
+    }
+}
+
+extension ExploreCommand {
+    /// Searches the launched app itself: its table's moves, and its stubs' answers.
+    func searchLaunchedApp(like sample: Launch<State, Action>) async throws -> ExitStatus {
+        typealias World = StubbedApp<State, Action>
+        let moves = plan.moves
+        func lines(for step: Explorer<World>.Step) -> [String] {
+            if case .move(let action) = step {
+                return moves.first { $0.action == action }.map { [$0.line] } ?? []
+            }
+            guard case .answer(let answer) = step else { return [] }
+            let failure = sample.run.host.stubs.first { $0.name == answer.stub }?.failures.first {
+                World.Answer(answer.stub, answer.number, failure: $0.error) == answer
+            }
+            return (failure.map { ["fake fail \(answer.stub) \($0.name)"] } ?? [])
+                + ["fake release \(answer.stub) \(answer.number)"]
+        }
+        var launchError: (any Error)?
+        let status = await search(
+            rules: app.rules.map { $0.reading { (world: World) in world.store.state } },
+            lines: lines,
+            requestCount: { world, name in world.stubs.first { $0.name == name }?.requestCount ?? 0
+            },
+            makeWorld: { [app, printer] clock, plan in
+                let host = Host(for: .exploration, printer: printer, clock: clock)
+                var launch = sample
+                do { launch = try app.start(on: host) } catch { launchError = error }
+                // Before the store, whose middleware may send a request at once.
+                let stubs = host.stubs
+                for stub in stubs {
+                    stub.hold()
+                }
+                let store = Store(
+                    initialState: launch.run.initialState, feature: launch.feature,
+                    clock: launch.run.clock)
+                return World(store, holding: stubs, moves: moves.map(\.action)) {
+                    stubs.map { min($0.requestCount, plan.countLimits[$0.name] ?? 0) }
+                }
+            })
+        if let launchError { throw launchError }
+        return status
+    }
+}

@@ -1,0 +1,130 @@
+import Files
+import Foundation
+import Redux
+
+extension Argument<String> {
+    /// The rest of the line. A line stays out of the history unless its text `isMemorable`.
+    public static func text(
+        _ name: String,
+        suggesting suggestions: [String] = [],
+        isMemorable: @escaping (String) -> Bool = { _ in true }
+    ) -> Argument {
+        let parameter = Parameter(
+            name: name, requirement: #"text, or "" for none"#, extent: .restOfLine,
+            suggestions: { _ in suggestions }, isMemorable: isMemorable)
+        return Argument([parameter], read: { $0[0] }, write: { [$0] })
+    }
+
+    /// The rest of the line, completed as a path.
+    public static var file: Argument {
+        let parameter = Parameter(
+            name: "file", requirement: "a path", extent: .restOfLine, isFile: true,
+            accepts: { !$0.isEmpty },
+            suggestions: { word in
+                let folder = word.lastIndex(of: "/").map { String(word[...$0]) } ?? ""
+                let entries = (try? Path(folder).entries) ?? []
+                return entries.filter { $0 == $0.escaped }.map { folder + $0 }
+            })
+        return Argument([parameter], read: { $0[0] }, write: { [$0] })
+    }
+
+    /// One of `words`, in any case.
+    public static func choice(_ name: String, of words: [String]) -> Argument {
+        Argument(
+            name, mustBe: words.asAlternatives, suggesting: words,
+            parse: { word in
+                words.first { $0 == word } ?? words.first { $0.lowercased() == word.lowercased() }
+            }, spell: { $0 })
+    }
+}
+
+extension Argument where Value: CaseIterable {
+    /// One of the type's cases, in any case: by its raw value if that is text, or else by its name.
+    public static func choice(_ name: String) -> Argument {
+        choice(name, among: Array(Value.allCases))
+    }
+}
+
+extension Argument<Secret> {
+    /// The rest of the line. The command gains a form, `WORD-env NAME`, that reads a variable.
+    public static func secret(_ name: String) -> Argument {
+        Argument(
+            Argument<String>.text(name).parameters, read: { $0[0].map { Secret($0) } },
+            write: { [$0.reveal()] })
+    }
+}
+
+extension Argument<Int> {
+    /// A whole number that is at least `minimum`.
+    public static func number(_ name: String, from minimum: Int = 0) -> Argument {
+        Argument(
+            name, mustBe: "a whole number" + (minimum > 0 ? ", from \(minimum)" : ""),
+            parse: {
+                (minimum < 0 ? Int($0) : Int(digits: $0)).flatMap { $0 >= minimum ? $0 : nil }
+            },
+            spell: { String($0) })
+    }
+}
+
+extension Argument<Duration> {
+    /// Numbers with units, as `wait` takes them.
+    public static var duration: Argument {
+        let requirement = "a number and a unit, such as 250ms, 1.5s, 2 min or 1h30m, up to 1000h"
+        return Argument(
+            "duration", mustBe: requirement, parse: Duration.init(script:), spell: \.script
+        )
+        .changing { $0.extent = .words }
+    }
+}
+
+extension Argument {
+    /// The default for a type that has a plain spelling.
+    static var simple: Argument? {
+        if let cases = (Value.self as? any CaseIterable.Type)?.allCases as? [Value] {
+            return choice("value", among: cases)
+        }
+        return switch Value.self {
+        case is String.Type: Argument<String>.text("text") as? Argument
+        case is Secret.Type: Argument<Secret>.secret("secret") as? Argument
+        case is Secret?.Type:
+            Argument<Secret>.secret("secret").map(
+                { Secret??.some($0) }, back: { (secret: Secret?) in secret ?? "" }) as? Argument
+        case is Int.Type: Argument<Int>.number("n", from: .min) as? Argument
+        case is Bool.Type: Argument<Bool>.choice("value", among: [true, false]) as? Argument
+        default: nil
+        }
+    }
+
+    /// The default for a payload: that, or else JSON.
+    static var standard: Argument? {
+        if let simple { return simple }
+        guard let type = Value.self as? any Codable.Type else { return nil }
+        let encoder = JSONEncoder()
+        encoder.outputFormatting = [.sortedKeys, .withoutEscapingSlashes]
+        return Argument(
+            "json", mustBe: "JSON for \(type)",
+            parse: { (try? JSONDecoder().decode(type, from: Data($0.utf8))) as? Value },
+            spell: { value in
+                let json = (value as? any Encodable).flatMap { try? encoder.encode($0) }
+                return String(decoding: json ?? Data(), as: UTF8.self)
+            }
+        ).changing { $0.extent = .restOfLine }
+    }
+
+    fileprivate static func choice(_ name: String, among values: [Value]) -> Argument {
+        let word = { (value: Value) in
+            (value as? any RawRepresentable)?.rawValue as? String ?? "\(value)"
+        }
+        let words = values.map(word)
+        return Argument<String>.choice(name, of: words).map(
+            { words.firstIndex(of: $0).map { values[$0] } }, back: word)
+    }
+}
+
+extension [String] {
+    /// "a, b or c"
+    var asAlternatives: String {
+        guard let last, count > 1 else { return first ?? "" }
+        return dropLast().joined(separator: ", ") + " or " + last
+    }
+}

@@ -1,0 +1,104 @@
+import Redux
+
+/// How a value is spelled: after a command or an option, in a field, and in a recording.
+///
+/// An argument of the type `Secret` is masked, asked for without echo and kept from the history.
+public struct Argument<Value> {
+    var parameters: [Parameter]
+    let read: (Texts) -> Value?
+    let write: (Value) -> Texts
+
+    init(
+        _ parameters: [Parameter], read: @escaping (Texts) -> Value?,
+        write: @escaping (Value) -> Texts
+    ) {
+        (self.parameters, self.read, self.write) = (parameters, read, write)
+        guard Value.self == Secret.self else { return }
+        for index in parameters.indices {
+            self.parameters[index].isSecret = true
+        }
+    }
+
+    /// One word, or one quoted string.
+    ///
+    /// - Parameters:
+    ///   - name: Its key in a recording. Help shows it in capitals.
+    ///   - requirement: What a valid value is, to finish the sentence "NAME must be …".
+    ///   - suggestions: What Tab completes, and `explore` tries.
+    ///   - parse: The value of a text; `nil` if that is not valid.
+    ///   - spell: The text of a value; by default, as it prints.
+    public init(
+        _ name: String,
+        mustBe requirement: String,
+        suggesting suggestions: [String] = [],
+        parse: @escaping (String) -> Value?,
+        spell: @escaping (Value) -> String = { ($0 as? Secret)?.reveal() ?? "\($0)" }
+    ) {
+        let parameter = Parameter(
+            name: name, requirement: requirement, accepts: { parse($0) != nil },
+            suggestions: { _ in suggestions })
+        self.init([parameter], read: { $0[0].flatMap(parse) }, write: { [spell($0)] })
+    }
+
+    /// The same, but it may be left out.
+    public var optional: Argument<Value?> {
+        let absent = Texts(repeating: nil, count: parameters.count)
+        return Argument<Value?>(
+            changing { $0.isOptional = true }.parameters,
+            read: { $0 == absent ? .some(nil) : read($0).map(Optional.some) },
+            write: { $0.map(write) ?? absent })
+    }
+
+    /// The same, but `--log` leaves it out.
+    public var unlogged: Argument {
+        changing { $0.isLogged = false }
+    }
+
+    /// This argument, and then another. Text before another is one word, unless it is in quotes.
+    public func and<Other>(_ other: Argument<Other>) -> Argument<(Value, Other)> {
+        let count = parameters.count
+        return Argument<(Value, Other)>(
+            changing { $0.extent = .word }.parameters + other.parameters,
+            read: { texts in
+                guard let first = read(Array(texts[..<count])) else { return nil }
+                return other.read(Array(texts[count...])).map { (first, $0) }
+            },
+            write: { write($0.0) + other.write($0.1) })
+    }
+
+    /// The same spelling, for a type that `transform` makes and `back` takes apart.
+    public func map<Other>(
+        _ transform: @escaping (Value) -> Other?, back: @escaping (Other) -> Value
+    ) -> Argument<Other> {
+        Argument<Other>(
+            parameters, read: { read($0).flatMap(transform) }, write: { write(back($0)) })
+    }
+
+    func changing(_ change: (inout Parameter) -> Void) -> Argument {
+        var argument = self
+        for index in parameters.indices {
+            change(&argument.parameters[index])
+        }
+        return argument
+    }
+
+    /// Every combination of the parameters' suggestions.
+    var suggested: [Texts] {
+        parameters.reduce([[]]) { combinations, parameter in
+            let words = parameter.isFile ? [] : parameter.suggestions("")
+            return combinations.flatMap { texts in words.map { texts + [$0] } }
+        }
+    }
+
+    func value(of texts: Texts) throws(Failure) -> Value {
+        guard let value = read(texts) else { throw parameters.invalidity }
+        return value
+    }
+}
+
+extension [Parameter] {
+    /// For texts that are each valid, but make no value.
+    var invalidity: Failure {
+        Failure(map(\.placeholder).joined(separator: " ") + " is not valid")
+    }
+}

@@ -1,0 +1,110 @@
+import Redux
+
+/// Something to type that is not one action, such as a way to steer a fake.
+public final class Command {
+    /// What a line leaves for the prompt or the script runner to do.
+    enum Sequel {
+        case nothing
+        case wait(Duration)
+        case quit
+    }
+
+    typealias Perform = @MainActor (Texts) throws -> Sequel
+
+    /// Its group's word, if it is in one, and then its own.
+    let words: [String]
+    let summary: String
+    let parameters: [Parameter]
+    let notes: [String]
+    let perform: Perform
+    /// Whether help and completion show it.
+    var isListed: Bool = true
+    /// Whether `save` writes it.
+    var isSaved: Bool = true
+
+    init(
+        _ words: String, _ parameters: [Parameter], _ summary: String, notes: [String] = [],
+        perform: @escaping Perform
+    ) {
+        self.words = words.split(separator: " ").map(String.init)
+        (self.parameters, self.summary, self.notes, self.perform) = (
+            parameters, summary, notes, perform
+        )
+    }
+
+    /// A command without an argument. Two words, as in `fake reset`, put it in a group.
+    @MainActor
+    public convenience init(
+        _ words: String, _ summary: String, run: @escaping @MainActor () throws -> Void
+    ) {
+        self.init(words, [], summary) { _ in
+            try run()
+            return .nothing
+        }
+    }
+
+    /// A command with an argument. `notes` end its help, and that of its group.
+    @MainActor
+    public convenience init<Value>(
+        _ words: String,
+        _ argument: Argument<Value>,
+        _ summary: String,
+        notes: [String] = [],
+        run: @escaping @MainActor (Value) throws -> Void
+    ) {
+        self.init(words, argument.parameters, summary, notes: notes) { texts in
+            try run(argument.value(of: texts))
+            return .nothing
+        }
+    }
+
+    var name: String { words.joined(separator: " ") }
+
+    /// `wait DURATION`
+    var usage: String { (words + parameters.map(\.usage)).joined(separator: " ") }
+
+    /// The line that gives a command these texts, secrets and all.
+    static func line(_ name: String, _ texts: Texts) -> String {
+        ([name] + texts.compactMap { $0?.asWord }).joined(separator: " ")
+    }
+
+    func unsaved() -> Command {
+        isSaved = false
+        return self
+    }
+}
+
+/// A line that has parsed.
+struct Invocation {
+    let command: Command
+    var texts: Texts
+
+    /// The place of a secret that the line left out.
+    var missingSecret: Int? {
+        for (place, text) in texts.enumerated()
+        where text == nil && !command.parameters[place].isOptional {
+            return place
+        }
+        return nil
+    }
+
+    /// A secret that may have taken in a comment.
+    var secretWithComment: (name: String, secret: Secret)? {
+        guard command.parameters.last?.isSecret == true, case let text?? = texts.last,
+            text.utf8.contains(UInt8(ascii: "#")), text.contains(/\s#/)
+        else { return nil }
+        return (command.name, Secret(text))
+    }
+
+    @MainActor
+    func perform() throws -> Command.Sequel {
+        try command.perform(texts)
+    }
+}
+
+extension String {
+    /// As an argument that no comment can be taken for.
+    fileprivate var asWord: String {
+        hasPrefix("#") && asArgument == self ? "\"\(self)\"" : asArgument
+    }
+}

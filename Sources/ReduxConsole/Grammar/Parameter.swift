@@ -1,0 +1,49 @@
+import Redux
+
+/// A value as a line or a recording spells it: one text for each parameter, unless it is left out.
+typealias Texts = [String?]
+
+/// What one text of an argument looks like, whatever its type.
+struct Parameter {
+    /// Its key in a recording.
+    let name: String
+    /// What a valid value is, to finish the sentence "NAME must be …".
+    let requirement: String
+    var extent: Scanner.Extent = .word
+    var isSecret: Bool = false
+    var isOptional: Bool = false
+    var isLogged: Bool = true
+    var isFile: Bool = false
+    /// Whether it names an environment variable, which stands for a secret.
+    var isVariable: Bool = false
+    var accepts: (String) -> Bool = { _ in true }
+    /// The candidates for a word that has been begun.
+    var suggestions: (String) -> [String] = { _ in [] }
+    /// Whether a value may go into the history. One that looks wrong may be a misplaced password.
+    var isMemorable: (String) -> Bool = { _ in true }
+
+    var placeholder: String { name.uppercased() }
+    var usage: String { isOptional ? "[\(placeholder)]" : placeholder }
+
+    func mask(_ text: String) -> String {
+        isSecret ? Secret(text).description : text
+    }
+
+    func check(_ text: String) throws(Failure) {
+        guard accepts(text) else { throw Failure("\(placeholder) must be \(requirement)") }
+    }
+
+    /// The next text of a line. A secret may be left out, to be asked for.
+    func take(from scanner: inout Scanner) throws(Failure) -> String? {
+        if isOptional, extent != .restOfLine { scanner.dropComment() }
+        guard !scanner.isAtEnd else {
+            if isOptional || isSecret { return nil }
+            throw Failure("\(placeholder) is missing; it must be \(requirement)")
+        }
+        if isSecret, scanner.secretStart == nil { scanner.secretStart = scanner.position }
+        let text = try scanner.value(extent)
+        if scanner.judgesValues, !isMemorable(text) { scanner.isMemorable = false }
+        try check(text)
+        return text
+    }
+}

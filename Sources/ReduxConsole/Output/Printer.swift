@@ -1,0 +1,121 @@
+import Files
+
+/// Everything that the program prints: results to stdout, as text or JSON, and errors to stderr.
+@MainActor
+final class Printer {
+    private static let bufferSize: Int = 32 * 1024
+
+    let theme: Theme
+    let errorTheme: Theme
+    var isJSON: Bool = false
+    var isQuiet: Bool = false
+    /// Whether output may wait for a flush. It must not while anything happens in real time.
+    var isBuffered: Bool = true
+    /// Called before anything reaches the terminal.
+    var willWrite: () -> Void = {}
+    /// Not `success` once stdout has failed, after which nothing more is written to it.
+    private(set) var status: ExitStatus = .success
+
+    private let program: String
+    private let output: File
+    private let errors: File
+    private var buffer = TextBuffer()
+
+    init(program: String, output: File = .standardOutput, errors: File = .standardError) {
+        self.program = program
+        self.output = output
+        self.errors = errors
+        theme = Theme(of: output)
+        errorTheme = Theme(of: errors)
+    }
+
+    /// Prints what a command asked for, even with `--quiet`.
+    func show(_ lines: [Line]) {
+        for line in lines {
+            print(line, jsonKey: "text")
+        }
+    }
+
+    /// Prints what nobody asked for, so not with `--quiet`.
+    func mention(_ line: Line) {
+        if !isQuiet { print(line, jsonKey: "text") }
+    }
+
+    /// Says why a command changed nothing.
+    func notice(_ text: String) {
+        let line: Line = isJSON ? "\(text)" : "\("note:", .yellow) \(text)"
+        if !isQuiet { print(line.wrapping(), jsonKey: "notice") }
+    }
+
+    func echo(_ text: String) {
+        print(isJSON ? "\(text)" : "\("> " + text, .bold)", jsonKey: "echo")
+    }
+
+    func summary(passed: Int, failed: Int) {
+        guard isJSON else { return show(["\(passed) passed, \(failed) failed"]) }
+        write { $0.append(raw: "{\"passed\":\(passed),\"failed\":\(failed)}\n") }
+    }
+
+    /// Rings the terminal's bell, if stdout is one and shows text.
+    func bell() {
+        if output.isTerminal, !isJSON, !isQuiet { write { $0.append("\u{07}") } }
+    }
+
+    func error(_ message: String, at location: String? = nil) {
+        log("\((location ?? program) + ":", .red) \(message)")
+    }
+
+    func warning(_ message: String, at location: String? = nil) {
+        log("\((location ?? program) + ": warning:", .yellow) \(message)")
+    }
+
+    /// Writes a line to stderr.
+    func log(_ line: Line) {
+        var text = TextBuffer()
+        text.append(line.wrapping(), theme: errorTheme)
+        writeToStandardError(text.bytes.contents)
+    }
+
+    /// Keeps one line of progress on stderr, if that is a terminal. Empty text removes it.
+    func progress(_ text: String) {
+        if errorTheme.canMoveCursor {
+            writeToStandardError(Array("\r\(text.escaped)\u{1B}[K".utf8))
+        }
+    }
+
+    /// Adds whole lines to stdout.
+    func write(_ content: (inout TextBuffer) -> Void) {
+        Interruption.postpone()
+        content(&buffer)
+        if !isBuffered || buffer.bytes.count >= Self.bufferSize { flush() }
+    }
+
+    func flush() {
+        defer { Interruption.allow() }
+        guard buffer.bytes.count > 0 else { return }
+        willWrite()
+        do {
+            defer { buffer.bytes.removeAll() }
+            if status == .success { try output.write(buffer.bytes.contents) }
+        } catch {
+            status = error.isClosedPipe ? .closedPipe : .badInput
+            if !error.isClosedPipe { self.error(error.description) }
+        }
+    }
+
+    private func print(_ line: Line, jsonKey: String) {
+        write { buffer in
+            guard isJSON else { return buffer.append(line, theme: theme) }
+            buffer.append(json: [Column(name: jsonKey)], values: [line.plain])
+            buffer.append("\n")
+        }
+    }
+
+    private func writeToStandardError(_ bytes: [UInt8]) {
+        // So that the two streams keep their order when they go to the same place.
+        flush()
+        willWrite()
+        // There is nowhere left to report a failure of stderr.
+        try? errors.write(bytes)
+    }
+}

@@ -1,0 +1,32 @@
+import Files
+import Foundation
+
+/// What an output stream can show.
+public struct Theme: Sendable {
+    let hasColor: Bool
+    /// Whether box drawing and emoji will come out right.
+    public let hasUnicode: Bool
+    /// Whether it is a terminal that obeys escape sequences.
+    let canMoveCursor: Bool
+
+    private var file: File?
+
+    /// How wide the terminal is just now; `nil` for any other stream.
+    public var columns: Int? { file?.columns }
+
+    init(isTerminal: Bool, environment: [String: String]) {
+        func setting(_ name: String) -> String? {
+            environment[name].flatMap { $0.isEmpty ? nil : $0 }
+        }
+        let locale = (setting("LC_ALL") ?? setting("LC_CTYPE") ?? setting("LANG") ?? "")
+            .lowercased()
+        canMoveCursor = isTerminal && (setting("TERM") ?? "dumb") != "dumb"
+        hasColor = canMoveCursor && setting("NO_COLOR") == nil
+        hasUnicode = canMoveCursor && (locale.contains("utf-8") || locale.contains("utf8"))
+    }
+
+    init(of file: File) {
+        self.init(isTerminal: file.isTerminal, environment: ProcessInfo.processInfo.environment)
+        self.file = file.isTerminal ? file : nil
+    }
+}

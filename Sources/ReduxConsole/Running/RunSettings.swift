@@ -1,0 +1,59 @@
+import Files
+
+/// What the command line asks of a run.
+@MainActor
+final class RunSettings {
+    private(set) var isJSON: Bool = false
+    private(set) var isQuiet: Bool = false
+    private(set) var echoes: Bool = false
+    private(set) var logs: Bool = false
+    private(set) var keepsGoing: Bool = false
+    private(set) var recordingPath: String?
+    private(set) var showsHelp: Bool = false
+    private(set) var showsVersion: Bool = false
+    private(set) var scripts: [String] = []
+    /// Those of the app's own that were given, each once.
+    private(set) var appOptions: [Option] = []
+    /// The files that those name.
+    private var inputs: [String] = []
+
+    func options(adding others: [Option]) -> [Option] {
+        [
+            Option("--json", "Print one JSON object a line") { self.isJSON = true },
+            Option("--quiet", "Print only what a command asks for, and errors") {
+                self.isQuiet = true
+            }
+            .shortened(to: "-q"),
+            Option("--echo", "Print each script line before it runs, secrets masked") {
+                self.echoes = true
+            },
+            Option("--log", "Write every action to stderr") { self.logs = true },
+            Option("--keep-going", "Go on after an error; exit with the highest code") {
+                self.keepsGoing = true
+            },
+            Option("--record", .file, "Write a recording for `replay`") { self.recordingPath = $0 },
+        ] + others + [
+            Option("--help", "Show this help") { self.showsHelp = true },
+            Option("--version", "Show the version") { self.showsVersion = true },
+        ]
+    }
+
+    func read(_ arguments: [String], appOptions others: [Option]) throws(Failure) {
+        let (given, operands) = try options(adding: others).parse(arguments)
+        scripts = operands
+        appOptions = others.filter { option in given.contains { $0.option.name == option.name } }
+        inputs = given.filter { option, _ in
+            option.parameter?.isFile == true && others.contains { $0.name == option.name }
+        }.map(\.value)
+    }
+
+    func validate() throws {
+        guard let recordingPath else { return }
+        guard scripts.count <= 1 else { throw Failure.usage("--record takes at most one script") }
+        let recording = try Path(recordingPath, for: .write)
+        let script = scripts.first { $0 != "-" } ?? "/dev/stdin"
+        if try ([script] + inputs).contains(where: { try recording.isSameFile(as: Path($0)) }) {
+            throw FileError(.write, recordingPath, reason: "it is also an input of this run")
+        }
+    }
+}

@@ -1,0 +1,116 @@
+import Files
+
+/// Runs scripts, each in a fresh app.
+@MainActor
+struct ScriptRunner<State: Equatable, Action: Equatable & Sendable> {
+    private enum Pause {
+        case time(Duration)
+        case input
+    }
+
+    let app: ConsoleApp<State, Action>
+    let settings: RunSettings
+    let printer: Printer
+
+    func run() async -> ExitStatus {
+        let paths = settings.scripts.isEmpty ? ["-"] : settings.scripts
+        var statuses: [ExitStatus] = []
+        for path in paths where printer.status == .success {
+            let host = Host(for: .script, printer: printer)
+            do {
+                try await run(File.operand(path), host: host)
+            } catch {
+                host.report(error)
+            }
+            statuses.append(host.status)
+        }
+        if paths.count > 1 {
+            let passed = statuses.count { $0 == .success }
+            printer.summary(passed: passed, failed: statuses.count - passed)
+        }
+        return statuses.max() ?? .success
+    }
+
+    private func run(_ script: File, host: Host) async throws {
+        let interpreter = try Interpreter(app: app, settings: settings, host: host)
+        var reader = LineReader { () throws(FileError) in
+            printer.flush()
+            return try script.read()
+        }
+        interpreter.start()
+        await awaitAnswers(interpreter)
+        host.scriptName = script.name
+
+        while let pause = runLines(of: script, from: &reader, in: interpreter) {
+            switch pause {
+            case .time(let duration): await interpreter.wait(duration)
+            case .input: await script.readable()
+            }
+            await awaitAnswers(interpreter)
+        }
+        await interpreter.finish()
+    }
+
+    /// Runs lines until there is something to wait for; `nil` at the script's end. It is
+    /// synchronous because most lines need no wait.
+    private func runLines(
+        of script: File, from reader: inout LineReader, in interpreter: Interpreter<State, Action>
+    ) -> Pause? {
+        let (host, clock, grammar) = (interpreter.host, interpreter.clock, interpreter.grammar)
+        while printer.status == .success, host.status == .success || settings.keepsGoing {
+            if Interruption.isPending { printer.flush() }
+            // In real time, timers must go on firing while the next line is on its way.
+            if !clock.isVirtual, !reader.hasWholeLine, !script.isReadable() { return .input }
+            host.lineNumber = reader.lineNumber + 1
+            var isReading = true
+            do {
+                guard let line = try nextLine(from: &reader, grammar: grammar) else { break }
+                isReading = false
+                if settings.echoes, let disclosure = grammar.disclosure(of: line) {
+                    printer.echo(disclosure.text)
+                }
+                guard let invocation = try interpreter.parse(line) else { continue }
+                if let place = invocation.missingSecret {
+                    let secret = invocation.command.parameters[place].placeholder
+                    throw Failure(
+                        "\(invocation.command.name): \(secret) is missing; only the prompt can ask for it"
+                    )
+                }
+                switch try invocation.perform() {
+                case .nothing: break
+                case .wait(let duration): return .time(duration)
+                case .quit: return nil
+                }
+            } catch {
+                interpreter.report(error)
+                // A script that cannot be read ends, even with `--keep-going`.
+                if isReading, error is FileError { break }
+            }
+            if !clock.isVirtual { return .time(.zero) }
+            if !clock.turns.isIdle, !bringAnswers(interpreter) { return .time(.zero) }
+        }
+        return nil
+    }
+
+    private func nextLine(from reader: inout LineReader, grammar: Grammar) throws -> [UInt8]? {
+        do { return try reader.next() } catch { return try grammar.salvage(error) }
+    }
+
+    /// Waits until every request is answered, timed out or held. Timers that fall due meanwhile
+    /// fire, but none is waited for.
+    private func awaitAnswers(_ interpreter: Interpreter<State, Action>) async {
+        while !bringAnswers(interpreter) { await interpreter.clock.settle() }
+    }
+
+    /// Does as much of that as needs no suspending, and returns whether it was all.
+    private func bringAnswers(_ interpreter: Interpreter<State, Action>) -> Bool {
+        let clock = interpreter.clock
+        while clock.turns.becomeIdle() {
+            guard let delay = clock.nextDelay,
+                delay == .zero || (interpreter.awaitsAnswers && interpreter.host.isAnswerOnItsWay)
+            else { return true }
+            clock.fireNextTimer()
+        }
+        return false
+    }
+}

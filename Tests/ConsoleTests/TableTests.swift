@@ -1,0 +1,208 @@
+import Files
+import TestSupport
+import Testing
+
+@testable import ReduxConsole
+
+/// A small app with nothing but defaults, run in this process.
+@MainActor
+struct TableTests {
+    struct Address: Codable, Equatable { var city = "", floor = 0 }
+    enum Plan: CaseIterable { case free, pro }
+    enum Trouble: Error, Codable, Equatable {
+        case offline
+        case busy(seconds: Int)
+    }
+
+    struct Form: Equatable {
+        var name = ""
+        var pin = Secret("")
+        var plan = Plan.free
+        var address = Address()
+        var tags: Set<String> = []
+        var answer: Result<String, Trouble>?
+    }
+
+    enum Action: Equatable {
+        case named(String)
+        case pinTyped(Secret)
+        case planChosen(Plan)
+        case moved(Address)
+        case tagged(first: String, second: String)
+        case submitted
+        case answered(Result<String, Trouble>)
+    }
+
+    nonisolated static let reducer = Reducer<Form, Action> { form, action in
+        switch action {
+        case .named(let name): form.name = name
+        case .pinTyped(let pin): form.pin = pin
+        case .planChosen(let plan): form.plan = plan
+        case .moved(let address): form.address = address
+        case .tagged(let first, let second): form.tags = [first, second]
+        case .submitted: break
+        case .answered(let answer): form.answer = answer
+        }
+    }
+
+    let folder: Folder
+    var app = ConsoleApp<Form, Action>("form", state: Form()) { run in
+        let server = run.add(
+            Stub("send", failures: [Trouble.offline, Trouble.busy(seconds: 1)]) { (name: String) in
+                name
+            })
+        let sender = Middleware<Form, Action>.after { action, _, form in
+            guard action == .submitted else { return .none }
+            return .run { send in
+                try await send(.answered(.success(server.call(form.name))))
+            } catch: {
+                .answered(.failure($0 as? Trouble ?? .offline))
+            }
+        }
+        return Feature(reducer: reducer, middleware: [sender])
+    }
+
+    init() throws {
+        folder = try Folder()
+        app.actions = [
+            .command("name", Action.named, "", trying: ["#a b", "c"], undo: { .named($0.name) }),
+            .command("pin", Action.pinTyped, ""),
+            .command("plan", Action.planChosen, ""),
+            .command("move", Action.moved, "", trying: [Address(city: "A B", floor: 2)]),
+            .command("tag", Action.tagged, "", argument: Argument.text("a").and(.text("b"))),
+            .command("submit", .submitted, ""),
+            .event("accepted") { .answered(.success($0)) },
+            .event("refused") { .answered(.failure($0)) },
+        ]
+    }
+
+    func run(_ arguments: String..., script: String? = nil) async throws -> (
+        status: Int32, output: String
+    ) {
+        try folder.write("", to: "out")
+        try script.map { try folder.write($0, to: "script") }
+        let output = try File(writing: folder.path + "/out")
+        let status = await app.run(
+            arguments + (script == nil ? [] : [folder.path + "/script"]), output: output,
+            errors: output)
+        return try (status, folder.read("out").replacing(folder.path + "/", with: ""))
+    }
+
+    let everything = """
+        name Ann Lee
+        pin 1234
+        plan PRO
+        move {"city": "Oslo", "floor": 3}
+        tag z y x
+        fake fail send busy
+        submit
+        submit
+        expect requests.send 2
+        expect pin 1234
+        plan pro
+        """
+
+    @Test func `fields, arguments and refusals have defaults`() async throws {
+        #expect(
+            try await run(script: everything) == (
+                0,
+                """
+                name              name="Ann Lee"
+                pin               pin=********
+                plan              plan=pro
+                move              address.city=Oslo address.floor=3
+                tag               tags="[y x, z]"
+                submit
+                refused           answer="failure(busy(seconds: 1))"
+                submit
+                accepted          answer="success(Ann Lee)"
+                plan
+                note: nothing changed
+
+                """
+            ))
+    }
+
+    @Test func `every row is recorded without its secret, and replays`() async throws {
+        let recording = folder.path + "/r"
+        #expect(try await run("-q", "--record", recording, script: everything) == (0, ""))
+        #expect(try !folder.read("r").contains("1234"))
+        #expect(
+            try await run("replay", recording) == (0, "10 steps replayed; every field agrees.\n"))
+    }
+
+    @Test func `an edit is undone by the action that its row names`() async throws {
+        let script =
+            "name a\nname b\nundo\nexpect name a\nredo\nexpect name b\nplan pro\nundo\nexpect name b"
+        #expect(try await run("-q", script: script) == (0, ""))
+    }
+
+    @Test func `with autowait off, only wait brings an answer`() async throws {
+        let script =
+            "fake latency 1s\nautowait off\nsubmit\nexpect answer none\nwait 1s\nexpect answer success()"
+        #expect(try await run("-q", script: script) == (0, ""))
+    }
+
+    @Test mutating func `a counterexample is a script that gets there`() async throws {
+        app.rules = [
+            .always("The answer is for the name") {
+                [nil, $0.name].contains(try? $0.answer?.get())
+            }
+        ]
+        let found = try await run("explore")
+        #expect(found.status == 1 && found.output.contains("warning: `pin` is never tried"))
+        let script = found.output.split(separator: "\n").filter { !$0.hasPrefix("form:") }
+        #expect(
+            script.dropFirst() == [
+                "fake hold send", "submit", ##"name "#a b""##, "fake release send 1",
+            ])
+        #expect(
+            try await run(
+                "-q",
+                script: script.joined(separator: "\n")
+                    + "\nexpect answer success()\nexpect name '#a b'") == (0, ""))
+    }
+
+    @Test(arguments: [
+        "answer=failure(busy(seconds: 1))", "address.city=A B", "requests.send=5", "name=#a b",
+    ])
+    func `a found script runs`(goal: String) async throws {
+        let found = try await run("explore", "--depth", "5", "--find", goal)
+        let script = found.output.split(separator: "\n").filter { !$0.hasPrefix("form:") }
+        #expect(found.status == 0 && script.last?.hasPrefix("expect") == true)
+        #expect(try await run("-q", script: script.joined(separator: "\n")) == (0, ""))
+    }
+
+    @Test func `an app without rules cannot pass a search`() async throws {
+        #expect(try await run("explore").status == 64)
+    }
+
+    nonisolated static let mistakes: [String] = [
+        "two rows are called `name`", "two commands are called `wait`",
+        "two commands are called `pin-env`",
+        "the row `odd` carries Result<String, Trouble>, which is not Codable",
+        "two fields are called `name`",
+        "the action answered(success()) has no row",
+        #"among the rows, "a b" is not one plain word"#,
+        "two options are called `--json`",
+    ]
+
+    @Test(arguments: mistakes.indices)
+    mutating func `a mistake in the table gets a message for the programmer`(index: Int)
+        async throws
+    {
+        switch index {
+        case 0: app.actions.append(.event("name", .submitted))
+        case 1: app.actions.append(.command("wait", .submitted, ""))
+        case 2: app.actions.append(.command("pin-env", .submitted, ""))
+        case 3: app.actions.append(.event("odd", Action.answered))
+        case 4: app.fields.append(Field("name") { $0.name })
+        case 5: app.actions.removeLast(2)
+        case 6: app.actions.append(.command("a b", .submitted, ""))
+        default: app.options = [Option("--json", "") {}]
+        }
+        let outcome = try await run("-q", script: "submit")
+        #expect(outcome.status == 70)
+        #expect(outcome.output.contains("a mistake in the app: " + Self.mistakes[index]))
+    }
+}
