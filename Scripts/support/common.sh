@@ -40,13 +40,25 @@ need() {
 need_toolchain() {
     command -v swift >/dev/null || fail "Swift 6.2 or later is needed: https://www.swift.org/install/"
     need libedit-dev pkg-config
-    # FoundationNetworking loads libcurl, whose package has different names in different releases.
+    # The first request to a server loads libcurl, whose package has different names in different releases.
     is_installed libcurl4 || is_installed libcurl4t64 || need libcurl4-openssl-dev
 }
 
 build() {
     need_toolchain
     swift build --package-path "$root" "$@" </dev/null >&2
+}
+
+# Installs the pinned test servers, and sets $python to the interpreter that has them.
+need_servers() {
+    local environment=$root/.build/oauth-venv requirements=$root/Scripts/oauth/requirements.txt
+    python=$environment/bin/python
+    cmp -s "$requirements" "$environment/requirements.txt" && return
+    python3 -c 'import ensurepip' 2>/dev/null || need python3-venv
+    echo "Installing the test servers into .build/oauth-venv" >&2
+    python3 -m venv --clear "$environment"
+    "$python" -m pip install --quiet --disable-pip-version-check -r "$requirements" >&2
+    cp "$requirements" "$environment"
 }
 
 # Sets $scratch to a new folder, which goes when the script ends.

@@ -1,29 +1,23 @@
-"""django-oauth-toolkit on 127.0.0.1, with a throw-away database.
+"""django-oauth-toolkit.
 
-Usage: server.py PORT [URL_FILE]. Once it is ready, URL_FILE gets its issuer URL, then that of the
-same server behind a certificate that nobody trusts.
+Usage: oauth_server.py PORT [URL_FILE]. Once it is ready, URL_FILE gets its issuer URL, then that of
+the same server behind a certificate that nobody trusts.
 """
 
 import datetime
 import ipaddress
 import pathlib
-import secrets
-import signal
-import socketserver
 import ssl
-import sys
-import tempfile
 import threading
 import urllib.request
-from wsgiref import simple_server
 
-import django
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
-from django.conf import settings
 
-HOST = "127.0.0.1"
+import hosting
+from hosting import HOST
+
 USERS = [
     ("demo@example.com", "correct horse", "Demo User"),
     ("plus+tag@example.com", " p+q&r=s%41 café ", "Plus Tag"),
@@ -33,10 +27,6 @@ CLIENTS = [("loginflow", "public", ""), ("confidential", "confidential", "s3cret
 urlpatterns = []
 
 
-class Server(socketserver.ThreadingMixIn, simple_server.WSGIServer):
-    daemon_threads = True
-
-
 def pem(key):
     return key.private_bytes(
         serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
@@ -44,20 +34,9 @@ def pem(key):
 
 
 def configure(folder, key):
-    settings.configure(
-        SECRET_KEY=secrets.token_hex(),
-        ALLOWED_HOSTS=[HOST, "localhost"],
-        ROOT_URLCONF=__name__,
-        INSTALLED_APPS=["django.contrib.auth", "django.contrib.contenttypes", "oauth2_provider"],
-        DATABASES={
-            "default": {
-                "ENGINE": "django.db.backends.sqlite3",
-                "NAME": folder / "db",
-                "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 10},
-            }
-        },
-        # Fast and weak, which suits published passwords.
-        PASSWORD_HASHERS=["django.contrib.auth.hashers.MD5PasswordHasher"],
+    hosting.set_up(
+        folder,
+        ["oauth2_provider"],
         OAUTH2_PROVIDER={
             "OIDC_ENABLED": True,
             # Without a key it signs users in, but answers a renewal with a 500.
@@ -66,7 +45,6 @@ def configure(folder, key):
             "OAUTH2_VALIDATOR_CLASS": f"{__name__}.Validator",
         },
     )
-    django.setup()
 
 
 def __getattr__(name):
@@ -84,12 +62,10 @@ def __getattr__(name):
 
 def populate():
     from django.contrib.auth.models import User
-    from django.core.management import call_command
     from django.urls import include, path
     from oauth2_provider.models import Application
 
     urlpatterns.append(path("o/", include("oauth2_provider.urls")))
-    call_command("migrate", verbosity=0)
     for email, password, name in USERS:
         User.objects.create_user(email, email, password, first_name=name)
     for client_id, client_type, secret in CLIENTS:
@@ -102,7 +78,7 @@ def populate():
         )
 
 
-def untrusted_server(application, folder, key):
+def untrusted_server(folder, key):
     name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, HOST)])
     now = datetime.datetime.now(datetime.timezone.utc)
     day = datetime.timedelta(days=1)
@@ -117,7 +93,7 @@ def untrusted_server(application, folder, key):
     chain.write_text(pem(key) + certificate.public_bytes(serialization.Encoding.PEM).decode())
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain(chain)
-    server = simple_server.make_server(HOST, 0, application, Server)
+    server = hosting.listen(0)
     server.socket = context.wrap_socket(server.socket, server_side=True)
     server.base_environ["HTTPS"] = "on"
     threading.Thread(target=server.serve_forever, daemon=True).start()
@@ -135,23 +111,14 @@ def serve(folder, port, url_file=None):
     key = rsa.generate_private_key(public_exponent=65537, key_size=2048)
     configure(folder, key)
     populate()
-    from django.core.wsgi import get_wsgi_application
-
-    application = get_wsgi_application()
-    try:
-        server = simple_server.make_server(HOST, int(port), application, Server)
-    except (OSError, OverflowError, ValueError) as error:
-        sys.exit(f"oauth-server: cannot listen on port {port}: {error}")
+    server = hosting.listen(port)
     issuer = f"http://{HOST}:{server.server_port}/o"
     if url_file:
-        pathlib.Path(url_file).write_text(f"{issuer} {untrusted_server(application, folder, key)}\n")
+        pathlib.Path(url_file).write_text(f"{issuer} {untrusted_server(folder, key)}\n")
     print(f"Ready. In another terminal: Scripts/run --server {issuer}")
     print("Sign in as {} with the password {}.".format(*USERS[0]), flush=True)
     server.serve_forever()
 
 
 if __name__ == "__main__":
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: sys.exit())
-    with tempfile.TemporaryDirectory() as path:
-        serve(pathlib.Path(path), *sys.argv[1:])
+    hosting.main(serve)
