@@ -29,7 +29,8 @@ let package = Package(
         .target(name: "LineEditor", dependencies: ["CEditline", "Files"]),
         .target(
             name: "ReduxConsole", dependencies: ["Files", "LineEditor", "Redux", "ReduxTesting"]),
-        .target(name: "LoginOAuth", dependencies: ["Login", "Redux"]),
+        .systemLibrary(name: "CCurl"),
+        .target(name: "LoginOAuth", dependencies: ["CCurl", "Login", "Redux"]),
         .target(name: "LoginTesting", dependencies: ["Login", "Redux", "ReduxTesting"]),
         .target(
             name: "LoginCLI",

@@ -118,6 +118,28 @@ struct OAuthAPITests {
                         "Date: Mon, 01 Jan 2001 00:00:00 GMT",
                     ]), .throttled(retryAfter: .seconds(120))
             ),
+            (.refresh, .answer(401), .sessionExpired), (.refresh, .answer(403), .sessionExpired),
+            (.profile, .answer(401, #"{"error":"access_denied"}"#), .sessionExpired),
+            (.login, .answer(400, #"{"errorCode":"invalid_grant"}"#), .invalidCredentials),
+            (
+                .refresh,
+                .answer(401, "No", headers: ["WWW-Authenticate: Bearer error=invalid_token"]),
+                .sessionExpired
+            ),
+            (
+                .refresh,
+                .answer(503, #"{"error":"temporarily_unavailable"}"#, headers: ["Retry-After: 90"]),
+                .throttled(retryAfter: .seconds(90))
+            ),
+            (.refresh, .answer(503), .server),
+            (
+                .login,
+                .bytes(
+                    "HTTP/1.1 400 X\r\n\r\n{\"error\":\"invalid_grant\",\"a\":\"é\"}".utf16.map(
+                        UInt8.init)),
+                .invalidCredentials
+            ),
+            (.login, .answer(503, headers: ["Retry-After: 90"]), .server),
             (.login, .answer(429, headers: ["Retry-After: soon"]), .throttled(retryAfter: nil)),
             (.refresh, .answer(500, "<html>"), .server), (.profile, .answer(503), .server),
             (.login, .answer(200, "<html>"), .malformed), (.login, .answer(200), .malformed),
@@ -154,6 +176,41 @@ struct OAuthAPITests {
                 .login, "/token", .answer(400, #"{"error":"unsupported_grant_type"}"#),
                 "password grant"
             ),
+            (.login, "/token", .answer(403, #"{"error":"mfa_required"}"#), "second factor"),
+            (.login, "/token", .answer(401, #"{"error":"password_leaked"}"#), "breach"),
+            (.login, "/token", .answer(401, #"{"error":"access_denied"}"#), "access_denied"),
+            (.login, "/token", .answer(401, #"{"errorCode":"invalid_client"}"#), "client id"),
+            (.login, "/token", .answer(403, #"{"errorCode":"E0000006"}"#), "403 E0000006"),
+            (.login, "/token", .answer(403, #"{"error":"no such user: pw"}"#), "403; check"),
+            (.login, "/token", .answer(403, #"{"message":"Forbidden"}"#), "403; check"),
+            (.login, "/token", .answer(403, "\n<html>Blocked</html>"), "firewall"),
+            (.refresh, "/token", .answer(403, "<html>Blocked</html>"), "firewall"),
+            (.refresh, "/token", .answer(400, #"{"error":"invalid_request"}"#), "invalid_request"),
+            (.login, "/token", .answer(401, #"{"error":"unauthorized_client"}"#), "client secret"),
+            (.login, "/token", .answer(400, #"{"error":"unauthorized_client"}"#), "grant type"),
+            (
+                .login, "/token",
+                .answer(401, headers: [#"WWW-Authenticate: Basic error="invalid_client""#]),
+                "client id"
+            ),
+            (
+                .profile, "/me",
+                .answer(
+                    403,
+                    headers: [
+                        #"WWW-Authenticate: Bearer realm="a \" error=invalid_token", error="insufficient_scope""#
+                    ]), "refused the scope"
+            ),
+            (.profile, "/me", .answer(200, "e30.e30.c2ln"), "signed"),
+            (
+                .profile, "/me",
+                .answer(200, "a.b.c.d.e", headers: ["Content-Type: application/jwt"]), "encrypted"
+            ),
+            (
+                .login, discovery, .answer(200, #"{"issuer":"https://example.com/o"}"#),
+                "another issuer, https://example.com/o;"
+            ),
+            (.login, discovery, .answer(200, "<html>"), "no token endpoint"),
             (.login, "/token", .answer(404), "token URL"),
             (.login, "/token", .answer(307, headers: ["Location: /elsewhere"]), "redirects"),
             (
@@ -180,6 +237,83 @@ struct OAuthAPITests {
             return
         }
         #expect(message.contains(advice) && !message.contains("pw"))
+    }
+
+    @Test func `an error code that repeats the password is not shown`() async throws {
+        let server = try StubServer(["/token": .answer(403, #"{"error":"bad_swordfish"}"#)])
+        await #expect(
+            throws: LoginError.misconfigured(
+                "The token URL answered 403; check the URL, the client and the scope")
+        ) { try await api(server.url).login(email: "a@b", password: "swordfish") }
+        #expect(server.requests.count == 2)
+    }
+
+    @Test(arguments: [
+        "Fri, 06 Nov 2026 08:49:37 GMT", "Friday, 06-Nov-26 08:49:37 GMT",
+        "Fri Nov  6 08:49:37 2026",
+    ])
+    func `a date to retry after has three forms`(date: String) async throws {
+        let reply = Reply.answer(
+            503, headers: ["Retry-After: \(date)", "Date: Fri, 06 Nov 2026 08:49:00 GMT"])
+        #expect(
+            try await error(of: .refresh, ["/token": reply]) == .throttled(retryAfter: .seconds(37))
+        )
+    }
+
+    /// A server whose document has these members too. `URL` in them stands for its own.
+    func server(declaring members: String, at path: String = discovery) throws -> StubServer {
+        try StubServer { request, url in
+            let document =
+                #"{"token_endpoint":"URL/token","userinfo_endpoint":"URL/me","revocation_endpoint":"URL/token",\#(members)}"#
+            return switch request.path {
+            case path: .answer(200, document.replacing("URL", with: url))
+            case "/token": .answer(200, StubServer.tokens)
+            case "/me": .answer(200, #"{"name":"Ada"}"#)
+            default: .answer(200, "<html>")
+            }
+        }
+    }
+
+    @Test(arguments: ["URL", "URL/"], ["", "/"])
+    func `an issuer's final slash does not count`(declared: String, suffix: String) async throws {
+        let server = try server(declaring: #""issuer":"\#(declared)""#)
+        #expect(try await api(server.url + suffix).refresh(refreshToken: "R").access == "A")
+        #expect(server.requests.count == 2)
+    }
+
+    @Test func `another issuer gets no password, unless the token URL is given`() async throws {
+        let server = try server(declaring: #""issuer":"URL/other""#)
+        await #expect(throws: LoginError.self) {
+            try await api(server.url).login(email: "a@b", password: "pw")
+        }
+        #expect(server.requests.map(\.path) == [Self.discovery])
+        let direct = try api(server.url) { $0.tokenURL = ServerURL(server.url + "/token") }
+        let tokens = try await direct.refresh(refreshToken: "R")
+        #expect(try await direct.profile(accessToken: tokens.access).name == "Ada")
+    }
+
+    @Test func `a web page at the first discovery URL does not hide the second`() async throws {
+        let server = try server(
+            declaring: #""issuer":"URL""#, at: "/.well-known/oauth-authorization-server")
+        #expect(try await api(server.url).refresh(refreshToken: "R").access == "A")
+        #expect(server.requests.count == 3)
+    }
+
+    @Test(arguments: [
+        (#"["private_key_jwt","client_secret_post"]"#, true),
+        (#"["client_secret_post","client_secret_basic"]"#, false), ("7", false),
+    ])
+    func `a client secret goes in the form if the server takes it only there`(
+        methods: String, isInForm: Bool
+    ) async throws {
+        let server = try server(declaring: #""token_endpoint_auth_methods_supported":\#(methods)"#)
+        let api = try api(server.url) { $0.clientSecret = "a b" }
+        try await api.logout(api.refresh(refreshToken: "R"))
+        #expect(server.requests.count == 4)
+        for request in server.requests.dropFirst() {
+            #expect(request.body.hasSuffix("&client_id=app&client_secret=a+b") == isInForm)
+            #expect(request["Authorization"].isEmpty == isInForm)
+        }
     }
 
     @Test(arguments: [503, 404])

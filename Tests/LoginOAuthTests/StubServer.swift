@@ -8,12 +8,22 @@ final class StubServer: Sendable {
         /// The request line and the headers.
         let head: String
         let body: String
+
+        /// The value of each header of this name.
+        subscript(header: String) -> [String] {
+            head.components(separatedBy: "\r\n").filter { $0.hasPrefix(header + ":") }
+                .map { $0.dropFirst(header.count + 1).trimmingCharacters(in: .whitespaces) }
+        }
     }
 
     enum Reply: Sendable {
         case answer(Int, String = "", headers: [String] = [])
         /// Sends these bytes and hangs up.
         case raw(String)
+        /// The same, for bytes that are not UTF-8.
+        case bytes([UInt8])
+        /// Sends the first text, then the second over and over until the client hangs up.
+        case endless(String, repeating: String)
         /// Sends nothing, and waits for the client to hang up.
         case silence
     }
@@ -105,7 +115,12 @@ final class StubServer: Sendable {
                 .raw(head.joined(separator: "\r\n") + "\r\n\r\n" + body), on: connection,
                 events: events)
         case .raw(let text):
-            send(connection, text, text.utf8.count, Int32(MSG_NOSIGNAL))
+            deliver(.bytes(Array(text.utf8)), on: connection, events: events)
+        case .bytes(let bytes):
+            send(connection, bytes, bytes.count, Int32(MSG_NOSIGNAL))
+        case .endless(let start, let rest):
+            deliver(.raw(start), on: connection, events: events)
+            while send(connection, rest, rest.utf8.count, Int32(MSG_NOSIGNAL)) > 0 {}
         case .silence:
             events.yield(.silentRequestArrived)
             while receive(from: connection) != nil {}

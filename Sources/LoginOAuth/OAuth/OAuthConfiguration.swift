@@ -5,7 +5,8 @@ import Login
 public struct OAuthConfiguration: Sendable {
     /// The server's issuer URL, under which its discovery documents are found.
     public var issuer: ServerURL
-    /// Overrides the discovered token endpoint. With it, a server needs no discovery.
+    /// Overrides the discovered token endpoint. With it, a server needs no discovery, and its
+    /// documents may name another issuer.
     public var tokenURL: ServerURL?
     /// Overrides the discovered userinfo endpoint.
     public var userinfoURL: ServerURL?
@@ -13,7 +14,8 @@ public struct OAuthConfiguration: Sendable {
     public var revocationURL: ServerURL?
     /// The client's id.
     public var clientID: String
-    /// A confidential client's secret, which is sent by HTTP Basic authentication.
+    /// A confidential client's secret. It is sent by HTTP Basic authentication, or in the form if
+    /// discovery says that the server takes only that.
     public var clientSecret: Secret?
     /// The scopes to ask for, separated by spaces.
     public var scope: String = "openid profile email"

@@ -17,6 +17,16 @@ public struct ServerURL: Hashable, Sendable {
         self.url = url
     }
 
+    var isEncrypted: Bool { url.scheme?.lowercased() == "https" }
+
+    /// The scheme, host and port, in one spelling.
+    var origin: String {
+        let (scheme, defaultPort) = isEncrypted ? ("https", 443) : ("http", 80)
+        return "\(scheme)://\(url.host()?.lowercased() ?? ""):\(url.port ?? defaultPort)"
+    }
+
+    var withoutQuery: String { String(url.absoluteString.prefix { $0 != "?" && $0 != "#" }) }
+
     private static func isLoopback(_ host: String) -> Bool {
         let parts = host.split(separator: ".", omittingEmptySubsequences: false)
         // Only plain decimal: resolvers read `0127` as octal, and `127.example` as a name.

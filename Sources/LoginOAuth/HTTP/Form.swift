@@ -1,3 +1,5 @@
+import Redux
+
 /// The body of a POST, as `application/x-www-form-urlencoded`.
 struct Form: ExpressibleByDictionaryLiteral {
     var fields: [(name: String, value: String)]
@@ -6,8 +8,10 @@ struct Form: ExpressibleByDictionaryLiteral {
         self.fields = fields
     }
 
-    var encoded: String {
-        fields.map { "\($0.name)=\(Self.encode($0.value))" }.joined(separator: "&")
+    var body: HTTPRequest.Body {
+        let pairs = fields.map { "\(Self.encode($0.name))=\(Self.encode($0.value))" }
+        return HTTPRequest.Body(
+            type: "application/x-www-form-urlencoded", text: Secret(pairs.joined(separator: "&")))
     }
 
     /// RFC 6749, appendix B. `URLComponents` would leave `+` as it is, which reads as a space.

@@ -1,0 +1,77 @@
+import Redux
+
+/// A request and what came of it, with nothing in it that may be secret.
+package struct Exchange: Hashable, Sendable {
+    package enum Outcome: Hashable, Sendable {
+        /// `keys` are JSON Pointers to the body's values, sorted, with `*` for any index and `?` for
+        /// a key that may be a value itself. They are `nil` if the body is there but is not JSON.
+        case answered(status: Int, keys: [String]?)
+        case oversized(status: Int)
+        case failed(TransportFailure)
+    }
+
+    package let method: String
+    /// Without its query, which may hold an API key.
+    package let url: String
+    package let outcome: Outcome
+    package let duration: Duration
+
+    init(_ request: HTTPRequest, result: Result<HTTPResponse, TransportFailure>, duration: Duration)
+    {
+        method = request.method.rawValue
+        url = request.url.withoutQuery
+        self.duration = duration
+        switch result {
+        case .failure(let failure):
+            outcome = .failed(failure)
+        case .success(let response) where response.body == nil:
+            outcome = .oversized(status: response.status)
+        case .success(let response):
+            let json = response.body?.isEmpty == true ? .null : response.json
+            let keys = json?.keys(under: "", secrets: request.secrets).subtracting([""]).sorted()
+            outcome = .answered(status: response.status, keys: keys)
+        }
+    }
+
+    /// What to tell the user unasked: that a certificate or a name was the cause.
+    package var warning: String? {
+        guard case .failed(let failure) = outcome, failure.deservesWarning else { return nil }
+        return "\(url): \(failure)"
+    }
+}
+
+extension Exchange: CustomStringConvertible {
+    private static let mostKeysShown: Int = 30
+
+    /// One line, such as `POST https://example.com/token 200 in 12 ms: /access /refresh`.
+    package var description: String {
+        let (status, detail) =
+            switch outcome {
+            case .answered(let status, let keys): ("\(status)", keys.map(Self.list) ?? "not JSON")
+            case .oversized(let status): ("\(status)", "over 1 MiB")
+            case .failed(let failure): ("failed", failure.description)
+            }
+        let summary = "\(method) \(url) \(status) in \(Int(duration / .milliseconds(1))) ms"
+        return detail.isEmpty ? summary : "\(summary): \(detail)"
+    }
+
+    private static func list(_ keys: [String]) -> String {
+        let rest = keys.count > mostKeysShown ? " and \(keys.count - mostKeysShown) more" : ""
+        return keys.prefix(mostKeysShown).joined(separator: " ") + rest
+    }
+}
+
+extension JSON {
+    fileprivate func keys(under pointer: String, secrets: [Secret]) -> Set<String> {
+        let children: [(name: String, value: JSON)] =
+            switch self {
+            case .array(let elements): elements.map { ("*", $0) }
+            case .object(let members):
+                members.map { ($0.key.isHarmlessName(secrets: secrets) ? $0.key : "?", $0.value) }
+            default: []
+            }
+        return children.reduce(into: children.isEmpty ? [pointer] : []) { keys, child in
+            keys.formUnion(child.value.keys(under: "\(pointer)/\(child.name)", secrets: secrets))
+        }
+    }
+}

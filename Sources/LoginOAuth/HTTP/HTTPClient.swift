@@ -1,0 +1,42 @@
+/// Sends one request and reads one response: no redirects, cookies, cache or stored credentials.
+struct HTTPClient: Sendable {
+    private let options: HTTPOptions
+    private let namedOrigins: Set<String>
+
+    /// The options' headers go only to the origins of `servers`.
+    init(options: HTTPOptions, servers: [ServerURL]) {
+        self.options = options
+        namedOrigins = Set(servers.map(\.origin))
+    }
+
+    /// Cancelling the task aborts the request.
+    func send(_ request: HTTPRequest) async throws -> HTTPResponse {
+        try Task.checkCancellation()
+        let (request, start) = (completed(request), ContinuousClock.now)
+        let result: Result<HTTPResponse, TransportFailure>
+        do {
+            result = .success(try await Transport.send(request, caFile: options.caFile))
+        } catch {
+            result = .failure(error)
+        }
+        if let observer = options.observer {
+            await observer(Exchange(request, result: result, duration: start.duration(to: .now)))
+        }
+        return try result.mapError(\.thrown).get()
+    }
+
+    private func completed(_ request: HTTPRequest) -> HTTPRequest {
+        var defaults = [
+            HTTPHeader(trusted: "Accept", "application/json"),
+            HTTPHeader(trusted: "User-Agent", "loginflow"),
+        ]
+        if let body = request.body {
+            defaults.append(HTTPHeader(trusted: "Content-Type", body.type))
+        }
+        let extras = namedOrigins.contains(request.url.origin) ? options.headers : []
+        var request = request
+        request.headers = defaults.overridden(by: extras).overridden(by: request.headers)
+        request.secrets += extras.map(\.value)
+        return request
+    }
+}

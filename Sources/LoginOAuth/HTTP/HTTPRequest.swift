@@ -1,0 +1,24 @@
+import Redux
+
+struct HTTPRequest: Sendable {
+    enum Method: String, CaseIterable {
+        case get = "GET"
+        case post = "POST"
+        case put = "PUT"
+        case patch = "PATCH"
+        case delete = "DELETE"
+    }
+
+    struct Body {
+        let type: String
+        let text: Secret
+    }
+
+    var method: Method = .get
+    var url: ServerURL
+    var headers: [HTTPHeader] = []
+    var body: Body?
+    /// What the request carries that must not be shown, even if the server sends it back.
+    var secrets: [Secret] = []
+    var secondsAllowed: Int = 60
+}

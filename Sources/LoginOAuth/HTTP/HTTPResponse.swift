@@ -1,0 +1,64 @@
+import Foundation
+import Login
+
+struct HTTPResponse: Sendable {
+    private static let bodyLimit: Int = 1 << 20
+
+    var status: Int
+    var headers: [(name: String, value: String)]
+    /// Unpacked. `nil` if it was over the size limit.
+    var body: Data?
+
+    var isSuccess: Bool { (200..<300).contains(status) }
+    var isRedirect: Bool { (300..<400).contains(status) }
+
+    mutating func append(body bytes: some Collection<UInt8>) {
+        if let size = body?.count, size + bytes.count > Self.bodyLimit { body = nil }
+        body?.append(contentsOf: bytes)
+    }
+
+    /// Bytes that are not UTF-8 are replaced, so that one Latin-1 message spoils nothing else.
+    var text: String? { body.map { String(decoding: $0, as: UTF8.self) } }
+
+    /// Whatever the content type says, since servers mislabel their JSON.
+    var json: JSON? { text.flatMap { try? JSON(parsing: $0) } }
+
+    func values(ofHeader name: String) -> [String] {
+        headers.filter { $0.name.lowercased() == name.lowercased() }.map(\.value)
+    }
+
+    /// The last value that the response gives a cookie.
+    func cookie(_ name: String) -> String? {
+        values(ofHeader: "Set-Cookie")
+            .compactMap { $0.prefix { $0 != ";" }.split(atFirst: "=") }
+            .last { $0.name == name }?.value
+    }
+
+    /// The time by the server's clock if it tells, since ours may be off.
+    var date: Date {
+        values(ofHeader: "Date").first.flatMap(Date.init(http:)) ?? .now
+    }
+
+    /// From seconds, or from a date.
+    var retryAfter: Duration? {
+        guard let text = values(ofHeader: "Retry-After").first else { return nil }
+        let seconds = UInt64(text).map { Double($0) } ?? Date(http: text)?.timeIntervalSince(date)
+        return seconds.map(Duration.init(serverSeconds:))
+    }
+
+    /// A failure of the server as a whole, whatever was asked.
+    var outage: LoginError? {
+        switch status {
+        case 408: .timeout
+        case 429: .throttled(retryAfter: retryAfter)
+        case 500...: .server
+        default: nil
+        }
+    }
+
+    /// The same, but a renewal, which is tried again unasked, also waits as long as a 503 says.
+    func outage(of request: RequestKind) -> LoginError? {
+        guard request == .refresh, status == 503, let retryAfter else { return outage }
+        return .throttled(retryAfter: retryAfter)
+    }
+}

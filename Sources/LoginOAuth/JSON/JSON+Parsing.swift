@@ -1,0 +1,59 @@
+import Foundation
+
+/// By `JSONSerialization`. `JSONDecoder` can only find a value's type by trial and error, which
+/// takes seconds for a large answer, and on Linux it does not say where the syntax is wrong.
+extension JSON {
+    /// It bounds every recursion over a value.
+    private static let depthLimit: Int = 32
+
+    init(parsing text: String) throws(Mistake) {
+        let utf8 = Data(text.trimmingPrefix("\u{FEFF}").utf8)
+        let object: Any
+        do {
+            object = try JSONSerialization.jsonObject(with: utf8, options: .fragmentsAllowed)
+        } catch {
+            let place = Self.line(of: error, in: utf8).map { "line \($0): " } ?? ""
+            throw Mistake("\(place)not valid JSON")
+        }
+        try self.init(object, depth: 0)
+    }
+
+    private init(_ object: Any, depth: Int) throws(Mistake) {
+        guard depth <= Self.depthLimit else {
+            throw Mistake("nested more than \(Self.depthLimit) deep")
+        }
+        switch object {
+        case let text as String:
+            self = .string(text)
+        case let number as NSNumber:
+            self.init(number)
+        case let elements as [Any]:
+            self = try .array(
+                elements.map { element throws(Mistake) in try JSON(element, depth: depth + 1) })
+        case let members as [String: Any]:
+            var values: [String: JSON] = [:]
+            for (key, member) in members { values[key] = try JSON(member, depth: depth + 1) }
+            self = .object(values)
+        default:
+            self = .null
+        }
+    }
+
+    private init(_ number: NSNumber) {
+        // A cast would also take 0 and 1 for booleans.
+        if number.objCType.pointee == UInt8(ascii: "c") {
+            self = .bool(number.boolValue)
+        } else if let integer = Int64(number.stringValue) ?? Int64(exactly: number.doubleValue) {
+            self = .integer(integer)
+        } else {
+            self = .real(number.doubleValue)
+        }
+    }
+
+    /// Only the place, because the rest of the message may quote the text.
+    private static func line(of error: any Error, in text: Data) -> Int? {
+        let message = (error as NSError).userInfo[NSDebugDescriptionErrorKey] as? String
+        let offset = message?.firstMatch(of: /around character (\d+)/).flatMap { Int($0.1) }
+        return offset.map { text.prefix($0).count { $0 == UInt8(ascii: "\n") } + 1 }
+    }
+}

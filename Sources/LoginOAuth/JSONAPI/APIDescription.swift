@@ -1,0 +1,37 @@
+import Foundation
+import Login
+
+/// A file that describes a login API, checked whole.
+package struct APIDescription: Sendable {
+    private static let version: Int64 = 1
+
+    /// SHA-256 of the content, in hexadecimal. Layout, encoding and the order of keys do not change
+    /// it. Session files hold it, so it is a stored format.
+    package let digest: String
+    private var endpoints: [RequestKind: Endpoint] = [:]
+
+    /// A mistake starts with its place: a line, or a JSON Pointer into the file.
+    package init(_ bytes: [UInt8]) throws(Mistake) {
+        let isUTF16 = bytes.starts(with: [0xFF, 0xFE]) || bytes.starts(with: [0xFE, 0xFF])
+        guard let text = String(bytes: bytes, encoding: isUTF16 ? .utf16 : .utf8) else {
+            throw Mistake("not text in UTF-8 or UTF-16")
+        }
+        let json = try JSON(parsing: text)
+        guard let canonical = try? json.encoded() else { throw Mistake("a number is too large") }
+        digest = HashFunction.sha256.hash(Array(canonical.utf8))
+            .map { String(format: "%02x", $0) }.joined()
+
+        let root = Node(json)
+        // First, so that a newer file is reported as newer and not as mistaken.
+        if let version = root["version"], version.json != .integer(Self.version) {
+            throw version.mistake("must be \(Self.version); a later version needs a newer program")
+        }
+        try root.allow(keys: ["version"] + RequestKind.allCases.map(\.rawValue))
+        _ = try root.required("login")
+        for kind in RequestKind.allCases {
+            if let node = root[kind.rawValue] { endpoints[kind] = try Endpoint(node, kind: kind) }
+        }
+    }
+
+    subscript(kind: RequestKind) -> Endpoint? { endpoints[kind] }
+}

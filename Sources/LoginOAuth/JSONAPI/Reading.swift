@@ -1,0 +1,46 @@
+import Login
+
+/// What a successful response holds, by the answer that it matched.
+struct Reading {
+    private let reply: Reply
+    private let places: [Answer.Field: Place]
+
+    init(_ reply: Reply, places: [Answer.Field: Place]) {
+        self.reply = reply
+        self.places = places
+    }
+
+    var asksForCode: Bool { places[.challenge] != nil }
+
+    var profile: Profile {
+        Profile(
+            name: text(.name), email: text(.email), age: number(.age).flatMap { Int(exactly: $0) })
+    }
+
+    func challenge() throws(LoginError) -> Secret {
+        guard let challenge = text(.challenge) else { throw .malformed }
+        return Secret(challenge)
+    }
+
+    func tokens() throws(LoginError) -> Tokens {
+        guard let access = text(.access), access.fitsInHeader else { throw .malformed }
+        let seconds =
+            number(.seconds) ?? number(.milliseconds).map { $0 / 1000 }
+            ?? JWT(access)?.secondsOfLife(now: reply.response.date)
+        return Tokens(
+            access: Secret(access), refresh: text(.refresh).map { Secret($0) },
+            lifetime: seconds.flatMap(Duration.init(lifetime:)))
+    }
+
+    private func text(_ field: Answer.Field) -> String? {
+        values(of: field).compactMap(\.text).first { !$0.isEmpty }
+    }
+
+    private func number(_ field: Answer.Field) -> Double? {
+        values(of: field).compactMap(\.number).first
+    }
+
+    private func values(of field: Answer.Field) -> [JSON] {
+        places[field].map(reply.values) ?? []
+    }
+}

@@ -1,0 +1,65 @@
+import Login
+
+/// A place in a request's strings for a value, written as `{email}`.
+enum Slot: String, Sendable {
+    case email, password, code, challenge, access, refresh
+
+    typealias Values = [Slot: Secret]
+
+    /// Only a single word in braces, so that the braces of a GraphQL query stay text.
+    private static var pattern: Regex<(Substring, Substring)> { /\{([A-Za-z][A-Za-z0-9_\-]*)\}/ }
+
+    /// The slots in every string under `node`, each of which a request of this kind must have.
+    static func all(in node: Node, of kind: RequestKind) throws(Mistake) -> Set<Slot> {
+        if case .string(let text) = node.json { return try all(in: text, at: node, of: kind) }
+        var slots: Set<Slot> = []
+        for child in node.elements ?? (try? node.members()) ?? [] {
+            try slots.formUnion(all(in: child, of: kind))
+        }
+        return slots
+    }
+
+    /// In one pass, so that a value is never expanded again.
+    static func fill(_ text: String, with values: Values) -> String {
+        text.replacing(pattern) { match in
+            Slot(rawValue: String(match.1)).flatMap { values[$0]?.reveal() } ?? String(match.0)
+        }
+    }
+
+    static func fill(_ json: JSON, with values: Values) -> JSON {
+        switch json {
+        case .string(let text): .string(fill(text, with: values))
+        case .array(let elements): .array(elements.map { fill($0, with: values) })
+        case .object(let members): .object(members.mapValues { fill($0, with: values) })
+        default: json
+        }
+    }
+
+    private static func all(in text: String, at node: Node, of kind: RequestKind) throws(Mistake)
+        -> Set<Slot>
+    {
+        let slots = try text.matches(of: pattern).map { match throws(Mistake) in
+            guard let slot = Slot(rawValue: String(match.1)), kind.slots.contains(slot) else {
+                let known = kind.slots.map { "{\($0)}" }.joined(separator: " and ")
+                throw node.mistake("\"\(kind)\" has no slot \(match.0), only \(known)")
+            }
+            guard !text.contains("{\(match.0)}") else {
+                throw node.mistake("a slot has one pair of braces, as in \(match.0)")
+            }
+            return slot
+        }
+        return Set(slots)
+    }
+}
+
+extension RequestKind {
+    fileprivate var slots: [Slot] {
+        switch self {
+        case .login: [.email, .password]
+        case .code: [.code, .challenge]
+        case .profile: [.access]
+        case .refresh: [.refresh]
+        case .logout: [.access, .refresh]
+        }
+    }
+}

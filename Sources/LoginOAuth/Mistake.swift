@@ -1,0 +1,8 @@
+/// What is wrong with something that a user wrote. It never repeats what may be a secret.
+package struct Mistake: Error, Hashable, CustomStringConvertible {
+    package let description: String
+
+    init(_ description: String) {
+        self.description = description
+    }
+}

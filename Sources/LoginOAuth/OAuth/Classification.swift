@@ -1,0 +1,104 @@
+import Login
+
+/// Servers disagree on statuses and content types, so a response is classified by its error code
+/// first, and by which request was sent.
+extension HTTPResponse {
+    /// Its advice repeats none of `secrets`.
+    func failure(of request: RequestKind, secrets: [Secret]) -> LoginError? {
+        let outage = outage(of: request)
+        if case .throttled = outage { return outage }
+        let code = errorCode
+        if let code, let error = failure(code, of: request) { return error }
+        if isSuccess { return nil }
+        if let outage { return outage }
+
+        // Only a bare refusal is taken for the user's. One with a body may be a firewall's.
+        let isBare = code == nil && text?.allSatisfy(\.isWhitespace) == true
+        switch (status, request) {
+        case (401, .profile):
+            return .sessionExpired
+        case (401, .login) where isBare, (403, .login) where isBare:
+            return .invalidCredentials
+        case (400, .refresh) where isBare, (401, .refresh) where isBare,
+            (403, .refresh) where isBare:
+            return .sessionExpired
+        default:
+            return .misconfigured(advice(for: request, code: code, secrets: secrets))
+        }
+    }
+
+    /// OpenID Connect Core, section 5.3.2.
+    var isJWT: Bool {
+        values(ofHeader: "Content-Type").contains { $0.lowercased().hasPrefix("application/jwt") }
+            || text.flatMap(JWT.init) != nil
+    }
+
+    /// From the body, in the standard's spelling or Okta's, or else from a challenge (RFC 6750,
+    /// section 3). The description is never read, because it may quote a secret.
+    private var errorCode: String? {
+        let json = json
+        if let code = json?["error"]?.text ?? json?["errorCode"]?.text { return code }
+        guard !isSuccess else { return nil }
+        // Each parameter is matched whole, so that nothing inside a quoted one is taken for another.
+        let parameter = /([\w\-]{1,40}) ?= ?(?:"((?:[^"\\]|\\.)*+)"|([\w\-]++))/
+        let challenges = values(ofHeader: "WWW-Authenticate").joined(separator: ",").prefix(2000)
+        let error = challenges.matches(of: parameter).first { $0.1.lowercased() == "error" }
+        return (error?.2 ?? error?.3).map(String.init)
+    }
+
+    private func failure(_ code: String, of request: RequestKind) -> LoginError? {
+        let grant = request == .login ? "password" : "refresh_token"
+        return switch code {
+        case "invalid_grant":
+            request == .login ? .invalidCredentials : .sessionExpired
+        case "invalid_token" where request != .login:
+            .sessionExpired
+        case "invalid_client":
+            .misconfigured(
+                "The server refused the client; check the client id and the client secret")
+        case "invalid_scope", "insufficient_scope":
+            .misconfigured(
+                "The server refused the scope; check which scopes the client may ask for")
+        case "unauthorized_client" where status == 401:
+            .misconfigured(
+                "The server refused the client; check the client secret, and that it allows the \(grant) grant"
+            )
+        case "unauthorized_client", "unsupported_grant_type":
+            .misconfigured(
+                "The server refused the grant type; check that it allows the \(grant) grant"
+            )
+        case "too_many_attempts", "slow_down":
+            .throttled(retryAfter: retryAfter)
+        case "server_error", "temporarily_unavailable":
+            .server
+        default:
+            nil
+        }
+    }
+
+    private func advice(for request: RequestKind, code: String?, secrets: [Secret]) -> String {
+        let endpoint =
+            request == .profile ? "userinfo" : request == .logout ? "revocation" : "token"
+        if isRedirect { return "The \(endpoint) URL redirects; check it, and its final slash" }
+        let answer = "The \(endpoint) URL answered \(status)"
+        let isPage = text?.first { !$0.isWhitespace } == "<"
+        return switch code {
+        case "mfa_required":
+            "\(answer) mfa_required: the account needs a second factor, which the password grant cannot send"
+        case "password_leaked":
+            "\(answer) password_leaked: the password is known from a breach, and must be changed"
+        case "access_denied":
+            "\(answer) access_denied; check the client id and secret, and the rules on who may sign in"
+        case let code? where code.isOktaCode || code.isHarmlessName(secrets: secrets):
+            "\(answer) \(code); look that code up in the server's documentation"
+        case nil where isPage:
+            "\(answer) with a web page; check the URL, and any firewall or proxy before the server"
+        default:
+            "\(answer); check the URL, the client and the scope"
+        }
+    }
+}
+
+extension String {
+    fileprivate var isOktaCode: Bool { wholeMatch(of: /E[0-9]{7}/) != nil }
+}

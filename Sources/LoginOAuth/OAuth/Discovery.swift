@@ -1,0 +1,98 @@
+import Foundation
+import Login
+
+/// Finds a server's endpoints in its well-known documents, fetching each only when it is needed.
+actor Discovery {
+    enum Endpoint: String {
+        case token = "token_endpoint"
+        case userinfo = "userinfo_endpoint"
+        case revocation = "revocation_endpoint"
+    }
+
+    private let locations: [ServerURL]
+    /// `nil` if any will do.
+    private let expectedIssuer: String?
+    private let client: HTTPClient
+    /// A document that the server does not have is kept as null. A failure is not kept.
+    private var documents: [ServerURL: JSON] = [:]
+
+    init(issuer: ServerURL, comparesIssuer: Bool, client: HTTPClient) {
+        expectedIssuer = comparesIssuer ? issuer.url.absoluteString.withoutFinalSlash : nil
+        self.client = client
+        let base = URLComponents(url: issuer.url, resolvingAgainstBaseURL: false)
+        let path = (base?.percentEncodedPath ?? "").split(separator: "/").map { "/" + $0 }.joined()
+        // Some servers split their endpoints between the OpenID and the OAuth document. RFC 8414
+        // puts the latter before the issuer's path, and some servers put it after.
+        let paths = [
+            path + "/.well-known/openid-configuration",
+            path + "/.well-known/oauth-authorization-server",
+            "/.well-known/oauth-authorization-server" + path,
+        ]
+        locations = paths.compactMap { path in
+            var components = base
+            components?.percentEncodedPath = path
+            return components?.string.flatMap(ServerURL.init)
+        }
+    }
+
+    /// `nil` if no document names the endpoint.
+    func url(of endpoint: Endpoint) async throws -> ServerURL? {
+        try await document(naming: endpoint)?[endpoint.rawValue]?.text.map(Self.secure)
+    }
+
+    /// Whether the token endpoint takes a client's secret in the form, and not by Basic.
+    func wantsSecretInForm() async throws -> Bool {
+        let list = try await document(naming: .token)?["token_endpoint_auth_methods_supported"]
+        guard case .array(let methods) = list else { return false }
+        return methods.contains(.string("client_secret_post"))
+            && !methods.contains(.string("client_secret_basic"))
+    }
+
+    private func document(naming endpoint: Endpoint) async throws -> JSON? {
+        for location in locations {
+            if documents[location] == nil { documents[location] = try await fetch(location) }
+            if let document = documents[location], document[endpoint.rawValue]?.text != nil {
+                return document
+            }
+        }
+        // A server that was still starting may know more next time.
+        documents = [:]
+        return nil
+    }
+
+    /// No password or token goes with this request, so it may follow redirects.
+    private func fetch(_ location: ServerURL, redirectsLeft: Int = 5) async throws -> JSON {
+        let response = try await client.send(HTTPRequest(url: location))
+        if response.isRedirect, redirectsLeft > 0,
+            let target = response.values(ofHeader: "Location").first,
+            let next = URL(string: target, relativeTo: location.url)
+        {
+            return try await fetch(
+                Self.secure(next.absoluteString), redirectsLeft: redirectsLeft - 1)
+        }
+        if let error = response.outage { throw error }
+        // A web app may answer every unknown path with its front page.
+        guard response.isSuccess, let document = response.json else { return .null }
+        try checkIssuer(of: document)
+        return document
+    }
+
+    /// RFC 8414, section 3.3.
+    private func checkIssuer(of document: JSON) throws(LoginError) {
+        guard let expectedIssuer, let issuer = document["issuer"]?.text,
+            issuer.withoutFinalSlash != expectedIssuer
+        else { return }
+        let shown = ServerURL(issuer).map { ", \($0.withoutQuery.prefix(200))" } ?? ""
+        throw .misconfigured(
+            "Discovery names another issuer\(shown); use that as the server URL, or give the token URL"
+        )
+    }
+
+    private static func secure(_ text: String) throws(LoginError) -> ServerURL {
+        guard let url = ServerURL(text) else {
+            throw .misconfigured(
+                "Discovery led to a URL that is not HTTPS; check the server's settings")
+        }
+        return url
+    }
+}

@@ -1,0 +1,145 @@
+#if !canImport(Darwin)
+    internal import CCurl
+    import Redux
+
+    /// A libcurl easy handle that is set up for one request, and the memory that it points to.
+    final class CurlHandle {
+        /// The values of `CURLOPT_…`.
+        private enum Option: Int32 {
+            case forbidReuse = 75
+            case noSignal = 99
+            case timeoutMilliseconds = 155
+            case pathAsIs = 234
+            case suppressConnectHeaders = 265
+            case quickExit = 322
+            case writeData = 10001
+            case url = 10002
+            case proxy = 10004
+            case errorBuffer = 10010
+            case httpHeader = 10023
+            case headerData = 10029
+            case customRequest = 10036
+            case caInfo = 10065
+            case acceptEncoding = 10102
+            case copyPostFields = 10165
+            case writeFunction = 20011
+            case headerFunction = 20079
+        }
+
+        /// The values of `CURLE_…` that are told apart.
+        private enum Code: Int32 {
+            case ok = 0
+            case unresolvedProxy = 5
+            case unresolvedHost = 6
+            case noConnection = 7
+            case timedOut = 28
+            case handshake = 35
+            case untrustedPeer = 60
+            case badEncoding = 61
+            case badCAFile = 77
+        }
+
+        let easy: UnsafeMutableRawPointer
+        private let curl: Libcurl
+        private let reader = ResponseReader()
+        /// Of `CURL_ERROR_SIZE`.
+        private let errorText = UnsafeMutablePointer<CChar>.allocate(capacity: 256)
+        private var headers: UnsafeMutableRawPointer?
+
+        init?(_ curl: Libcurl, request: HTTPRequest, caFile: String?) {
+            guard let easy = curl.easy_init() else { return nil }
+            self.curl = curl
+            self.easy = easy
+            errorText.initialize(to: 0)
+            set(.errorBuffer, errorText)
+            setConnection(for: request, caFile: caFile)
+            setMessage(request)
+            setReader()
+        }
+
+        deinit {
+            curl.easy_cleanup(easy)
+            curl.slist_free_all(headers)
+            errorText.deallocate()
+        }
+
+        /// What came of the request, given the code that libcurl ended it with.
+        func outcome(code: Int32) -> Result<HTTPResponse, TransportFailure> {
+            if reader.isOverLimit {
+                return reader.response.map { .success($0) } ?? .failure(.unreadable)
+            }
+            return switch Code(rawValue: code) {
+            // libcurl also reports success for headers that end before their blank line.
+            case .ok: reader.response.map { .success($0) } ?? .failure(.broken)
+            case .unresolvedProxy: .failure(.unresolvedProxy)
+            case .unresolvedHost: .failure(.unresolvedName)
+            case .noConnection: .failure(.noConnection)
+            case .timedOut: .failure(.timedOut)
+            case .handshake: .failure(.handshake)
+            case .untrustedPeer: .failure(.certificate(detail: printableErrorText))
+            case .badEncoding: .failure(.unreadable)
+            case .badCAFile: .failure(.unusableCAFile)
+            case nil: .failure(.broken)
+            }
+        }
+
+        /// It may quote the server's certificate.
+        private var printableErrorText: String {
+            String(cString: errorText).filter { String($0).fitsInHeader }
+        }
+
+        private func setConnection(for request: HTTPRequest, caFile: String?) {
+            // Plain HTTP is allowed only because it stays on this machine, which a proxy would undo.
+            if !request.url.isEncrypted { set(.proxy, "") }
+            if let caFile { set(.caInfo, caFile) }
+            set(.timeoutMilliseconds, number: request.secondsAllowed * 1000)
+            // With `quickExit`, cancelling does not wait for the name's look-up.
+            for flag in [Option.forbidReuse, .noSignal, .suppressConnectHeaders, .quickExit] {
+                set(flag, number: 1)
+            }
+        }
+
+        private func setMessage(_ request: HTTPRequest) {
+            set(.url, request.url.url.absoluteString)
+            set(.pathAsIs, number: 1)
+            set(.customRequest, request.method.rawValue)
+            set(.acceptEncoding, "gzip")
+            if request.method != .get { set(.copyPostFields, request.body?.text.reveal() ?? "") }
+            // To libcurl, `Name;` is an empty header, and `Name:` turns off one of its own.
+            let lines = request.headers.map {
+                $0.name + ($0.value.isEmpty ? ";" : ": " + $0.value.reveal())
+            }
+            for line in lines + ["Content-Type:", "Expect:"] {
+                headers = curl.slist_append(headers, line) ?? headers
+            }
+            set(.httpHeader, headers)
+        }
+
+        /// A writer that does not return `count` stops the transfer.
+        private func setReader() {
+            set(.headerData, Unmanaged.passUnretained(reader).toOpaque())
+            libcurl_set_writer(curl, easy, Option.headerFunction.rawValue) {
+                bytes, _, count, context in
+                let reader = Unmanaged<ResponseReader>.fromOpaque(context).takeUnretainedValue()
+                reader.read(line: UnsafeRawBufferPointer(start: bytes, count: count))
+                return reader.isOverLimit ? 0 : count
+            }
+            set(.writeData, Unmanaged.passUnretained(reader).toOpaque())
+            libcurl_set_writer(curl, easy, Option.writeFunction.rawValue) {
+                bytes, _, count, context in
+                let reader = Unmanaged<ResponseReader>.fromOpaque(context).takeUnretainedValue()
+                reader.read(body: UnsafeRawBufferPointer(start: bytes, count: count))
+                return reader.isOverLimit ? 0 : count
+            }
+        }
+
+        private func set(_ option: Option, number: Int) {
+            libcurl_set_number(curl, easy, option.rawValue, number)
+        }
+
+        /// libcurl copies a string, and keeps any other pointer.
+        private func set(_ option: Option, _ pointer: UnsafeRawPointer?) {
+            libcurl_set_pointer(curl, easy, option.rawValue, pointer)
+        }
+    }
+#endif

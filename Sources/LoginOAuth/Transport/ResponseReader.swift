@@ -1,0 +1,44 @@
+#if !canImport(Darwin)
+    import Foundation
+
+    /// Builds a response from the header lines and the unpacked body that libcurl hands over.
+    final class ResponseReader {
+        private static let headLimit: Int = 1 << 18
+
+        private var partial = HTTPResponse(status: 0, headers: [], body: Data())
+        private var isHeadWhole: Bool = false
+        private var headSize: Int = 0
+
+        /// `nil` until the headers have ended.
+        var response: HTTPResponse? { isHeadWhole && headSize <= Self.headLimit ? partial : nil }
+
+        var isOverLimit: Bool { partial.body == nil || headSize > Self.headLimit }
+
+        func read(line bytes: UnsafeRawBufferPointer) {
+            headSize += bytes.count
+            // What follows the head is a trailer, which must not pass for a header.
+            guard !isHeadWhole else { return }
+            let line =
+                String(validating: bytes, as: UTF8.self)
+                ?? String(decoding: bytes.map(UInt16.init), as: UTF16.self)  // Latin-1
+            let text = line.trimmingCharacters(in: .whitespacesAndNewlines)
+
+            if bytes.allSatisfy({ "\r\n".utf8.contains($0) }) {
+                // After an interim response, such as 103, another head follows.
+                isHeadWhole = partial.status >= 200
+                if !isHeadWhole { (partial.status, partial.headers) = (0, []) }
+            } else if partial.status == 0 {
+                partial.status =
+                    text.split(separator: " ").dropFirst().first.flatMap { Int($0) } ?? 0
+            } else if line.first?.isWhitespace == true, let last = partial.headers.indices.last {
+                partial.headers[last].value += " " + text
+            } else if let (name, value) = text.split(atFirst: ":") {
+                partial.headers.append((name, value))
+            }
+        }
+
+        func read(body bytes: UnsafeRawBufferPointer) {
+            partial.append(body: bytes)
+        }
+    }
+#endif

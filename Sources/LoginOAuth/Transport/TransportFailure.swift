@@ -1,0 +1,47 @@
+import Login
+
+/// Why a request got no response.
+package enum TransportFailure: Error, Hashable, Sendable, CustomStringConvertible {
+    case unresolvedName, unresolvedProxy, noConnection
+    case handshake
+    case certificate(detail: String)
+    case unusableCAFile
+    case broken, unreadable, timedOut, cancelled
+    /// Nothing could be sent. The text says what to do.
+    case unavailable(String)
+
+    package var description: String {
+        switch self {
+        case .unresolvedName: "the server's name does not resolve"
+        case .unresolvedProxy: "the proxy's name does not resolve"
+        case .noConnection: "no connection could be made"
+        case .handshake: "the TLS handshake failed"
+        case .certificate(let detail): "the server's certificate is not trusted (\(detail))"
+        case .unusableCAFile: "the CA file cannot be read, or holds no PEM certificate"
+        case .broken: "the connection ended without a whole HTTP response"
+        case .unreadable: "the response's headers are too long, or its body cannot be unpacked"
+        case .timedOut: "no answer came in time"
+        case .cancelled: "given up before the answer came"
+        case .unavailable(let advice): advice
+        }
+    }
+
+    /// Whether the cause is a certificate or a name, which `network` alone would not suggest.
+    package var deservesWarning: Bool {
+        switch self {
+        case .unresolvedName, .unresolvedProxy, .handshake, .certificate, .unusableCAFile: true
+        default: false
+        }
+    }
+
+    /// What an `AuthAPI` throws for it.
+    var thrown: any Error {
+        switch self {
+        case .cancelled: CancellationError()
+        case .timedOut: LoginError.timeout
+        case .unreadable: LoginError.malformed
+        case .unavailable(let advice): LoginError.misconfigured(advice)
+        default: LoginError.network
+        }
+    }
+}

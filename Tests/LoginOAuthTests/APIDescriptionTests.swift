@@ -1,0 +1,148 @@
+import Foundation
+import Login
+import LoginOAuth
+import TestSupport
+import Testing
+
+struct APIDescriptionTests {
+    static let answers: String = #""answers":[{"status":200,"access":"/a"}]"#
+
+    static func login(_ members: String) -> String {
+        #"{"login":{"request":"POST /",\#(members),\#(answers)}}"#
+    }
+
+    static func request(_ line: String) -> String {
+        #"{"login":{"request":"\#(line)","json":{},\#(answers)}}"#
+    }
+
+    static func answer(_ members: String) -> String {
+        #"{"login":{"request":"POST /","answers":[{\#(members)}]}}"#
+    }
+
+    func digest(_ text: String) throws -> String {
+        try APIDescription(Array(text.utf8)).digest
+    }
+
+    @Test(
+        arguments: [
+            ("", "not valid JSON"), ("{\r\n\r\n\"login\" hush}", "line 3: not valid JSON"),
+            ("[]", "must be a JSON object"), ("{}", #""login" is missing"#),
+            (String(repeating: "[", count: 99) + String(repeating: "]", count: 99), "nested more"),
+            (#"{"version":2,"new":1}"#, "/version: must be 1"),
+            (
+                #"{"log\u001b/in":1}"#,
+                #"/log\u{1B}~1in: unknown key; the keys here are version, login"#
+            ),
+            (#"{"login":{"request":"POST /"}}"#, #"/login: "answers" is missing"#),
+            (#"{"login":{"request":"POST /","answers":[]}}"#, "/login/answers: must be a list"),
+            (
+                #"{"login":{"request":"POST /",\#(answers)},"profile":{"request":"GET /","answers":[{"status":401}]}}"#,
+                #"/profile/answers/0: needs "error""#
+            ),
+            (request("/login"), "/login/request: must be a method and a path"),
+            (request("POST https://example.com/"), "/login/request: must be a method and a path"),
+            (request("post /"), "/login/request: the method must be"),
+            (request("POST /?p={password}"), "/login/request: a path has no slots"),
+            (request(#"POST /a\nb"#), "/login/request: the path has a character"),
+            (request("GET /"), "/login/json: a GET has no body"),
+            (login(#""body":{}"#), "/login/body: unknown key"),
+            (login(#""json":{},"form":{}"#), #"/login: "json" and "form" cannot go together"#),
+            (
+                login(#""json":{"a":["{pasword}"]}"#),
+                #"/login/json/a/0: "login" has no slot {pasword}"#
+            ),
+            (login(#""form":{"a":"{code}"}"#), #"/login/form/a: "login" has no slot {code}, only"#),
+            (login(#""json":{"a":"{{email}}"}"#), "/login/json/a: a slot has one pair of braces"),
+            (login(#""form":{"a":[]}"#), "/login/form/a: a form's field must be"),
+            (login(#""headers":{"A":"hush\nB: 1"}"#), "/login/headers/A: the header A cannot hold"),
+            (login(#""headers":{"A":1}"#), "/login/headers/A: must be a string"),
+            (answer(#""access":"/a""#), #"/login/answers/0: "status" is missing"#),
+            (answer(#""status":[200,"401"]"#), "/login/answers/0/status/1: must be a number"),
+            (answer(#""status":[]"#), "/login/answers/0/status: must list"),
+            (
+                answer(#""status":200"#),
+                #"/login/answers/0: needs "access", "challenge" or "error""#
+            ),
+            (answer(#""status":200,"name":"/a""#), "/login/answers/0/name: unknown key"),
+            (
+                answer(#""status":200,"access":"a""#),
+                "/login/answers/0/access: must be a JSON Pointer"
+            ),
+            (
+                answer(#""status":200,"access":"/a~b""#),
+                "/login/answers/0/access: in a JSON Pointer"
+            ),
+            (
+                answer(#""status":200,"access":"cookie:""#),
+                "/login/answers/0/access: must be a JSON"
+            ),
+            (
+                answer(#""status":200,"if":{"a":1}"#),
+                "/login/answers/0/if/a: must be a JSON Pointer"
+            ),
+            (
+                answer(#""status":200,"if":{"header:A":1}"#),
+                "/login/answers/0/if/header:A: must be a"
+            ),
+            (answer(#""status":200,"error":"wrong""#), "/login/answers/0/error: must be one of"),
+            (
+                answer(#""status":200,"error":"server","access":"/a""#),
+                #"/login/answers/0: "error" and"#
+            ),
+            (
+                answer(#""status":200,"challenge":"/a","access":"/a""#),
+                #"/login/answers/0: "challenge" and"#
+            ),
+            (
+                answer(#""status":200,"seconds":"/a","milliseconds":"/a""#),
+                #"/login/answers/0: "seconds" and"#
+            ),
+        ] as [(String, String)])
+    func `a mistake is refused with its place`(text: String, start: String) throws {
+        let mistake = try #require(throws: Mistake.self) { try APIDescription(Array(text.utf8)) }
+        #expect(mistake.description.hasPrefix(start) && !mistake.description.contains("hush"))
+    }
+
+    @Test func `an app is told of a mistake, or of a URL that takes no path`() throws {
+        for (url, text, cause) in [
+            ("https://example.com", "{}", #""login" is missing"#),
+            ("https://example.com/?a", Self.request("POST /"), "cannot have a ?"),
+        ] {
+            let error = #expect(throws: LoginError.self) {
+                try JSONAPI(server: #require(ServerURL(url)), description: Data(text.utf8))
+            }
+            #expect(error?.message.contains(cause) == true)
+        }
+    }
+
+    @Test(
+        arguments: [String.Encoding.utf8, .utf16LittleEndian, .utf16BigEndian])
+    func `a file reads as editors save it`(encoding: String.Encoding) throws {
+        let text = try Project.read("Scripts/examples/allauth.json")
+            .replacing(#""{code}""#, with: #""{code}", "lieu": "café 🔑""#)
+        let saved = try #require(
+            ("\u{FEFF}" + text.replacing("\n", with: "\r\n")).data(using: encoding))
+        #expect(try APIDescription(Array(saved)).digest == digest(text))
+    }
+
+    /// The expected digest is from `sha256sum`, of the text with sorted keys and no spaces.
+    @Test func `the digest follows the content, not the layout`() throws {
+        let text =
+            #"{ "login": { "request": "POST \/", "answers": [{"status": 200.0, "access": "/a"}] } }"#
+        #expect(
+            try digest(text) == "fcc548e91aa284ab7215f25fe9da00132726c440dcae4893cd832d4b08d045e5")
+        #expect(try digest(text) != digest(text.replacing("/a", with: "/b")))
+    }
+
+    @Test func `a damaged file is read or refused`() throws {
+        let original = try Array(Project.read("Scripts/examples/allauth.json").utf8)
+        var (generator, refusals) = (SeededGenerator(seed: 1), 0)
+        for _ in 0..<500 {
+            var bytes = original
+            bytes[.random(in: bytes.indices, using: &generator)] = .random(
+                in: 0...255, using: &generator)
+            if (try? APIDescription(bytes)) == nil { refusals += 1 }
+        }
+        #expect((1..<500).contains(refusals))
+    }
+}
