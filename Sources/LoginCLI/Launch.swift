@@ -35,7 +35,7 @@ func launch(_ run: LoginRun, settings: LoginSettings) throws -> Feature<LoginSta
     }
     let api: any AuthAPI = session ?? monitor
     return Feature(
-        reducer: Reducer(returning: loginReducer),
+        reducer: Reducer(reduceLogin),
         middleware: loginMiddleware(api: api, clock: run.clock) + [monitor.middleware]
             + (session?.middleware ?? []))
 }

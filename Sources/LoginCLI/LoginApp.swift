@@ -2,7 +2,12 @@ import Login
 import LoginTesting
 import ReduxConsole
 
-/// The `loginflow` program.
+/// Runs `loginflow`. Called from this module, the store is specialised with the app's code in view.
+@MainActor
+package func runLoginFlow() {
+    loginApp().main()
+}
+
 @MainActor
 package func loginApp() -> ConsoleApp<LoginState, LoginAction> {
     let settings = LoginSettings()

@@ -1,3 +1,3 @@
 import LoginCLI
 
-loginApp().main()
+runLoginFlow()

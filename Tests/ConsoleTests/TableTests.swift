@@ -83,8 +83,9 @@ struct TableTests {
         try script.map { try folder.write($0, to: "script") }
         let output = try File(writing: folder.path + "/out")
         let status = await app.run(
-            arguments + (script == nil ? [] : [folder.path + "/script"]), output: output,
-            errors: output)
+            arguments + (script == nil ? [] : [folder.path + "/script"]), engine: Engine(for: app),
+            printer: Printer(program: "form", output: output, errors: output)
+        ).rawValue
         return try (status, folder.read("out").replacing(folder.path + "/", with: ""))
     }
 

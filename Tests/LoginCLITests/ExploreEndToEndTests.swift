@@ -57,10 +57,11 @@ struct ExploreEndToEndTests {
                 Feature(reducer: Reducer(returning: loginReducer))
             }
         }
-        let status = try await app.run(
-            ["explore"], output: File(writing: folder.path + "/found"),
+        let printer = try Printer(
+            program: "loginflow", output: File(writing: folder.path + "/found"),
             errors: File(writing: folder.path + "/errors"))
-        #expect(status == 1)
+        #expect(
+            await app.run(["explore"], engine: Engine(for: app), printer: printer) == .checkFailed)
         #expect(
             try folder.read("found").hasPrefix(
                 "# Broken at the end of this script: A throttle or a session has a timer"))

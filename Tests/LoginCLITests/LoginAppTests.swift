@@ -39,16 +39,19 @@ struct LoginAppTests {
 
     @Test(arguments: actions)
     func `an action comes back from its recorded form`(action: LoginAction) throws {
-        let table = try Table(app.actions)
-        let (row, texts) = try table.find(action)
-        let payload = Dictionary(
-            uniqueKeysWithValues: row.spelling(texts).payload.map { ($0.name, $1) })
-        #expect(try table.action(named: row.name, payload: payload) == action)
+        let table = try app.erased().table
+        let spelling = try table.find(.of(action))
+        let payload = Dictionary(uniqueKeysWithValues: spelling.payload.map { ($0.name, $1) })
+        #expect(try table.action(named: spelling.row.name, payload: payload).open() == action)
     }
 
-    @Test func `the library's world offers the same moves as the table`() {
-        let plan = ExploreCommand(app: app, printer: Printer(program: "")).plan
-        #expect(plan.moves.map { .tap($0.action, line: $0.line) } == LoginWorld.Options().taps)
+    @Test func `the library's world offers the same moves as the table`() throws {
+        let command = try ExploreCommand(app: app.erased(), printer: Printer(program: "")) { _ in
+            .success
+        }
+        #expect(
+            command.plan().moves.map { .tap($0.action, line: $0.line) } == LoginWorld.Options().taps
+        )
     }
 
     @Test(arguments: [
@@ -56,10 +59,12 @@ struct LoginAppTests {
         .profile(.requested), .emailChanged("new"),
     ])
     func `a command gets a notice exactly when the reducer ignores it`(action: LoginAction) throws {
-        let (row, texts) = try Table(app.actions).find(action)
+        let spelling = try app.erased().table.find(.of(action))
         for state in states where state.error != .invalidEmail && state.error != .emptyPassword {
             let isIgnored = loginReducer(state: state, action: action) == state
-            #expect(try (row.refusal?(state, texts) != nil) == isIgnored, "\(state)")
+            #expect(
+                try (spelling.row.refusal?(.of(state), spelling.texts) != nil) == isIgnored,
+                "\(state)")
         }
     }
 

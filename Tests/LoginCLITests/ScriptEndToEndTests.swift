@@ -30,7 +30,10 @@ struct ScriptEndToEndTests {
             ("expect password guess", 1, "stdin:2: password is not what was expected"),
             ("expect requests.login 1", 1, "stdin:2: expected requests.login to be 1, but it is 0"),
             ("expect isLoading maybe", 2, "stdin:2: expect isLoading: VALUE must be true or false"),
-            ("password", 2, "stdin:2: password: PASSWORD is missing; only the prompt can ask for it"),
+            (
+                "password", 2,
+                "stdin:2: password: PASSWORD is missing; only the prompt can ask for it"
+            ),
             ("fake release login", 2, "stdin:2: fake release: no login request is held"),
             ("password-from nowhere", 2, "stdin:2: cannot read nowhere: No such file or directory"),
             ("jump 1", 2, "stdin:2: jump: that step is not kept; the timeline has 0 to 0"),

@@ -10,7 +10,7 @@ public func loginReducer(state: LoginState, action: LoginAction) -> LoginState {
 }
 
 @usableFromInline
-func reduceLogin(_ state: inout LoginState, _ action: LoginAction) {
+package func reduceLogin(_ state: inout LoginState, _ action: LoginAction) {
     reduceForm(&state, action)
     reduceSignIn(&state, action)
     reduceRestoration(&state, action)

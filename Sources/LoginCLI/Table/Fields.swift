@@ -4,16 +4,16 @@ import ReduxConsole
 @MainActor let loginFields: [Field<LoginState>] = [
     Field("email", argument: .email) { $0.email },
     Field("password") { $0.password },
-    Field("status") { $0.status.name },
+    Field("status", argument: .choice("value")) { $0.status.name },
     Field("isLoading", isQuiet: true) { $0.isLoading },
     Field("isLoggedIn", isQuiet: true) { $0.isLoggedIn },
     Field("error", argument: errorName) { $0.error?.name ?? "none" },
     Field("errorMessage", isQuiet: true) { $0.errorMessage ?? "" },
-    Field("profile") { ProfileStatus($0.profile) },
+    Field("profile", argument: .choice("value")) { ProfileStatus($0.profile) },
     Field("profile.name", isQuiet: true) { $0.profile.value?.name ?? "" },
     Field("profile.email", isQuiet: true) { $0.profile.value?.email ?? "" },
     Field("profile.age", isQuiet: true) { $0.profile.value?.age.map(String.init) ?? "" },
-    Field("renewal", isQuiet: true) { RenewalStatus($0) },
+    Field("renewal", argument: .choice("value"), isQuiet: true) { RenewalStatus($0) },
     Field("renewal.error", argument: errorName, isQuiet: true) { $0.renewalError?.name ?? "none" },
 ]
 

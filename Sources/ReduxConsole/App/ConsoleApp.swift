@@ -40,9 +40,8 @@ public struct ConsoleApp<State: Equatable, Action: Equatable & Sendable> {
     let name: String
     let initialState: State
     let launch: (Run<State, Action>) throws -> Feature<State, Action>
-    let makeStore: StoreFactory<State, Action>
     /// Set if `explore` searches a world of the app's own.
-    var search: ((ExploreCommand<State, Action>) async throws -> ExitStatus)?
+    var search: ((ExploreCommand) async throws -> ExitStatus)?
 
     /// Describes an app.
     ///
@@ -51,31 +50,20 @@ public struct ConsoleApp<State: Equatable, Action: Equatable & Sendable> {
     ///   - state: The initial state.
     ///   - launch: Makes the app's services and its feature afresh: for the prompt, each script and
     ///     each path that `explore` tries; and, to look at only, for `--help` and `replay`.
-    @inlinable
     public init(
         _ name: String,
         state: State,
         launch: @escaping (Run<State, Action>) throws -> Feature<State, Action>
     ) {
-        self.init(name, state: state, launch: launch, makeStore: StoreFactory())
-    }
-
-    @usableFromInline
-    init(
-        _ name: String,
-        state: State,
-        launch: @escaping (Run<State, Action>) throws -> Feature<State, Action>,
-        makeStore: StoreFactory<State, Action>
-    ) {
-        (self.name, initialState, self.launch, self.makeStore) = (name, state, launch, makeStore)
+        (self.name, initialState, self.launch) = (name, state, launch)
         fields = Field.storedProperties(of: state)
         historyFile = "\(name)/history"
         prompt = { _ in (name, .cyan) }
     }
 
-    /// Launches the app, but for its store.
-    func start(on host: Host) throws -> Launch<State, Action> {
-        let run = Run<State, Action>(host: host, initialState: initialState)
-        return try Launch(of: run, feature: launch(run))
+    /// Runs the program with the process's arguments, and exits. Call it from synchronous code.
+    @inlinable
+    public func main() -> Never {
+        main(engine: Engine(for: self))
     }
 }

@@ -12,13 +12,22 @@ extension Field {
     }
 
     private static func field<Value>(like sample: Value, at path: [String]) -> Field {
-        let read = { (state: State) in
-            path.reduce(state as Any) { Mirror(reflecting: $0).descendant($1) ?? $0 }
+        let read = { (state: Box) in
+            path.reduce(state.open(as: State.self) as Any) {
+                Mirror(reflecting: $0).descendant($1) ?? $0
+            }
         }
-        let typed = { (state: State) in read(state) as? Value ?? sample }
+        let argument = Argument<Value>.simple ?? .described
         return Field(
-            path.isEmpty ? "state" : path.joined(separator: "."), argument: nil, isQuiet: false,
-            isSaved: true, read: typed, differs: { areDifferent(read($0), read($1)) })
+            erased: AnyField(
+                path.isEmpty ? "state" : path.joined(separator: "."), argument: argument,
+                isQuiet: false,
+                isSaved: true, text: { argument.spell(read($0) as? Value ?? sample) },
+                differs: { areDifferent(read($0), read($1)) }))
+    }
+
+    private init(erased: AnyField) {
+        self.erased = erased
     }
 }
 

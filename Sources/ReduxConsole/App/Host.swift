@@ -14,6 +14,7 @@ final class Host {
     let printer: Printer
     /// Virtual in a script. At the prompt, real time plus what `wait` has skipped.
     let simulatedClock: EffectClock
+    weak var interpreter: Interpreter?
     var stubs: [any AnyStub] = []
     /// The last secret that followed its command, and holds what looks like a comment.
     var suspect: (name: String, secret: Secret)?

@@ -27,7 +27,6 @@ public final class Run<State: Equatable, Action: Equatable & Sendable> {
     public var dispensableEffects: [EffectID] = []
 
     let host: Host
-    weak var interpreter: Interpreter<State, Action>?
 
     init(host: Host, initialState: State) {
         (self.host, self.initialState, clock) = (host, initialState, host.simulatedClock)
@@ -48,7 +47,7 @@ public final class Run<State: Equatable, Action: Equatable & Sendable> {
 
     /// Dispatches an action for one of ``commands``, as the action's own command would.
     public func dispatch(_ action: Action) throws {
-        try interpreter?.dispatch(action)
+        try host.interpreter?.dispatch(.of(action))
     }
 
     /// Prints a line, unless the run is quiet.
@@ -80,25 +79,5 @@ public final class Run<State: Equatable, Action: Equatable & Sendable> {
     /// Lets `work` finish before a first SIGHUP, SIGINT or SIGTERM ends the program.
     public func uninterrupted<Value>(_ work: () async throws -> Value) async rethrows -> Value {
         try await Interruption.after(work)
-    }
-}
-
-/// What an app's launch made.
-@MainActor
-struct Launch<State: Equatable, Action: Equatable & Sendable> {
-    let run: Run<State, Action>
-    let feature: Feature<State, Action>
-    let commands: [Command]
-    let probes: [Field<State>]
-    let details: (State) -> [(name: String, value: String)]
-    let problems: (State) -> [String]
-
-    /// Takes the closures out of `run`, since they may hold it.
-    init(of run: Run<State, Action>, feature: Feature<State, Action>) {
-        (self.run, self.feature) = (run, feature)
-        commands = exchange(&run.commands, with: [])
-        probes = exchange(&run.probes, with: [])
-        details = exchange(&run.details) { _ in [] }
-        problems = exchange(&run.problems) { _ in [] }
     }
 }

@@ -1,19 +1,22 @@
 /// An action as its row spells it.
 struct Spelling {
-    let name: String
-    let parameters: [Parameter]
+    let row: AnyRow
     let texts: Texts
 
     /// The texts that are there, with secrets masked.
     var payload: [(parameter: Parameter, text: String)] {
-        zip(parameters, texts).compactMap { parameter, text in
+        zip(row.parameters, texts).compactMap { parameter, text in
             text.map { (parameter, parameter.mask($0)) }
         }
     }
 
     var logLine: String {
-        name + payload.filter(\.parameter.isLogged).map { " \($0.name)=\($1.asArgument)" }.joined()
+        row.name
+            + payload.filter(\.parameter.isLogged).map { " \($0.name)=\($1.asArgument)" }.joined()
     }
+
+    /// The line that dispatches it, secrets and all; `nil` if it cannot be typed.
+    var line: String? { row.command.map { Command.line($0.word, texts) } }
 
     /// How much text the action brings, so that the past can be kept within bounds.
     var size: Int { texts.reduce(0) { $0 + ($1?.utf8.count ?? 0) } }

@@ -1,10 +1,11 @@
 /// An app's rows, and the ways from an action or a name to one.
-final class Table<State, Action: Equatable> {
-    let rows: [Row<State, Action>]
-    private let plainRows: [Row<State, Action>]
-    private let rowsByPayload: [ObjectIdentifier?: [Row<State, Action>]]
+final class Table {
+    let rows: [AnyRow]
+    private let plainRows: [AnyRow]
+    private let rowsByPayload: [ObjectIdentifier?: [AnyRow]]
+    private let openAction: (Box) -> Any
 
-    init(_ rows: [Row<State, Action>]) throws(Failure) {
+    init(_ rows: [AnyRow], openAction: @escaping (Box) -> Any) throws(Failure) {
         try rows.map(\.name).requireDistinctWords(of: "rows")
         for row in rows {
             if let type = row.payloadType, row.parameters.isEmpty {
@@ -14,33 +15,34 @@ final class Table<State, Action: Equatable> {
             }
             try row.parameters.map(\.name).requireDistinctWords(of: "arguments of `\(row.name)`")
         }
-        self.rows = rows
+        (self.rows, self.openAction) = (rows, openAction)
         rowsByPayload = Dictionary(grouping: rows) { $0.payloadType.map(ObjectIdentifier.init) }
         plainRows = rowsByPayload[nil] ?? []
     }
 
-    /// The action's row, and the texts of its payload.
-    func find(_ action: Action) throws(Failure) -> (row: Row<State, Action>, texts: Texts) {
-        for row in plainRows where row.texts((), action) != nil { return (row, []) }
+    func find(_ action: Box) throws(Failure) -> Spelling {
+        for row in plainRows where row.texts((), action) != nil {
+            return Spelling(row: row, texts: [])
+        }
         // A case cannot be taken apart without a pattern, so each layer is offered to the rows.
-        var part: Any = action
+        var part = openAction(action)
         while true {
             for row in rowsByPayload[ObjectIdentifier(type(of: part))] ?? [] {
-                if let texts = row.texts(part, action) { return (row, texts) }
+                if let texts = row.texts(part, action) { return Spelling(row: row, texts: texts) }
             }
             let mirror = Mirror(reflecting: part)
             // A tuple's labels are in its type, and need not be in that of a row.
             for row in mirror.displayStyle == .tuple ? rows : [] {
-                if let texts = row.texts(part, action) { return (row, texts) }
+                if let texts = row.texts(part, action) { return Spelling(row: row, texts: texts) }
             }
             guard mirror.displayStyle != .class, let inner = mirror.children.first else { break }
             part = inner.value
         }
-        throw .mistake("the action \(spelling(of: action).prefix(80)) has no row")
+        throw .mistake("the action \(spelling(of: openAction(action)).prefix(80)) has no row")
     }
 
     /// The action that a recording holds.
-    func action(named name: String, payload: [String: String]) throws(Failure) -> Action {
+    func action(named name: String, payload: [String: String]) throws(Failure) -> Box {
         guard let row = rows.first(where: { $0.name == name }) else {
             throw Failure("damaged: there is no action \(name.prefix(40).description.asArgument)")
         }

@@ -3,21 +3,24 @@ import ReduxTesting
 
 /// `explore`: checks the rules, or finds the shortest way to a state.
 @MainActor
-final class ExploreCommand<State: Equatable, Action: Equatable & Sendable> {
-    private static var defaultDepth: Int { 9 }
+final class ExploreCommand {
+    private static let defaultDepth: Int = 9
 
-    let app: ConsoleApp<State, Action>
+    let app: AnyApp
     let printer: Printer
 
+    private let startSearch: (ExploreCommand) async throws -> ExitStatus
     private var depth: Int?
     private var faults: Int?
     private var goalTexts: [String] = []
-    private var goals: [Goal<State>] = []
+    private var goals: [Goal] = []
     /// The lines that every script starts with, and those that hold its requests.
     private var opening: (prelude: [String], holds: [String]) = ([], [])
 
-    init(app: ConsoleApp<State, Action>, printer: Printer) {
-        (self.app, self.printer) = (app, printer)
+    init(
+        app: AnyApp, printer: Printer, search: @escaping (ExploreCommand) async throws -> ExitStatus
+    ) {
+        (self.app, self.printer, startSearch) = (app, printer, search)
     }
 
     var subcommand: Subcommand {
@@ -41,10 +44,12 @@ final class ExploreCommand<State: Equatable, Action: Equatable & Sendable> {
             options: options, run: run)
     }
 
-    var plan: SearchPlan<Action> {
-        let moves = app.actions.flatMap { row in
+    func plan<Action>() -> SearchPlan<Action> {
+        let moves = app.table.rows.flatMap { row in
             row.samples.compactMap { texts in
-                row.action(texts).map { (Command.line(row.command?.word ?? "", texts), $0) }
+                row.action(texts).map {
+                    (Command.line(row.command?.word ?? "", texts), $0.open(as: Action.self))
+                }
             }
         }
         return SearchPlan(
@@ -58,32 +63,24 @@ final class ExploreCommand<State: Equatable, Action: Equatable & Sendable> {
         // Making the grammar checks the table.
         let sample = try Interpreter(app: app, settings: RunSettings(), host: host).launch
         let stubs = host.stubs.map(\.name)
-        opening = (sample.run.prelude, stubs.map { "fake hold \($0)" })
+        opening = (sample.prelude, stubs.map { "fake hold \($0)" })
         goals = try goalTexts.map { try Goal($0, fields: app.fields, stubs: stubs) }
-        if let search = app.search { return try await search(self) }
-        guard !goals.isEmpty || !app.rules.isEmpty else {
-            throw Failure.usage("\(app.name) has no rules to check; look for a state with --find")
-        }
-        for row in app.actions where row.samples.isEmpty {
-            row.command.map {
-                printer.warning("`\($0.word)` is never tried: its row has no values in `trying:`")
-            }
-        }
-        return try await searchLaunchedApp(like: sample)
+        return try await startSearch(self)
     }
 
-    func search<World: Explorable>(
+    func search<World: Explorable, Action>(
         rules: [Rule<World>],
         lines: (Explorer<World>.Step) -> [String],
         requestCount: @escaping (World, String) -> Int,
         makeWorld: @escaping @MainActor (EffectClock, SearchPlan<Action>) -> World
-    ) async -> ExitStatus where World.State == State {
+    ) async -> ExitStatus {
         // The shortest path that breaks "never there" is the shortest way there.
         let neverThere = Rule<World>.always("") { [goals] world in
-            !goals.allSatisfy { $0.isMet(in: world.store.state) { requestCount(world, $0) } }
+            !goals.allSatisfy { $0.isMet(in: .of(world.store.state)) { requestCount(world, $0) } }
         }
+        let plan: SearchPlan<Action> = plan()
         let result = await run(
-            Explorer(rules: goals.isEmpty ? rules : [neverThere]) { [plan] in makeWorld($0, plan) })
+            Explorer(rules: goals.isEmpty ? rules : [neverThere]) { makeWorld($0, plan) })
 
         func show(_ path: [Explorer<World>.Step], comment: String? = nil, ending: [String] = []) {
             let steps = path.flatMap { step in

@@ -1,7 +1,7 @@
 /// One `--find FIELD=VALUE`.
-struct Goal<State> {
+struct Goal {
     enum Target {
-        case field(Field<State>, value: String)
+        case field(AnyField, value: String)
         case requests(stub: String, count: Int)
     }
 
@@ -9,7 +9,7 @@ struct Goal<State> {
     /// The line that checks the goal in a script.
     let expectation: String
 
-    init(_ text: String, fields: [Field<State>], stubs: [String]) throws(Failure) {
+    init(_ text: String, fields: [AnyField], stubs: [String]) throws(Failure) {
         let parts = text.split(separator: "=", maxSplits: 1, omittingEmptySubsequences: false).map(
             String.init)
         guard parts.count == 2 else { throw .usage("--find: it needs FIELD=VALUE") }
@@ -42,7 +42,7 @@ struct Goal<State> {
         return (stub, count == .max ? count : count + 1)
     }
 
-    func isMet(in state: State, requestCount: (String) -> Int) -> Bool {
+    func isMet(in state: Box, requestCount: (String) -> Int) -> Bool {
         switch target {
         case .field(let field, let value): field.matches(value, in: state)
         case .requests(let stub, let count): requestCount(stub) == count

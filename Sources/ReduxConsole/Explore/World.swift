@@ -33,42 +33,51 @@ extension ConsoleApp {
                 rules: rules, lines: lines, requestCount: requestCount, makeWorld: makeWorld)
         }
     }
-}
 
-extension ExploreCommand {
     /// Searches the launched app itself: its table's moves, and its stubs' answers.
-    func searchLaunchedApp(like sample: Launch<State, Action>) async throws -> ExitStatus {
+    func searchLaunchedApp(by command: ExploreCommand) async throws -> ExitStatus {
         typealias World = StubbedApp<State, Action>
-        let moves = plan.moves
+        let (plan, printer) = (command.plan() as SearchPlan<Action>, command.printer)
+        guard plan.hasGoals || !rules.isEmpty else {
+            throw Failure.usage("\(name) has no rules to check; look for a state with --find")
+        }
+        for row in command.app.table.rows where row.samples.isEmpty {
+            row.command.map {
+                printer.warning("`\($0.word)` is never tried: its row has no values in `trying:`")
+            }
+        }
+        let (moves, sampleHost) = (plan.moves, Host(for: .exploration, printer: printer))
+        let sample = try command.app.launch(sampleHost)
         func lines(for step: Explorer<World>.Step) -> [String] {
             if case .move(let action) = step {
                 return moves.first { $0.action == action }.map { [$0.line] } ?? []
             }
             guard case .answer(let answer) = step else { return [] }
-            let failure = sample.run.host.stubs.first { $0.name == answer.stub }?.failures.first {
+            let failure = sampleHost.stubs.first { $0.name == answer.stub }?.failures.first {
                 World.Answer(answer.stub, answer.number, failure: $0.error) == answer
             }
             return (failure.map { ["fake fail \(answer.stub) \($0.name)"] } ?? [])
                 + ["fake release \(answer.stub) \(answer.number)"]
         }
         var launchError: (any Error)?
-        let status = await search(
-            rules: app.rules.map { $0.reading { (world: World) in world.store.state } },
+        let status = await command.search(
+            rules: rules.map { $0.reading { (world: World) in world.store.state } },
             lines: lines,
             requestCount: { world, name in world.stubs.first { $0.name == name }?.requestCount ?? 0
             },
-            makeWorld: { [app, printer] clock, plan in
+            makeWorld: { [app = command.app] (clock, _: SearchPlan<Action>) in
                 let host = Host(for: .exploration, printer: printer, clock: clock)
                 var launch = sample
-                do { launch = try app.start(on: host) } catch { launchError = error }
+                do { launch = try app.launch(host) } catch { launchError = error }
                 // Before the store, whose middleware may send a request at once.
                 let stubs = host.stubs
                 for stub in stubs {
                     stub.hold()
                 }
                 let store = Store(
-                    initialState: launch.run.initialState, feature: launch.feature,
-                    clock: launch.run.clock)
+                    initialState: launch.initialState.open(),
+                    feature: launch.feature.open(as: Feature<State, Action>.self),
+                    clock: launch.clock)
                 return World(store, holding: stubs, moves: moves.map(\.action)) {
                     stubs.map { min($0.requestCount, plan.countLimits[$0.name] ?? 0) }
                 }

@@ -12,7 +12,7 @@ extension Argument<String> {
         let parameter = Parameter(
             name: name, requirement: #"text, or "" for none"#, extent: .restOfLine,
             suggestions: { _ in suggestions }, isMemorable: isMemorable)
-        return Argument([parameter], read: { $0[0] }, write: { [$0] })
+        return Argument(parameter, parse: { $0 }, spell: { $0 })
     }
 
     /// The rest of the line, completed as a path.
@@ -25,7 +25,7 @@ extension Argument<String> {
                 let entries = (try? Path(folder).entries) ?? []
                 return entries.filter { $0 == $0.escaped }.map { folder + $0 }
             })
-        return Argument([parameter], read: { $0[0] }, write: { [$0] })
+        return Argument(parameter, parse: { $0 }, spell: { $0 })
     }
 
     /// One of `words`, in any case.
@@ -38,10 +38,11 @@ extension Argument<String> {
     }
 }
 
-extension Argument where Value: CaseIterable {
-    /// One of the type's cases, in any case: by its raw value if that is text, or else by its name.
+extension Argument where Value: CaseIterable & RawRepresentable<String> {
+    /// One of the type's raw values, in any case.
+    @inlinable
     public static func choice(_ name: String) -> Argument {
-        choice(name, among: Array(Value.allCases))
+        choice(name, among: Array(Value.allCases)) { $0.rawValue }
     }
 }
 
@@ -49,8 +50,8 @@ extension Argument<Secret> {
     /// The rest of the line. The command gains a form, `WORD-env NAME`, that reads a variable.
     public static func secret(_ name: String) -> Argument {
         Argument(
-            Argument<String>.text(name).parameters, read: { $0[0].map { Secret($0) } },
-            write: { [$0.reveal()] })
+            Argument<String>.text(name).parameters[0], parse: { Secret($0) }, spell: { $0.reveal() }
+        )
     }
 }
 
@@ -79,9 +80,11 @@ extension Argument<Duration> {
 
 extension Argument {
     /// The default for a type that has a plain spelling.
-    static var simple: Argument? {
+    @usableFromInline static var simple: Argument? {
         if let cases = (Value.self as? any CaseIterable.Type)?.allCases as? [Value] {
-            return choice("value", among: cases)
+            return choice("value", among: cases) {
+                ($0 as? any RawRepresentable)?.rawValue as? String ?? "\($0)"
+            }
         }
         return switch Value.self {
         case is String.Type: Argument<String>.text("text") as? Argument
@@ -90,13 +93,19 @@ extension Argument {
             Argument<Secret>.secret("secret").map(
                 { Secret??.some($0) }, back: { (secret: Secret?) in secret ?? "" }) as? Argument
         case is Int.Type: Argument<Int>.number("n", from: .min) as? Argument
-        case is Bool.Type: Argument<Bool>.choice("value", among: [true, false]) as? Argument
+        case is Bool.Type:
+            Argument<Bool>.choice("value", among: [true, false], word: \.description) as? Argument
         default: nil
         }
     }
 
+    /// For a field of any other type, which is only ever compared as text.
+    @usableFromInline static var described: Argument {
+        Argument(Argument<String>.text("text").parameters[0], parse: { _ in nil }, spell: spelling)
+    }
+
     /// The default for a payload: that, or else JSON.
-    static var standard: Argument? {
+    @usableFromInline static var standard: Argument? {
         if let simple { return simple }
         guard let type = Value.self as? any Codable.Type else { return nil }
         let encoder = JSONEncoder()
@@ -111,10 +120,10 @@ extension Argument {
         ).changing { $0.extent = .restOfLine }
     }
 
-    fileprivate static func choice(_ name: String, among values: [Value]) -> Argument {
-        let word = { (value: Value) in
-            (value as? any RawRepresentable)?.rawValue as? String ?? "\(value)"
-        }
+    @inlinable
+    static func choice(_ name: String, among values: [Value], word: @escaping (Value) -> String)
+        -> Argument
+    {
         let words = values.map(word)
         return Argument<String>.choice(name, of: words).map(
             { words.firstIndex(of: $0).map { values[$0] } }, back: word)

@@ -4,19 +4,28 @@ import Redux
 ///
 /// An argument of the type `Secret` is masked, asked for without echo and kept from the history.
 public struct Argument<Value> {
-    var parameters: [Parameter]
-    let read: (Texts) -> Value?
-    let write: (Value) -> Texts
+    @usableFromInline let parameters: [Parameter]
+    @usableFromInline let read: (Texts) -> Value?
+    @usableFromInline let write: (Value) -> Texts
+    /// The first text alone, which is all that a field shows.
+    @usableFromInline let spell: (Value) -> String?
 
+    @usableFromInline
     init(
         _ parameters: [Parameter], read: @escaping (Texts) -> Value?,
-        write: @escaping (Value) -> Texts
+        write: @escaping (Value) -> Texts,
+        spell: @escaping (Value) -> String?
     ) {
-        (self.parameters, self.read, self.write) = (parameters, read, write)
-        guard Value.self == Secret.self else { return }
-        for index in parameters.indices {
-            self.parameters[index].isSecret = true
-        }
+        self.parameters =
+            Value.self == Secret.self ? parameters.changing { $0.isSecret = true } : parameters
+        (self.read, self.write, self.spell) = (read, write, spell)
+    }
+
+    init(
+        _ parameter: Parameter, parse: @escaping (String) -> Value?,
+        spell: @escaping (Value) -> String?
+    ) {
+        self.init([parameter], read: { $0[0].flatMap(parse) }, write: { [spell($0)] }, spell: spell)
     }
 
     /// One word, or one quoted string.
@@ -37,16 +46,16 @@ public struct Argument<Value> {
         let parameter = Parameter(
             name: name, requirement: requirement, accepts: { parse($0) != nil },
             suggestions: { _ in suggestions })
-        self.init([parameter], read: { $0[0].flatMap(parse) }, write: { [spell($0)] })
+        self.init(parameter, parse: parse, spell: spell)
     }
 
     /// The same, but it may be left out.
-    public var optional: Argument<Value?> {
+    @inlinable public var optional: Argument<Value?> {
         let absent = Texts(repeating: nil, count: parameters.count)
         return Argument<Value?>(
-            changing { $0.isOptional = true }.parameters,
+            parameters.optional,
             read: { $0 == absent ? .some(nil) : read($0).map(Optional.some) },
-            write: { $0.map(write) ?? absent })
+            write: { $0.map(write) ?? absent }, spell: { $0.flatMap(spell) })
     }
 
     /// The same, but `--log` leaves it out.
@@ -55,35 +64,34 @@ public struct Argument<Value> {
     }
 
     /// This argument, and then another. Text before another is one word, unless it is in quotes.
+    @inlinable
     public func and<Other>(_ other: Argument<Other>) -> Argument<(Value, Other)> {
         let count = parameters.count
         return Argument<(Value, Other)>(
-            changing { $0.extent = .word }.parameters + other.parameters,
+            parameters.asWords + other.parameters,
             read: { texts in
                 guard let first = read(Array(texts[..<count])) else { return nil }
                 return other.read(Array(texts[count...])).map { (first, $0) }
             },
-            write: { write($0.0) + other.write($0.1) })
+            write: { write($0.0) + other.write($0.1) }, spell: { spell($0.0) })
     }
 
     /// The same spelling, for a type that `transform` makes and `back` takes apart.
+    @inlinable
     public func map<Other>(
         _ transform: @escaping (Value) -> Other?, back: @escaping (Other) -> Value
     ) -> Argument<Other> {
         Argument<Other>(
-            parameters, read: { read($0).flatMap(transform) }, write: { write(back($0)) })
+            parameters, read: { read($0).flatMap(transform) }, write: { write(back($0)) },
+            spell: { spell(back($0)) })
     }
 
     func changing(_ change: (inout Parameter) -> Void) -> Argument {
-        var argument = self
-        for index in parameters.indices {
-            change(&argument.parameters[index])
-        }
-        return argument
+        Argument(parameters.changing(change), read: read, write: write, spell: spell)
     }
 
     /// Every combination of the parameters' suggestions.
-    var suggested: [Texts] {
+    @usableFromInline var suggested: [Texts] {
         parameters.reduce([[]]) { combinations, parameter in
             let words = parameter.isFile ? [] : parameter.suggestions("")
             return combinations.flatMap { texts in words.map { texts + [$0] } }
@@ -97,6 +105,17 @@ public struct Argument<Value> {
 }
 
 extension [Parameter] {
+    @usableFromInline var optional: [Parameter] { changing { $0.isOptional = true } }
+    @usableFromInline var asWords: [Parameter] { changing { $0.extent = .word } }
+
+    func changing(_ change: (inout Parameter) -> Void) -> [Parameter] {
+        map { parameter in
+            var parameter = parameter
+            change(&parameter)
+            return parameter
+        }
+    }
+
     /// For texts that are each valid, but make no value.
     var invalidity: Failure {
         Failure(map(\.placeholder).joined(separator: " ") + " is not valid")

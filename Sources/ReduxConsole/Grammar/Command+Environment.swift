@@ -4,7 +4,7 @@ extension Command {
     /// For a command that takes secrets: `WORD-env`, which takes the names of variables instead.
     @MainActor
     func readingEnvironment(warn: @escaping @MainActor (String) -> Void) -> Command? {
-        guard parameters.contains(where: \.isSecret) else { return nil }
+        guard takesSecret else { return nil }
         let variable = Parameter(
             name: "name", requirement: "an environment variable that is set", isVariable: true,
             // Anything else may be the secret itself, which no message must repeat.

@@ -15,6 +15,7 @@ public final class Command {
     let words: [String]
     let summary: String
     let parameters: [Parameter]
+    let takesSecret: Bool
     let notes: [String]
     let perform: Perform
     /// Whether help and completion show it.
@@ -26,6 +27,7 @@ public final class Command {
         _ words: String, _ parameters: [Parameter], _ summary: String, notes: [String] = [],
         perform: @escaping Perform
     ) {
+        takesSecret = parameters.contains(where: \.isSecret)
         self.words = words.split(separator: " ").map(String.init)
         (self.parameters, self.summary, self.notes, self.perform) = (
             parameters, summary, notes, perform
@@ -81,6 +83,7 @@ struct Invocation {
 
     /// The place of a secret that the line left out.
     var missingSecret: Int? {
+        guard command.takesSecret else { return nil }
         for (place, text) in texts.enumerated()
         where text == nil && !command.parameters[place].isOptional {
             return place
@@ -90,7 +93,7 @@ struct Invocation {
 
     /// A secret that may have taken in a comment.
     var secretWithComment: (name: String, secret: Secret)? {
-        guard command.parameters.last?.isSecret == true, case let text?? = texts.last,
+        guard command.takesSecret, case let text?? = texts.last,
             text.utf8.contains(UInt8(ascii: "#")), text.contains(/\s#/)
         else { return nil }
         return (command.name, Secret(text))

@@ -67,9 +67,8 @@ struct Grammar {
             throw unknownWord(in: Scanner(scanner.bytes))
         }
         do throws(Failure) {
-            var texts = Texts()
-            for parameter in command.parameters {
-                try texts.append(parameter.take(from: &scanner))
+            let texts = try command.parameters.map { parameter throws(Failure) in
+                try parameter.take(from: &scanner)
             }
             scanner.dropComment()
             if scanner.isAtEnd { return Invocation(command: command, texts: texts) }
@@ -137,7 +136,7 @@ extension Grammar {
         guard (try? parse(&scanner)) != nil else {
             scanner = start
             let takesSecret =
-                descend(&scanner)?.command?.parameters.contains(where: \.isSecret) ?? false
+                descend(&scanner)?.command?.takesSecret ?? false
             return Disclosure(
                 text: knownWords(in: start), isMemorable: false, holdsSecret: takesSecret)
         }

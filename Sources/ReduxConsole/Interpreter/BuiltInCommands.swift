@@ -3,7 +3,7 @@ import Redux
 extension Interpreter {
     /// The app's commands, then those that every app has.
     var commands: [Command] {
-        let own = app.actions.compactMap(command)
+        let own = app.table.rows.compactMap(command)
         let (fakes, others) = (
             launch.commands.filter { $0.words.first == "fake" },
             launch.commands.filter { $0.words.first != "fake" }
@@ -14,10 +14,10 @@ extension Interpreter {
         }
     }
 
-    private func command(for row: Row<State, Action>) -> Command? {
+    private func command(for row: AnyRow) -> Command? {
         row.command.map { word, summary in
             Command(word, row.parameters, summary) { [unowned self] texts in
-                try dispatch(row, texts)
+                try dispatch(Spelling(row: row, texts: texts))
                 return .nothing
             }
         }
@@ -35,7 +35,7 @@ extension Interpreter {
             Command("redo", "Make an undone edit again") { [unowned self] in try redo() },
         ]
         for command in edits {
-            command.isListed = app.actions.contains { $0.undo != nil }
+            command.isListed = app.table.rows.contains { $0.undo != nil }
         }
         let unsaved = [
             Command("state", "Show the state and its fields") { [unowned self] in showState() },
@@ -77,7 +77,10 @@ extension Interpreter {
 
     private var expectations: [Command] {
         let counts = host.stubs.map { stub in
-            Field<State>("requests.\(stub.name)", argument: .number("n")) { _ in stub.requestCount }
+            AnyField(
+                "requests.\(stub.name)", argument: Argument.number("n"), isQuiet: true,
+                isSaved: false,
+                text: { _ in String(stub.requestCount) }, differs: { _, _ in false })
         }
         return (app.fields + counts + launch.probes).map { field in
             Command("expect \(field.name)", [field.parameter], field.parameter.requirement) {
@@ -88,7 +91,7 @@ extension Interpreter {
         }
     }
 
-    private func expect(_ field: Field<State>, toBe expected: String) throws(Failure) {
+    private func expect(_ field: AnyField, toBe expected: String) throws(Failure) {
         didMeetPast = past != nil
         guard !field.parameter.isSecret || past == nil else {
             throw Failure("expect \(field.name): the past keeps no secrets; `jump end` first")

@@ -2,15 +2,15 @@ import Redux
 
 /// One run of an app: its store, and the commands that act on it.
 @MainActor
-final class Interpreter<State: Equatable, Action: Equatable & Sendable> {
-    let app: ConsoleApp<State, Action>
+final class Interpreter {
+    let app: AnyApp
     let host: Host
-    let launch: Launch<State, Action>
-    let journal: Journal<State, Action>
+    let launch: Launch
+    let journal: Journal
     let clock: EffectClock
     private(set) var grammar: Grammar
     /// The step that `jump` is looking at. It is kept here, so the timeline may move on.
-    var past: (number: Int, state: State)?
+    var past: (number: Int, state: Box)?
     /// Set by a line that was about the past, and so is no part of what happened.
     var didMeetPast: Bool = false
     /// Whether a script's next line waits for the answers that are on their way.
@@ -19,36 +19,34 @@ final class Interpreter<State: Equatable, Action: Equatable & Sendable> {
     var transcript: Transcript?
     /// The names of the app's own options that the command line gave.
     let givenOptions: [String]
-    private var store: Store<State, Action>?
+    private var store: (any AnyStore)?
+    private var send: (Box) -> Void = { _ in }
 
-    init(app: ConsoleApp<State, Action>, settings: RunSettings, host: Host) throws {
-        (self.app, self.host) = (app, host)
-        givenOptions = settings.appOptions.map(\.name)
-        let table = try Table(app.actions)
-        launch = try app.start(on: host)
-        clock = launch.run.clock
-        journal = Journal(app: app, table: table, run: launch.run)
-        journal.logs = settings.logs
+    init(app: AnyApp, settings: RunSettings, host: Host) throws {
+        (self.app, self.host, givenOptions) = (app, host, settings.appOptions.map(\.name))
+        launch = try app.launch(host)
+        clock = launch.clock
+        journal = Journal(app: app, host: host, launch: launch, logs: settings.logs)
         grammar = try Grammar([])
         grammar = try Grammar(commands)
-        try settings.recordingPath.map {
+        if let path = settings.recordingPath {
             try journal.record(
-                to: $0, options: settings.appOptions.filter(\.isRecorded).map(\.name))
+                to: path, options: settings.appOptions.filter(\.isRecorded).map(\.name))
         }
-        launch.run.interpreter = self
+        host.interpreter = self
         host.printer.isBuffered = clock.isVirtual
     }
 
     /// A run that is never started, to learn what the app has.
-    convenience init(inspecting app: ConsoleApp<State, Action>, printer: Printer) throws {
+    convenience init(inspecting app: AnyApp, printer: Printer) throws {
         try self.init(
             app: app, settings: RunSettings(), host: Host(for: .inspection, printer: printer))
     }
 
-    var state: State { store?.state ?? launch.run.initialState }
+    var state: Box { journal.state }
 
     /// The state that commands read: the live one, or the one that `jump` chose.
-    var visibleState: State { past?.state ?? state }
+    var visibleState: Box { past?.state ?? state }
 
     /// Whether the app's time is simulated, so that it can be skipped.
     var canSkipTime: Bool { clock === host.simulatedClock }
@@ -58,10 +56,8 @@ final class Interpreter<State: Equatable, Action: Equatable & Sendable> {
 
     /// Creates the store, whose middleware may dispatch at once.
     func start() {
-        let feature = Feature(
-            reducer: launch.feature.reducer, middleware: journal.logger + launch.feature.middleware)
-        store = app.makeStore.make(launch.run.initialState, feature, clock, journal.note)
-        store?.onEndlessLoop = { [host] _ in
+        (store, send) = launch.makeStore(journal.logs ? journal.log : nil, journal.note)
+        store?.reportEndlessLoops { [host] in
             host.report(Failure.mistake("it dispatches without end"))
         }
     }
@@ -81,41 +77,41 @@ final class Interpreter<State: Equatable, Action: Equatable & Sendable> {
         host.report(Failure("unknown command; \(hint)"))
     }
 
-    func dispatch(_ action: Action) throws {
-        let (row, texts) = try journal.table.find(action)
-        try dispatch(row, texts)
+    func dispatch(_ action: Box) throws {
+        try dispatch(app.table.find(action))
     }
 
     /// Dispatches a command's action even if it does not apply, so that the reducer is the one
     /// guard, and then says why it did nothing.
-    func dispatch(_ row: Row<State, Action>, _ texts: Texts) throws {
-        guard ensurePresent(), let store else { return }
-        guard let action = row.action(texts) else { throw row.parameters.invalidity }
+    func dispatch(_ spelling: Spelling) throws {
+        guard ensurePresent() else { return }
+        let row = spelling.row
+        guard let action = row.action(spelling.texts) else { throw row.parameters.invalidity }
         if let refusal = row.refusal {
             return try dispatch(
-                action, cause: .init(row, texts, action, refusal: refusal(store.state, texts)))
+                Journal.Cause(
+                    action: action, spelling: spelling, refusal: refusal(state, spelling.texts)))
         }
-        let (old, effectChanges) = (store.state, store.effectChanges)
-        dispatch(action, cause: .init(row, texts, action, refusal: nil))
-        if store.state == old, store.effectChanges == effectChanges {
+        let (old, effectChanges) = (state, store?.effectChanges)
+        dispatch(Journal.Cause(action: action, spelling: spelling))
+        if app.engine.areSameState(old, state), store?.effectChanges == effectChanges {
             host.printer.notice("nothing changed")
         }
     }
 
-    func dispatch(_ action: Action, cause: Journal<State, Action>.Cause?) {
-        guard let store else { return }
+    func dispatch(_ cause: Journal.Cause) {
         journal.cause = cause
-        app.makeStore.dispatch(action, store)
+        send(cause.action)
         // Middleware may have swallowed it.
         journal.cause = nil
     }
 
     /// The line that Ctrl-C stands for, if it applies just now.
     var interruption: String? {
-        guard let (row, texts) = app.interruption.flatMap({ try? journal.table.find($0) }),
-            (try? row.refusal?(state, texts)) == nil
+        guard let spelling = app.interruption.flatMap({ try? app.table.find($0) }),
+            (try? spelling.row.refusal?(state, spelling.texts)) == nil
         else { return nil }
-        return row.command.map { Command.line($0.word, texts) }
+        return spelling.line
     }
 
     /// Whether commands may dispatch. If not, a notice says why.
@@ -137,8 +133,8 @@ final class Interpreter<State: Equatable, Action: Equatable & Sendable> {
 
     /// Lets requests that are really on their way finish, such as the revocation of a logout.
     func finish() async {
-        for id in launch.run.dispensableEffects {
-            store?.run(.cancel(id))
+        for id in launch.dispensableEffects {
+            store?.cancel(id)
         }
         await clock.settle()
         store?.cancelEffects()

@@ -1,10 +1,10 @@
 /// The latest elements that fit a count and a size, numbered from the first that was ever added.
-struct Ring<Element: AnyObject>: RandomAccessCollection {
+struct Ring<Element>: RandomAccessCollection {
     private let capacity: Int
     private let sizeLimit: Int
     /// Something small, to take the place of an element that is forgotten.
     private let filler: Element
-    private var elements: ContiguousArray<Element> = []
+    private var elements: [Element] = []
     private var sizes: [Int] = []
     private var size: Int = 0
     private(set) var startIndex: Int = 0
@@ -20,7 +20,7 @@ struct Ring<Element: AnyObject>: RandomAccessCollection {
         elements[number % capacity]
     }
 
-    mutating func append(_ element: Element, size elementSize: Int) {
+    mutating func append(_ element: consuming Element, size elementSize: Int) {
         let slot = endIndex % capacity
         if slot == elements.count {
             elements.append(element)
@@ -36,6 +36,11 @@ struct Ring<Element: AnyObject>: RandomAccessCollection {
             vacate(startIndex)
             startIndex += 1
         }
+    }
+
+    /// The new element takes over the size of the old.
+    mutating func replace(at number: Int, with element: Element) {
+        elements[number % capacity] = element
     }
 
     /// Forgets the elements from `number` on.

@@ -3,8 +3,8 @@ import Redux
 extension Interpreter {
     func undo() throws {
         guard ensurePresent() else { return }
-        let history = journal.undoHistory
-        try restore(by: history.undo(from: state), else: history.whyNothingToUndo)
+        try restore(
+            by: journal.undoHistory.undo(from: state), else: journal.undoHistory.whyNothingToUndo)
     }
 
     func redo() throws {
@@ -12,12 +12,10 @@ extension Interpreter {
         try restore(by: journal.undoHistory.redo(from: state), else: "nothing to redo")
     }
 
-    private func restore(by action: Action?, else notice: String) throws {
+    private func restore(by action: Box?, else notice: String) throws {
         guard let action else { return host.printer.notice(notice) }
-        let (row, texts) = try journal.table.find(action)
-        let cause = Journal.Cause(row, texts, action, refusal: nil)
-        cause.isRestoration = true
-        dispatch(action, cause: cause)
+        try dispatch(
+            Journal.Cause(action: action, spelling: app.table.find(action), isRestoration: true))
     }
 
     /// Looks at a past step, or with `nil` returns to the present. The store is not touched.

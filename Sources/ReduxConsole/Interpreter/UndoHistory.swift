@@ -1,18 +1,9 @@
 /// The edits that can be undone and redone.
-final class UndoHistory<State, Action: Equatable> {
-    private final class Edit {
-        let row: Row<State, Action>?
+struct UndoHistory {
+    private struct Edit {
+        let row: AnyRow?
         /// The state before it or, once it is undone, after it.
-        var farSide: State
-
-        init(row: Row<State, Action>?, farSide: State) {
-            (self.row, self.farSide) = (row, farSide)
-        }
-
-        /// The action that goes to the far side, which `current` then becomes.
-        func cross(from current: State) -> Action? {
-            row?.undo?(exchange(&farSide, with: current))
-        }
+        let farSide: Box
     }
 
     private var edits: Ring<Edit>
@@ -23,37 +14,43 @@ final class UndoHistory<State, Action: Equatable> {
     /// The action that ended the last run of edits.
     private var endedBy: String?
 
-    init(initialState: State) {
+    init(initialState: Box) {
         edits = Ring(
             capacity: 1000, sizeLimit: 4 << 20, filler: Edit(row: nil, farSide: initialState))
     }
 
     var isEmpty: Bool { edits.isEmpty }
 
-    func recordEdit(of old: State, by row: Row<State, Action>, size: Int) {
+    mutating func recordEdit(of old: Box, by row: AnyRow, size: Int) {
         edits.truncate(at: cursor)
         edits.append(Edit(row: row, farSide: old), size: size)
         cursor += 1
     }
 
     /// Drops every edit, because the state has moved on without them.
-    func end(by action: String) {
+    mutating func end(by action: String) {
         edits.truncate(at: edits.startIndex)
         (cursor, first, endedBy) = (edits.endIndex, edits.endIndex, action)
     }
 
     /// The action that goes back.
-    func undo(from current: State) -> Action? {
+    mutating func undo(from current: Box) -> Box? {
         guard cursor > edits.startIndex else { return nil }
         cursor -= 1
-        return edits[cursor].cross(from: current)
+        return cross(cursor, from: current)
     }
 
     /// The action that goes forward.
-    func redo(from current: State) -> Action? {
+    mutating func redo(from current: Box) -> Box? {
         guard cursor < edits.endIndex else { return nil }
         cursor += 1
-        return edits[cursor - 1].cross(from: current)
+        return cross(cursor - 1, from: current)
+    }
+
+    private mutating func cross(_ number: Int, from current: Box) -> Box? {
+        let edit = edits[number]
+        edits.replace(at: number, with: Edit(row: edit.row, farSide: current))
+        return edit.row?.undo?(edit.farSide)
     }
 
     var whyNothingToUndo: String {

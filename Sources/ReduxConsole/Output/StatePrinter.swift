@@ -7,16 +7,16 @@ struct StatePrinter {
     let columns: [Column]
 
     /// `loginTapped       status=signingIn`
-    func printChanges(action: String, _ changes: [(name: String, value: String)]) {
+    func printChanges(action: String, of fields: [AnyField], from old: Box, to new: Box) {
         printer.write { buffer in
             buffer.append(tint: printer.theme.hasColor ? .dim : nil) { buffer in
                 var gap = max(Self.actionWidth - action.utf8.count, 0) + 2
                 buffer.append(raw: action)
-                for change in changes {
+                for field in fields where field.differs(old, new) {
                     buffer.bytes.append(UInt8(ascii: " "), times: gap)
-                    buffer.append(raw: change.name)
+                    buffer.append(raw: field.name)
                     buffer.append("=")
-                    buffer.append(value: change.value)
+                    buffer.append(value: field.value(in: new) ?? "")
                     gap = 1
                 }
             }

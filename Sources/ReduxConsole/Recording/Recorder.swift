@@ -33,7 +33,7 @@ struct Recorder {
     {
         try writeLine(values) { line in
             line.append(raw: #"{"step":\#(step),"time":\#(time.decimalSeconds),"action":"#)
-            line.append(json: action.name)
+            line.append(json: action.row.name)
             let payload = action.payload
             guard !payload.isEmpty else { return }
             line.append(raw: #","payload":"#)

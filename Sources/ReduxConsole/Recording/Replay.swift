@@ -3,28 +3,23 @@ import Redux
 
 /// Feeds a recording's actions through the reducer alone, and compares the recorded fields.
 @MainActor
-struct Replay<State: Equatable, Action: Equatable & Sendable> {
-    private static var mask: String { Secret("any").description }
+struct Replay {
+    private static let mask: String = Secret("any").description
 
-    private let app: ConsoleApp<State, Action>
-    private let table: Table<State, Action>
-    private let fields: [String: Field<State>]
+    private let app: AnyApp
+    private let fields: [String: AnyField]
     private let name: String
     private let printer: Printer
     private var reader: LineReader
-    private var state: State
-    private var reducer: Reducer<State, Action>?
+    /// Set by the header.
+    private var progress: (launch: Launch, state: Box)?
     /// `nil` until the header has been read.
     private var stepCount: Int?
     private var hasMetSecret: Bool = false
 
-    init(_ reader: LineReader, of app: ConsoleApp<State, Action>, name: String, printer: Printer)
-        throws
-    {
+    init(_ reader: LineReader, of app: AnyApp, name: String, printer: Printer) {
         (self.app, self.reader, self.name, self.printer) = (app, reader, name, printer)
-        table = try Table(app.actions)
         fields = Dictionary(app.fields.map { ($0.name, $0) }) { first, _ in first }
-        state = app.initialState
     }
 
     mutating func run() -> ExitStatus {
@@ -81,8 +76,8 @@ struct Replay<State: Equatable, Action: Equatable & Sendable> {
             }
             try option.apply("")
         }
-        let launch = try app.start(on: Host(for: .inspection, printer: printer))
-        (state, reducer) = (launch.run.initialState, launch.feature.reducer)
+        let launch = try app.launch(Host(for: .inspection, printer: printer))
+        progress = (launch, launch.initialState)
         try compare(header.state, at: "step 0, the initial state,")
         stepCount = 0
     }
@@ -92,8 +87,8 @@ struct Replay<State: Equatable, Action: Equatable & Sendable> {
         guard step.step == number else {
             throw Failure("damaged: expected step \(number), but this is step \(step.step)")
         }
-        let action = try table.action(named: step.action, payload: step.payload ?? [:])
-        reducer?(&state, action)
+        let action = try app.table.action(named: step.action, payload: step.payload ?? [:])
+        progress = progress.map { ($0, $0.reduce($1, action)) }
         if step.payload?.values.contains(Self.mask) == true { hasMetSecret = true }
         try compare(step.state, at: "step \(number), \(step.action),")
         stepCount = number
@@ -102,7 +97,9 @@ struct Replay<State: Equatable, Action: Equatable & Sendable> {
     private func compare(
         _ recorded: [String: RecordingFormat.Value], at step: @autoclosure () -> String
     ) throws(Failure) {
-        guard !recorded.isEmpty else { throw Failure("damaged: \"state\" has no fields") }
+        guard let state = progress?.state, !recorded.isEmpty else {
+            throw Failure("damaged: \"state\" has no fields")
+        }
         let differing = recorded.filter { fields[$0.key]?.value(in: state) != $0.value.text }
         if differing.isEmpty { return }
         var differences: [String] = []

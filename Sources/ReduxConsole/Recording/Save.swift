@@ -7,7 +7,7 @@ extension Interpreter {
         start()
         transcript = Transcript(program: app.name)
         transcript?.beganElsewhere = app.fields.contains {
-            $0.isSaved && $0.differs(launch.run.initialState, state)
+            $0.isSaved && $0.differs(launch.initialState, state)
         }
     }
 
@@ -61,7 +61,7 @@ extension Interpreter {
             field in
             field.value(in: state).map { Command.line("expect \(field.name)", [$0]) }
         }
-        return header + launch.run.prelude + transcript.lines + transcript.wait(until: clock.now)
+        return header + launch.prelude + transcript.lines + transcript.wait(until: clock.now)
             + expectations
     }
 }

@@ -4,7 +4,7 @@ import Files
 extension ConsoleApp {
     /// Returns a function that parses a script without running it, and says whether it was valid.
     package func scriptParser() throws -> @MainActor (LineReader) -> Bool {
-        let interpreter = try Interpreter(inspecting: self, printer: silence())
+        let interpreter = try Interpreter(inspecting: erased(), printer: silence())
         return { reader in
             var (reader, isValid) = (reader, true)
             while true {
@@ -21,8 +21,12 @@ extension ConsoleApp {
 
     /// Whether a recording replays.
     package func replays(_ reader: LineReader) throws -> Bool {
-        var replay = try Replay(reader, of: self, name: "fuzz", printer: silence())
+        var replay = try Replay(reader, of: erased(), name: "fuzz", printer: silence())
         return replay.run() == .success
+    }
+
+    func erased() throws -> AnyApp {
+        try AnyApp(self, engine: Engine(for: self))
     }
 
     private func silence() throws -> Printer {

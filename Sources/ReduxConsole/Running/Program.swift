@@ -2,32 +2,41 @@ import Files
 import Foundation
 
 extension ConsoleApp {
-    /// Runs the program with the process's arguments, and exits. Call it from synchronous code.
-    public func main() -> Never {
+    @usableFromInline
+    func main(engine: Engine) -> Never {
         File.reserveStandardDescriptors()
         Interruption.install()
         Task {
             let arguments = Array(CommandLine.arguments.dropFirst())
-            await exit(run(arguments, output: .standardOutput, errors: .standardError))
+            await exit(run(arguments, engine: engine, printer: Printer(program: name)).rawValue)
         }
         // The line editor needs the run loop, and signals need a main thread that stays.
         while true { RunLoop.main.run() }
     }
 
-    func run(_ arguments: [String], output: File, errors: File) async -> Int32 {
-        let printer = Printer(program: name, output: output, errors: errors)
-        return await Program(app: self, printer: printer).run(arguments).rawValue
+    func run(_ arguments: [String], engine: Engine, printer: Printer) async -> ExitStatus {
+        do {
+            let app = try AnyApp(self, engine: engine)
+            let explore = ExploreCommand(
+                app: app, printer: printer, search: search ?? searchLaunchedApp)
+            return await Program(app: app, explore: explore.subcommand, printer: printer).run(
+                arguments)
+        } catch {
+            printer.error(error.description)
+            return error.status
+        }
     }
 }
 
 /// Reads the command line, and starts what it asks for.
 @MainActor
-struct Program<State: Equatable, Action: Equatable & Sendable> {
-    let app: ConsoleApp<State, Action>
+struct Program {
+    let app: AnyApp
+    let explore: Subcommand
     let printer: Printer
 
     func run(_ arguments: [String]) async -> ExitStatus {
-        let subcommands = [replay, ExploreCommand(app: app, printer: printer).subcommand]
+        let subcommands = [replay, explore]
         var status: ExitStatus
         do {
             status = try await start(arguments.map { $0 == "-h" ? "--help" : $0 }, subcommands)
@@ -46,8 +55,6 @@ struct Program<State: Equatable, Action: Equatable & Sendable> {
         -> ExitStatus
     {
         let settings = RunSettings()
-        try app.fields.map(\.name).requireDistinctWords(of: "fields")
-        try settings.options(adding: app.options).map(\.name).requireDistinctWords(of: "options")
         if let subcommand = subcommands.first(where: { $0.name == arguments.first }) {
             guard arguments.contains("--help") else {
                 return try await subcommand.run(
@@ -89,7 +96,7 @@ struct Program<State: Equatable, Action: Equatable & Sendable> {
             guard operands.count == 1 else { throw Failure.usage("replay takes one FILE") }
             let file = try File.operand(operands[0])
             let reader = LineReader(file, limit: RecordingFormat.lineLimit)
-            var replay = try Replay(reader, of: app, name: file.name, printer: printer)
+            var replay = Replay(reader, of: app, name: file.name, printer: printer)
             return replay.run()
         }
     }

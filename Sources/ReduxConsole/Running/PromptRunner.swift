@@ -4,15 +4,15 @@ import Redux
 
 /// Runs an app at the prompt. No error ends it, short of losing stdout.
 @MainActor
-final class PromptRunner<State: Equatable, Action: Equatable & Sendable> {
-    private let interpreter: Interpreter<State, Action>
+final class PromptRunner {
+    private let interpreter: Interpreter
     private let editor: LineEditor
     private let printer: Printer
     private let theme = Theme(of: .standardInput)
     /// `nil` once it has proved unusable, which costs only the history.
     private var historyFile: HistoryFile?
 
-    init(app: ConsoleApp<State, Action>, settings: RunSettings, printer: Printer) throws {
+    init(app: AnyApp, settings: RunSettings, printer: Printer) throws {
         self.printer = printer
         let host = Host(for: .prompt, printer: printer)
         interpreter = try Interpreter(app: app, settings: settings, host: host)
@@ -38,7 +38,7 @@ final class PromptRunner<State: Equatable, Action: Equatable & Sendable> {
             grammar.disclosure(of: line).map { !$0.text.isEmpty && !$0.holdsSecret } ?? false
         }
         printer.willWrite = editor.makeRoom
-        if !printer.isQuiet { interpreter.launch.run.greeting.forEach(show) }
+        if !printer.isQuiet { interpreter.launch.greeting.forEach(show) }
         interpreter.startTranscript()
 
         while printer.status == .success, await takeInput() {}

@@ -2,13 +2,13 @@ import Files
 
 /// Runs scripts, each in a fresh app.
 @MainActor
-struct ScriptRunner<State: Equatable, Action: Equatable & Sendable> {
+struct ScriptRunner {
     private enum Pause {
         case time(Duration)
         case input
     }
 
-    let app: ConsoleApp<State, Action>
+    let app: AnyApp
     let settings: RunSettings
     let printer: Printer
 
@@ -54,7 +54,7 @@ struct ScriptRunner<State: Equatable, Action: Equatable & Sendable> {
     /// Runs lines until there is something to wait for; `nil` at the script's end. It is
     /// synchronous because most lines need no wait.
     private func runLines(
-        of script: File, from reader: inout LineReader, in interpreter: Interpreter<State, Action>
+        of script: File, from reader: inout LineReader, in interpreter: Interpreter
     ) -> Pause? {
         let (host, clock, grammar) = (interpreter.host, interpreter.clock, interpreter.grammar)
         while printer.status == .success, host.status == .success || settings.keepsGoing {
@@ -98,12 +98,12 @@ struct ScriptRunner<State: Equatable, Action: Equatable & Sendable> {
 
     /// Waits until every request is answered, timed out or held. Timers that fall due meanwhile
     /// fire, but none is waited for.
-    private func awaitAnswers(_ interpreter: Interpreter<State, Action>) async {
+    private func awaitAnswers(_ interpreter: Interpreter) async {
         while !bringAnswers(interpreter) { await interpreter.clock.settle() }
     }
 
     /// Does as much of that as needs no suspending, and returns whether it was all.
-    private func bringAnswers(_ interpreter: Interpreter<State, Action>) -> Bool {
+    private func bringAnswers(_ interpreter: Interpreter) -> Bool {
         let clock = interpreter.clock
         while clock.turns.becomeIdle() {
             guard let delay = clock.nextDelay,
