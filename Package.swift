@@ -47,7 +47,7 @@ let package = Package(
         .executableTarget(
             name: "RaceBenchmark", dependencies: ["RaceTesting"], path: "Tests/RaceBenchmark"),
         .target(
-            name: "Fuzzing", dependencies: ["ReduxConsole", "Files", "LoginCLI"],
+            name: "Fuzzing", dependencies: ["Files", "LoginCLI", "LoginOAuth", "ReduxConsole"],
             path: "Tests/Fuzzing"),
         .target(name: "TestSupport", path: "Tests/TestSupport"),
         .testTarget(name: "ReduxTests", dependencies: ["Redux"]),

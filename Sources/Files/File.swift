@@ -15,14 +15,15 @@ package final class File: Sendable {
         self.name = name
     }
 
-    /// A file that this creates is private to the user from its first moment.
+    /// A file that this creates has its `mode` from its first moment: by default, private to the user.
     convenience init(
         _ path: Path,
         flags: Int32,
         for access: FileError.Access,
-        name: String
+        name: String,
+        mode: mode_t = 0o600
     ) throws(FileError) {
-        let descriptor = open(path.text, flags | O_CLOEXEC | O_NOCTTY, 0o600)
+        let descriptor = open(path.text, flags | O_CLOEXEC | O_NOCTTY, mode)
         guard descriptor >= 0 else { throw FileError(access, name) }
         self.init(descriptor: descriptor, name: name)
     }
@@ -33,8 +34,10 @@ package final class File: Sendable {
     }
 
     /// Opens a file to write, creating it if need be. What it holds stays until `startAfresh()`.
-    package convenience init(writing path: String) throws(FileError) {
-        try self.init(Path(path, for: .write), flags: O_WRONLY | O_CREAT, for: .write, name: path)
+    package convenience init(writing path: String, isPrivate: Bool = true) throws(FileError) {
+        try self.init(
+            Path(path, for: .write), flags: O_WRONLY | O_CREAT, for: .write, name: path,
+            mode: isPrivate ? 0o600 : 0o666)
         guard !isRegular || flock(descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK else {
             throw FileError(.write, path, reason: "another program is writing it")
         }
@@ -68,9 +71,9 @@ package final class File: Sendable {
         return status
     }
 
-    /// Empties a regular file, and makes it private to the user.
-    package func startAfresh() throws(FileError) {
-        guard fchmod(descriptor, 0o600) == 0, ftruncate(descriptor, 0) == 0 else {
+    /// Empties a regular file, and by default makes it private to the user.
+    package func startAfresh(isPrivate: Bool = true) throws(FileError) {
+        guard !isPrivate || fchmod(descriptor, 0o600) == 0, ftruncate(descriptor, 0) == 0 else {
             throw FileError(.write, name)
         }
     }
@@ -107,6 +110,16 @@ package final class File: Sendable {
             if count >= 0 { return bytes }
             try recover(.read)
         }
+    }
+
+    /// All the rest of a small file.
+    package func readToEnd() throws(FileError) -> [UInt8] {
+        var contents: [UInt8] = []
+        while case let chunk = try read(), !chunk.isEmpty {
+            contents += chunk
+            guard contents.count <= 8 << 20 else { throw FileError(.read, name, code: EFBIG) }
+        }
+        return contents
     }
 
     package func write(_ bytes: [UInt8]) throws(FileError) {

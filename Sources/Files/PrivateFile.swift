@@ -3,8 +3,6 @@ import Foundation
 /// A small file that only its user can read, and that is only ever replaced whole: a kill at any
 /// moment leaves the old contents or the new.
 package struct PrivateFile: Sendable {
-    private static let sizeLimit: Int = 8 << 20
-
     package let path: String
     private let createsFolder: Bool
 
@@ -38,14 +36,7 @@ package struct PrivateFile: Sendable {
             throw error
         }
         guard file.isRegular else { throw FileError(.read, path, reason: "not a regular file") }
-        var contents: [UInt8] = []
-        while case let chunk = try file.read(), !chunk.isEmpty {
-            contents += chunk
-            guard contents.count <= Self.sizeLimit else {
-                throw FileError(.read, path, code: EFBIG)
-            }
-        }
-        return contents
+        return try file.readToEnd()
     }
 
     /// Replaces the contents with what `change` makes of them, unless that is `nil`. Other programs

@@ -1,4 +1,5 @@
 import Files
+import Foundation
 import Login
 import LoginOAuth
 import LoginTesting
@@ -10,19 +11,37 @@ typealias LoginRun = Run<LoginState, LoginAction>
 @MainActor
 func launch(_ run: LoginRun, settings: LoginSettings) throws -> Feature<LoginState, LoginAction> {
     run.greeting = ["Type `email ADDRESS`, `password`, then `login`. `help` lists every command."]
+    run.initialState.acceptsUserNames = settings.acceptsUserNames
     run.commands = [
         Command("password-from", .file, "Take the password from a file's first line") {
             try run.dispatch(.passwordChanged(run.secret(inFile: $0)))
-        }
+        },
+        Command(
+            "totp", .secret("key"), "Send the current code for a base32 key or an otpauth:// URL"
+        ) { key in
+            let now = Date(timeIntervalSince1970: run.clock.now / .seconds(1))
+            do {
+                try run.dispatch(.codeSubmitted(TOTP(key).code(at: now)))
+            } catch let mistake as Mistake {
+                throw Failure("totp: \(mistake)")
+            }
+        },
     ]
     // Not a renewal: if its answer were lost, the saved refresh token would be dead.
     run.dispensableEffects = [.signIn, .profile]
 
-    let server = try settings.server(for: run)
-    let monitor = RequestMonitor(server.map { OAuthAPI($0) } ?? run.useFake(), run: run)
-    if let server { run.use(server: server.backendName, monitor: monitor) }
+    var lastExchange: Exchange?
+    let server = try settings.server.connect(for: run) { exchange in
+        lastExchange = exchange
+        if settings.server.traces { run.log("\(exchange, .dim)") }
+        exchange.warning.map(run.warn)
+    }
+    let monitor = RequestMonitor(server?.api ?? run.useFake(), run: run)
+    if let server { run.use(server: server.name, monitor: monitor) }
     run.probes.append(Field("revocation") { _ in monitor.revocation })
-    run.problems = monitor.problems
+    run.problems = {
+        monitor.problems(in: $0) + (lastExchange.map { ["last exchange: \($0)"] } ?? [])
+    }
     run.details = { [clock = run.clock] state in
         (state.session.map { [("token", $0.expiry(now: clock.now))] } ?? [])
             + (server == nil ? [] : monitor.details)
@@ -30,7 +49,7 @@ func launch(_ run: LoginRun, settings: LoginSettings) throws -> Feature<LoginSta
 
     let session = try settings.sessionPath.map {
         try SharedSession(
-            file: SessionFile(path: $0, backend: server?.backendName ?? "fake"), api: monitor,
+            file: SessionFile(path: $0, backend: server?.name ?? "fake"), api: monitor,
             run: run)
     }
     let api: any AuthAPI = session ?? monitor
@@ -69,9 +88,9 @@ extension LoginRun {
         }
         greeting.append(
             "The demo account is \(FakeAccount.demo.email, .bold); `help fake` has its password.")
-        let email = Argument<String>("email", mustBe: "an e-mail address") {
+        let email = Argument<String>("email", mustBe: "an e-mail address") { [initialState] in
             let email = EmailAddress.clean($0)
-            return EmailAddress.isValid(email) ? email : nil
+            return initialState.acceptsUserNames || EmailAddress.isValid(email) ? email : nil
         }
         // These passwords are published, and open nothing but the fake.
         let accounts = FakeAccount.builtIn.map { account in

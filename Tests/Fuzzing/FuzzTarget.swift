@@ -1,12 +1,13 @@
 import Files
 import Foundation
 import LoginCLI
+import LoginOAuth
 import ReduxConsole
 
 /// The parsers that the project wrote. Each must survive any bytes.
 @MainActor
 package enum FuzzTarget: String, Sendable {
-    case script, recording, session
+    case script, recording, session, description
 
     private static let app = loginApp()
     private static let parseScript = try? app.scriptParser()
@@ -18,6 +19,8 @@ package enum FuzzTarget: String, Sendable {
             return Self.parseScript?(Self.reader(of: input)) == true
         case .recording:
             return (try? Self.app.replays(Self.reader(of: input))) == true
+        case .description:
+            return (try? APIDescription(input)) != nil
         case .session:
             return (try? SessionFile(path: "fuzz", backend: "fake").decode(input)) != nil
         }

@@ -82,7 +82,7 @@ struct LoginAppTests {
 
     @Test(arguments: [
         (FuzzTarget.script, "Scenarios/sign-in.login"), (.recording, "recording-v1.jsonl"),
-        (.session, "session-v1.json"),
+        (.session, "session-v1.json"), (.description, "../../../Scripts/examples/allauth.json"),
     ])
     func `a fuzz target accepts its fixture, and refuses it with a bad byte`(
         target: FuzzTarget, name: String

@@ -13,7 +13,8 @@ func reduceForm(_ state: inout LoginState, _ action: LoginAction) {
         state.password = password
         state.editEmail(email)
     case .resetTapped:
-        state = LoginState()
+        state.email = ""
+        state.startOver()
     case .throttleEnded:
         if state.throttleDelay != nil { state.error = nil }
     default:

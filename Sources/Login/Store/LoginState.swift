@@ -27,6 +27,8 @@ public struct LoginState: Hashable, Sendable {
     public var error: LoginError?
     /// The signed-in user's profile.
     public var profile: Loadable<Profile, LoginError>
+    /// Whether ``email`` may be a user name, which is any text but none. No action changes it.
+    public var acceptsUserNames: Bool = false
 
     /// Creates a state; by default, an empty form.
     public init(
@@ -74,9 +76,9 @@ public struct LoginState: Hashable, Sendable {
         isSignedOut ? error?.throttleDelay : nil
     }
 
-    /// Keeps the e-mail, and drops everything else.
-    mutating func signOut(error: LoginError? = nil) {
-        self = LoginState(email: email, error: error)
+    /// Keeps the e-mail, and drops the password and the profile.
+    mutating func startOver(as status: Status = .signedOut, error: LoginError? = nil) {
+        (password, self.status, self.error, profile) = ("", status, error, .idle)
     }
 }
 

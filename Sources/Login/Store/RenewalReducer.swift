@@ -6,7 +6,7 @@ func reduceRenewal(_ state: inout LoginState, _ action: LoginAction) {
         session.beginRenewal()
 
     case .renewalDue, .profile(.renewalNeeded):
-        guard session.canRenew else { return state.signOut(error: .sessionExpired) }
+        guard session.canRenew else { return state.startOver(error: .sessionExpired) }
         if action == .renewalDue {
             session.beginRenewal()
         } else if !session.renewal.isThrottled {
@@ -20,7 +20,7 @@ func reduceRenewal(_ state: inout LoginState, _ action: LoginAction) {
         session = renewed
 
     case .renewalFailed(let error) where session.renewal.isInFlight:
-        guard error != .sessionExpired else { return state.signOut(error: error) }
+        guard error != .sessionExpired else { return state.startOver(error: error) }
         session.renewal = .backingOff(failures: session.renewal.failures + 1, error: error)
         session.isProfileWaiting = false
 

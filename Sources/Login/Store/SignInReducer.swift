@@ -6,13 +6,13 @@ func reduceSignIn(_ state: inout LoginState, _ action: LoginAction) {
         if state.error == nil { state.status = .signingIn }
 
     case .loginSucceeded(let session) where state.isLoading:
-        state = LoginState(email: state.email, status: .signedIn(session))
+        state.startOver(as: .signedIn(session))
 
     case .loginFailed(let error) where state.status == .signingIn:
         (state.status, state.error) = (.signedOut, error)
 
     case .codeRequested(let challenge) where state.status == .signingIn:
-        state = LoginState(email: state.email, status: .needsCode(challenge: challenge))
+        state.startOver(as: .needsCode(challenge: challenge))
 
     case .codeSubmitted:
         guard case .needsCode(let challenge) = state.status else { return }
@@ -24,7 +24,7 @@ func reduceSignIn(_ state: inout LoginState, _ action: LoginAction) {
         state.error = error
 
     case .logoutTapped where state.isLoggedIn:
-        state.signOut()
+        state.startOver()
 
     case .cancelTapped, .logoutTapped:
         guard !state.isSignedOut, !state.isLoggedIn else { return }
@@ -37,7 +37,7 @@ func reduceSignIn(_ state: inout LoginState, _ action: LoginAction) {
 
 extension LoginState {
     fileprivate var formError: LoginError? {
-        if !EmailAddress.isValid(email) { return .invalidEmail }
+        if acceptsUserNames ? email.isEmpty : !EmailAddress.isValid(email) { return .invalidEmail }
         return password.isEmpty ? .emptyPassword : nil
     }
 }

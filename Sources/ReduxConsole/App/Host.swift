@@ -24,6 +24,8 @@ final class Host {
     var lineNumber: Int = 0
     /// The highest status of the errors so far.
     private(set) var status: ExitStatus = .success
+    /// The first of them, for a report.
+    private(set) var errors: [String] = []
 
     init(for purpose: Purpose, printer: Printer, clock: EffectClock) {
         (self.purpose, self.printer, simulatedClock) = (purpose, printer, clock)
@@ -45,6 +47,9 @@ final class Host {
     func report(_ error: any Error) {
         let failure = Failure(error)
         status = max(status, failure.status)
+        if errors.count < 100 {
+            errors.append((location.map { $0 + ": " } ?? "") + failure.description)
+        }
         printer.error(failure.description, at: location)
     }
 

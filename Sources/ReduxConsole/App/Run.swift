@@ -57,6 +57,11 @@ public final class Run<State: Equatable, Action: Equatable & Sendable> {
         if ringingBell { host.printer.bell() }
     }
 
+    /// Writes a line to stderr.
+    public func log(_ line: Line) {
+        if !isExploring { host.printer.log(line) }
+    }
+
     /// Tells of something that went wrong, but need not stop the run.
     public func warn(_ message: String) {
         if !isExploring { host.warn(message) }

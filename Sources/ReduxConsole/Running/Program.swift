@@ -82,9 +82,10 @@ struct Program {
         }
         try settings.validate()
         if settings.scripts.isEmpty, File.standardInput.isTerminal {
+            guard settings.reportPath == nil else { throw Failure.usage("--junit needs a script") }
             return try await PromptRunner(app: app, settings: settings, printer: printer).run()
         }
-        return await ScriptRunner(app: app, settings: settings, printer: printer).run()
+        return try await ScriptRunner(app: app, settings: settings, printer: printer).run()
     }
 
     private var replay: Subcommand {

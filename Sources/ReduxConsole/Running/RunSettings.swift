@@ -9,6 +9,7 @@ final class RunSettings {
     private(set) var logs: Bool = false
     private(set) var keepsGoing: Bool = false
     private(set) var recordingPath: String?
+    private(set) var reportPath: String?
     private(set) var showsHelp: Bool = false
     private(set) var showsVersion: Bool = false
     private(set) var scripts: [String] = []
@@ -32,6 +33,9 @@ final class RunSettings {
                 self.keepsGoing = true
             },
             Option("--record", .file, "Write a recording for `replay`") { self.recordingPath = $0 },
+            Option("--junit", .file, "Write a JUnit report, with one test case a script") {
+                self.reportPath = $0
+            },
         ] + others + [
             Option("--help", "Show this help") { self.showsHelp = true },
             Option("--version", "Show the version") { self.showsVersion = true },
@@ -48,12 +52,17 @@ final class RunSettings {
     }
 
     func validate() throws {
-        guard let recordingPath else { return }
-        guard scripts.count <= 1 else { throw Failure.usage("--record takes at most one script") }
-        let recording = try Path(recordingPath, for: .write)
-        let script = scripts.first { $0 != "-" } ?? "/dev/stdin"
-        if try ([script] + inputs).contains(where: { try recording.isSameFile(as: Path($0)) }) {
-            throw FileError(.write, recordingPath, reason: "it is also an input of this run")
+        guard recordingPath == nil || scripts.count <= 1 else {
+            throw Failure.usage("--record takes at most one script")
+        }
+        var taken =
+            (scripts.isEmpty ? ["-"] : scripts).map { $0 == "-" ? "/dev/stdin" : $0 } + inputs
+        for case let output? in [recordingPath, reportPath] {
+            let path = try Path(output, for: .write)
+            if try taken.contains(where: { try path.isSameFile(as: Path($0)) }) {
+                throw FileError(.write, output, reason: "it is also an input of this run")
+            }
+            taken.append(output)
         }
     }
 }

@@ -12,18 +12,26 @@ struct ScriptRunner {
     let settings: RunSettings
     let printer: Printer
 
-    func run() async -> ExitStatus {
+    func run() async throws -> ExitStatus {
         let paths = settings.scripts.isEmpty ? ["-"] : settings.scripts
         var statuses: [ExitStatus] = []
-        for path in paths where printer.status == .success {
-            let host = Host(for: .script, printer: printer)
+        var report = try settings.reportPath.map { try JUnitReport(path: $0, suite: app.name) }
+        for path in paths {
+            let (host, start) = (Host(for: .script, printer: printer), ContinuousClock.now)
             do {
-                try await run(File.operand(path), host: host)
+                if printer.status == .success { try await run(File.operand(path), host: host) }
             } catch {
                 host.report(error)
             }
             statuses.append(host.status)
+            let cutShort =
+                printer.status == .success
+                ? [] : ["stdout failed, so the script did not run to its end"]
+            report?.add(
+                script: path == "-" ? "stdin" : path, status: max(host.status, printer.status),
+                time: start.duration(to: .now), errors: host.errors + cutShort)
         }
+        try report?.write()
         if paths.count > 1 {
             let passed = statuses.count { $0 == .success }
             printer.summary(passed: passed, failed: statuses.count - passed)

@@ -19,12 +19,12 @@ final class RequestMonitor: AuthAPI {
     private var hasRevoked: Bool = false
     private let api: any AuthAPI
     /// The same, if it is a real server.
-    private let server: OAuthAPI?
+    private let server: (any ServerAPI)?
     private let run: LoginRun
 
     init(_ api: any AuthAPI, run: LoginRun) {
         self.api = api
-        server = api as? OAuthAPI
+        server = api as? any ServerAPI
         self.run = run
     }
 

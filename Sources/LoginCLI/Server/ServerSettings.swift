@@ -1,0 +1,149 @@
+import Files
+import Foundation
+import Login
+import LoginOAuth
+import ReduxConsole
+
+/// The options that reach a real server.
+@MainActor
+final class ServerSettings {
+    private(set) var traces: Bool = false
+    private var url: ServerURL?
+    private var descriptionPath: String?
+    /// Read once, since it may come from a pipe.
+    private var description: APIDescription?
+    private var caPath: String?
+    private var headers: [HTTPHeader] = []
+
+    private var tokenURL: ServerURL?
+    private var userinfoURL: ServerURL?
+    private var revocationURL: ServerURL?
+    private var clientID: String?
+    private var clientSecretPath: String?
+    private var scope: String?
+
+    var options: [Option] {
+        let url = Argument(
+            "url", mustBe: "https://…, or http://… to loopback, with no password in it",
+            parse: ServerURL.init)
+        return [
+            Option("--server", url, "Use this server instead of the fake; by default, with OAuth 2")
+            { self.url = $0 },
+            Option("--api", .file, "The description of its JSON API") { self.descriptionPath = $0 },
+            Option("--cacert", .file, "Trust the authorities in this PEM file") {
+                self.caPath = $0
+            },
+            Option("--header", .text("name:value"), "Send this header too; may be repeated") {
+                let (name, value) = try $0.halves(around: ":", as: "'Name: value'")
+                try self.headers.append(HTTPHeader(name: name, value: Secret(value)))
+            },
+            Option(
+                "--header-env", .text("name=variable"),
+                "The same, with a value from the environment"
+            ) {
+                let (name, variable) = try $0.halves(around: "=", as: "Name=VARIABLE")
+                guard let value = ProcessInfo.processInfo.environment[variable], !value.isEmpty
+                else {
+                    // Not its name, which may be the secret itself.
+                    throw Failure("the variable after the = is not set, or is empty")
+                }
+                try self.headers.append(HTTPHeader(name: name, value: Secret(value)))
+            },
+            Option("--trace", "Write each exchange with the server to stderr") {
+                self.traces = true
+            },
+            Option("--token-url", url, "Override the token endpoint") { self.tokenURL = $0 },
+            Option("--userinfo-url", url, "Override the userinfo endpoint") {
+                self.userinfoURL = $0
+            },
+            Option("--revoke-url", url, "Override the revocation endpoint") {
+                self.revocationURL = $0
+            },
+            Option("--client-id", .text("id"), "The OAuth client (default: loginflow)") {
+                self.clientID = $0
+            },
+            Option("--client-secret-file", .file, "Read the client's secret from a file") {
+                self.clientSecretPath = $0
+            },
+            Option("--scope", .text("scope"), "What to ask for (default: openid profile email)") {
+                self.scope = $0
+            },
+        ]
+    }
+
+    func validate() throws(Failure) {
+        let hasOAuthOption =
+            (tokenURL ?? userinfoURL ?? revocationURL) != nil
+            || (clientID ?? clientSecretPath ?? scope) != nil
+        if hasOAuthOption, url == nil {
+            throw Failure("the endpoint, client and scope options need --server")
+        }
+        if hasOAuthOption, descriptionPath != nil {
+            throw Failure("the endpoint, client and scope options are for OAuth, not for --api")
+        }
+        if url == nil, (descriptionPath ?? caPath) != nil || !headers.isEmpty || traces {
+            throw Failure("--api, --cacert, --header, --header-env and --trace need --server")
+        }
+    }
+
+    /// The server to talk to, and its name in a session file; `nil` for the fake.
+    func connect(for run: LoginRun, observer: @escaping @MainActor (Exchange) -> Void) throws -> (
+        api: any ServerAPI, name: String
+    )? {
+        guard let url else { return nil }
+        // Now, and not as a network error at the first request.
+        if let caPath { _ = try File(reading: caPath) }
+        let options = try HTTPOptions(
+            caFile: caPath.map { try Path($0).text }, headers: headers, observer: observer)
+        if let descriptionPath {
+            let description = try description ?? Self.description(at: descriptionPath)
+            self.description = description
+            return try (
+                JSONAPI(server: url, description: description, options: options),
+                "\(url.name) api=\(description.digest)"
+            )
+        }
+        var server = OAuthConfiguration(issuer: url, clientID: clientID ?? "loginflow")
+        (server.tokenURL, server.userinfoURL, server.revocationURL) = (
+            tokenURL, userinfoURL, revocationURL
+        )
+        server.scope = scope ?? server.scope
+        server.clientSecret = try clientSecretPath.map(run.secret(inFile:))
+        // It names every place that tokens go to.
+        let overrides = [("token", tokenURL), ("userinfo", userinfoURL), ("revoke", revocationURL)]
+            .compactMap { name, url in url.map { " \(name)=\($0.url.absoluteString)" } }
+        return (
+            OAuthAPI(server, options: options),
+            "\(url.name) client=\(server.clientID)" + overrides.joined()
+        )
+    }
+
+    private static func description(at path: String) throws -> APIDescription {
+        let bytes = try File(reading: path).readToEnd()
+        do {
+            return try APIDescription(bytes)
+        } catch {
+            throw FileError(.read, "the API's description in \(path)", reason: "\(error)")
+        }
+    }
+}
+
+extension ServerURL {
+    fileprivate var name: String {
+        let text = url.absoluteString
+        return text.hasSuffix("/") ? String(text.dropLast()) : text
+    }
+}
+
+extension String {
+    fileprivate func halves(around separator: Character, as form: String) throws(Failure) -> (
+        String, String
+    ) {
+        guard let index = firstIndex(of: separator) else {
+            throw Failure("it needs the form \(form)")
+        }
+        return (
+            String(self[..<index]), self[index...].dropFirst().trimmingCharacters(in: .whitespaces)
+        )
+    }
+}
