@@ -2,9 +2,9 @@ import Foundation
 
 /// An open file descriptor, without buffering. Dropping it closes what it opened.
 package final class File: Sendable {
-    package static let standardInput: File = File(descriptor: STDIN_FILENO, name: "stdin")
-    package static let standardOutput: File = File(descriptor: STDOUT_FILENO, name: "stdout")
-    package static let standardError: File = File(descriptor: STDERR_FILENO, name: "stderr")
+    package static let standardInput = File(descriptor: STDIN_FILENO, name: "stdin")
+    package static let standardOutput = File(descriptor: STDOUT_FILENO, name: "stdout")
+    package static let standardError = File(descriptor: STDERR_FILENO, name: "stderr")
 
     package let descriptor: Int32
     /// What to call the file in messages.

@@ -10,10 +10,10 @@ package struct LineReader {
         package var validPrefix: [UInt8]?
     }
 
-    package static let scriptLineLimit: Int = 64 * 1024
+    package static let scriptLineLimit = 64 * 1024
 
     /// The number of the line last returned or refused, from 1.
-    package private(set) var lineNumber: Int = 0
+    package private(set) var lineNumber = 0
 
     /// Whether the file ended in the middle of that line.
     package var isLastLineCutOff: Bool { !wasTerminated && !isInsideRefusedLine }
@@ -23,17 +23,17 @@ package struct LineReader {
         chunk[position...].dropFirst(followsCarriageReturn ? 1 : 0).contains(where: \.isLineEnd)
     }
 
-    private var wasTerminated: Bool = false
+    private var wasTerminated = false
     private let limit: Int
     private var decoder: TextDecoder
     private var chunk: [UInt8] = []
     /// Whether the chunk is all ASCII, with no NUL and no CR. Most are, which saves checks.
-    private var isChunkPlain: Bool = false
-    private var position: Int = 0
+    private var isChunkPlain = false
+    private var position = 0
     /// Kept for its storage, which the next line reuses.
     private var line: [UInt8] = []
-    private var followsCarriageReturn: Bool = false
-    private var isInsideRefusedLine: Bool = false
+    private var followsCarriageReturn = false
+    private var isInsideRefusedLine = false
 
     /// `read` waits for some bytes, and returns none at the end.
     package init(limit: Int = scriptLineLimit, read: @escaping () throws(FileError) -> [UInt8]) {

@@ -16,7 +16,7 @@ struct TextDecoder {
     private var encoding: Encoding?
     /// Bytes that mean nothing until more arrive.
     private var undecided: [UInt8] = []
-    private var isAtEnd: Bool = false
+    private var isAtEnd = false
 
     init(read: @escaping () throws(FileError) -> [UInt8]) {
         self.read = read

@@ -7,7 +7,7 @@ package enum VersionedJSON {
     package struct Problem: Error, CustomStringConvertible {
         package let description: String
         /// Whether the text was JSON, though not what it should be.
-        package var isWellFormed: Bool = true
+        package var isWellFormed = true
     }
 
     private struct Envelope: Decodable {

@@ -14,10 +14,10 @@ final class Editline: LineReading {
     private let history: OpaquePointer
     private let terminal: Terminal
     private let keyboard: Keyboard
-    private var prompt: Prompt = Prompt("")
+    private var prompt = Prompt("")
     fileprivate var promptText: UnsafeMutablePointer<CChar>?
     private var pendingKeys: [Unicode.Scalar] = []
-    private var hasInvalidBytes: Bool = false
+    private var hasInvalidBytes = false
     private var interruption: LineInput?
 
     init?(terminal: Terminal, keyboard: Keyboard) {

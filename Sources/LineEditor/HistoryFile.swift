@@ -2,9 +2,9 @@ import Files
 
 /// Earlier commands, one a line, oldest first. Any number of prompts can share the file.
 package struct HistoryFile {
-    static let lineLimit: Int = 1000
+    static let lineLimit = 1000
     /// libedit mangles longer lines when it moves through its history.
-    private static let lengthLimit: Int = 1000
+    private static let lengthLimit = 1000
 
     private let file: PrivateFile
 

@@ -22,7 +22,7 @@ enum Key: Equatable {
 final class Keyboard {
     private let terminal: Terminal
     private var unread: UInt8?
-    private var followsCarriageReturn: Bool = false
+    private var followsCarriageReturn = false
 
     init(terminal: Terminal) {
         self.terminal = terminal

@@ -3,8 +3,8 @@ import CEditline
 /// Where libedit puts text on a screen of a given width. It must be known to erase a line.
 struct Layout {
     let columns: Int
-    private(set) var row: Int = 0
-    private var column: Int = 0
+    private(set) var row = 0
+    private var column = 0
 
     init(columns: Int, text: some Sequence<Unicode.Scalar>) {
         self.columns = columns

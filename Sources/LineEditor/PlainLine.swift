@@ -6,8 +6,8 @@ final class PlainLine: LineReading {
     private let keyboard: Keyboard
     private let echoes: Bool
     private let canErase: Bool
-    private var text: String = ""
-    private var hasInvalidBytes: Bool = false
+    private var text = ""
+    private var hasInvalidBytes = false
 
     init(terminal: Terminal, keyboard: Keyboard, echoes: Bool, canErase: Bool) {
         self.terminal = terminal

@@ -13,7 +13,7 @@ package func loginApp() -> ConsoleApp<LoginState, LoginAction> {
     let settings = LoginSettings()
     var app = ConsoleApp("loginflow", state: LoginState()) { try launch($0, settings: settings) }
     app.summary = "A login form that you can type, script, rewind and search."
-    app.version = "1.0.0"
+    app.version = "1.1.0"
     (app.actions, app.fields) = (loginActions, loginFields)
     (app.options, app.checkOptions) = (settings.options, settings.validate)
     (app.prompt, app.view, app.announcement) = (

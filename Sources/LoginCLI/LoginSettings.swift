@@ -4,7 +4,7 @@ import ReduxConsole
 @MainActor
 final class LoginSettings {
     private(set) var sessionPath: String?
-    private(set) var acceptsUserNames: Bool = false
+    private(set) var acceptsUserNames = false
     let server = ServerSettings()
 
     var options: [Option] {

@@ -44,8 +44,8 @@ public final class LoginWorld: Explorable {
         package var taps: [Move.Kind] = [
             .login, .code("012345"), .code("999999"), .cancel, .logout, .reset, .profile, .refresh,
         ]
-        package var restoresSessions: Bool = true
-        package var answersGivenUpRequests: Bool = true
+        package var restoresSessions = true
+        package var answersGivenUpRequests = true
         /// Request counts up to these tell situations apart, for a search that asks for a count.
         package var countLimits: [RequestKind: Int] = [:]
 
@@ -57,10 +57,10 @@ public final class LoginWorld: Explorable {
     /// The fake server.
     public let api: FakeAuthAPI
     /// Set it to go on past work that the explorer cannot see. Such a search is never complete.
-    public var allowsUnseenWork: Bool = false
+    public var allowsUnseenWork: Bool
 
     package let isWhollyKnown: Bool
-    package private(set) var wasLastMoveIdle: Bool = false
+    package private(set) var wasLastMoveIdle = false
     let options: Options
     private(set) var memory = RuleMemory()
     private(set) var mayRestore: Bool
@@ -89,7 +89,7 @@ public final class LoginWorld: Explorable {
         isWhollyKnown: Bool,
         feature: (FakeAuthAPI) -> Feature<LoginState, LoginAction>
     ) {
-        api = FakeAuthAPI(clock: clock)
+        (api, allowsUnseenWork) = (FakeAuthAPI(clock: clock), false)
         for kind in RequestKind.allCases {
             api.hold(kind)
         }

@@ -4,10 +4,10 @@ import Redux
 // The workloads that Scripts/bench measures: a four-action login cycle, from outside the module.
 
 struct Form: Equatable {
-    var email: String = ""
-    var password: String = ""
-    var isLoading: Bool = false
-    var isLoggedIn: Bool = false
+    var email = ""
+    var password = ""
+    var isLoading = false
+    var isLoggedIn = false
     var errorMessage: String?
 }
 

@@ -9,7 +9,7 @@ import Testing
 
 @MainActor
 struct LoginAppTests {
-    nonisolated static let session: Session = Session(
+    nonisolated static let session = Session(
         tokens: Tokens(access: "********", refresh: "********", lifetime: .seconds(60)))
 
     nonisolated static let actions: [LoginAction] = [

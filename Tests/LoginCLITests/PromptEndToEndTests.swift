@@ -4,7 +4,7 @@ import Testing
 
 @Suite(.serialized)
 struct PromptEndToEndTests {
-    static let history: String = ".local/state/loginflow/history"
+    static let history = ".local/state/loginflow/history"
 
     func prompt(
         _ command: String = "loginflow", columns: Int = 80, _ body: (Tmux) async throws -> Void

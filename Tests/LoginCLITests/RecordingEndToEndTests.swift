@@ -3,7 +3,7 @@ import TestSupport
 import Testing
 
 struct RecordingEndToEndTests {
-    let fixture: String = "'\(fixtures)/recording-v1.jsonl'"
+    let fixture = "'\(fixtures)/recording-v1.jsonl'"
 
     @Test func `the version 1 fixture replays`() async throws {
         let outcome = try await run("loginflow replay \(fixture)")

@@ -2,13 +2,14 @@ import Foundation
 import TestSupport
 import Testing
 
-let signIn: String = "email demo@example.com\npassword correct horse\nlogin\n"
+let signIn = "email demo@example.com\npassword correct horse\nlogin\n"
 let fixtures: String = Project.root + "/Tests/LoginCLITests/Fixtures"
 
 struct ScriptEndToEndTests {
     static let scripts: [String] =
         Project.files(in: "Tests/LoginCLITests/Fixtures", endingIn: ".login")
         + Project.files(in: "Scripts/examples", endingIn: ".login")
+        + Project.files(in: "Tests/ManualTests/Release-1.0.0", endingIn: ".login")
 
     @Test(arguments: scripts)
     func `a scenario passes, and its recording replays`(path: String) async throws {

@@ -4,7 +4,7 @@ import Testing
 
 struct SessionEndToEndTests {
     let folder: Folder
-    let fixture: String = "'\(fixtures)/session-v1.json'"
+    let fixture = "'\(fixtures)/session-v1.json'"
 
     init() throws {
         folder = try Folder()

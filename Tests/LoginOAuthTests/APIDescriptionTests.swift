@@ -5,7 +5,7 @@ import TestSupport
 import Testing
 
 struct APIDescriptionTests {
-    static let answers: String = #""answers":[{"status":200,"access":"/a"}]"#
+    static let answers = #""answers":[{"status":200,"access":"/a"}]"#
 
     static func login(_ members: String) -> String {
         #"{"login":{"request":"POST /",\#(members),\#(answers)}}"#

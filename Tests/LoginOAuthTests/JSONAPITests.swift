@@ -7,7 +7,7 @@ import Testing
 struct JSONAPITests {
     typealias Reply = StubServer.Reply
 
-    static let login: String =
+    static let login =
         #""login":{"request":"POST /in","answers":[{"status":200,"access":"/a","refresh":"/r"}]}"#
 
     func api(_ url: String, _ members: String, headers: [HTTPHeader] = []) throws -> JSONAPI {

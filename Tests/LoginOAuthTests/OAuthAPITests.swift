@@ -7,7 +7,7 @@ import Testing
 struct OAuthAPITests {
     typealias Reply = StubServer.Reply
 
-    static let discovery: String = "/.well-known/openid-configuration"
+    static let discovery = "/.well-known/openid-configuration"
 
     func api(_ url: String, configure: (inout OAuthConfiguration) -> Void = { _ in }) throws
         -> OAuthAPI
@@ -85,7 +85,7 @@ struct OAuthAPITests {
         #expect(server.requests.count == 2)
     }
 
-    static let grant: String = #"{"error":"invalid_grant"}"#
+    static let grant = #"{"error":"invalid_grant"}"#
 
     @Test(
         arguments: [

@@ -2,7 +2,7 @@ import Foundation
 import TestSupport
 import Testing
 
-let signIn: String = "email demo@example.com\npassword correct horse\nlogin\n"
+let signIn = "email demo@example.com\npassword correct horse\nlogin\n"
 
 struct StubEndToEndTests {
     @Test func `a logout on the last line gets its revocation out`() async throws {

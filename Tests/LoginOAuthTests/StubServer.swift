@@ -31,13 +31,13 @@ final class StubServer: Sendable {
     enum Event { case silentRequestArrived, clientHungUp }
 
     private final class Log: Sendable {
-        let requests: Mutex<[Request]> = Mutex([])
+        let requests = Mutex<[Request]>([])
     }
 
     let url: String
     let events: AsyncStream<Event>
     private let listener: Int32
-    private let log: Log = Log()
+    private let log = Log()
 
     var requests: [Request] { log.requests.withLock { $0 } }
 
@@ -130,7 +130,7 @@ final class StubServer: Sendable {
 }
 
 extension StubServer {
-    static let tokens: String =
+    static let tokens =
         #"{"access_token":"A","token_type":"Bearer","refresh_token":"R","expires_in":60}"#
 
     /// A server that works, but for the paths in `overrides`.

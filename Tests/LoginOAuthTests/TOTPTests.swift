@@ -6,7 +6,7 @@ import Testing
 
 struct TOTPTests {
     /// `1234567890` in base32.
-    static let tenDigits: String = "GEZDGNBVGY3TQOJQ"
+    static let tenDigits = "GEZDGNBVGY3TQOJQ"
 
     func code(_ secret: String, at seconds: TimeInterval) throws -> String {
         try TOTP(Secret(secret)).code(at: Date(timeIntervalSince1970: seconds)).reveal()

@@ -36,7 +36,7 @@ private final class ScriptedAPI: AuthAPI {
 
 @MainActor
 struct AuthMiddlewareTests {
-    private let api: ScriptedAPI = ScriptedAPI()
+    private let api = ScriptedAPI()
 
     private func makeStore(_ state: LoginState = .filledIn) -> TestStore<LoginState, LoginAction> {
         TestStore(

@@ -15,7 +15,7 @@ struct PersistenceTests {
         }
     }
 
-    let storage: Memory = Memory()
+    let storage = Memory()
 
     private func dispatch(_ actions: LoginAction...) -> [LoginError?] {
         var failures: [LoginError?] = []

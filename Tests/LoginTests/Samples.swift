@@ -1,14 +1,14 @@
 import Login
 
 extension Session {
-    static let sample: Session = Session(
+    static let sample = Session(
         tokens: Tokens(access: "a1", refresh: "r1", lifetime: .seconds(1000)))
-    static let renewed: Session = Session(
+    static let renewed = Session(
         tokens: Tokens(access: "a2", refresh: "r2", lifetime: .seconds(1000)))
 }
 
 extension LoginState {
-    static let filledIn: LoginState = LoginState(email: "a@b", password: "pw")
+    static let filledIn = LoginState(email: "a@b", password: "pw")
     static let demo = LoginState(email: "demo@example.com", password: "correct horse")
 
     func with(_ change: (inout LoginState) -> Void) -> LoginState {

@@ -21,7 +21,7 @@ struct Block: CustomTestStringConvertible {
         "\(URL(fileURLWithPath: page).lastPathComponent): \(lines.first ?? "")"
     }
 
-    static func all(_ language: String) throws -> [Block] {
+    static func all(_ language: String, in pages: [String] = pages) throws -> [Block] {
         let blocks = try pages.flatMap { page in
             // Every second piece is inside a fence.
             try Project.read(page).components(separatedBy: "```").enumerated().filter {

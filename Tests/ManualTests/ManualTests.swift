@@ -49,13 +49,24 @@ struct ManualTests {
 
     @Test
     func
-        `the manual's code passes in a package that depends on this one, whose tests need no libedit`()
+        `the code of this manual and of 1.0.0's passes in a package that depends on this one, whose tests need no libedit`()
         async throws
     {
         let folder = try Folder()
         let examples = try Block.all("swift").filter { $0.isExample && $0.program == nil }
         let programs = try Block.all("swift").filter { $0.lines.contains("import ReduxConsole") }
-        var targets = ""
+        let released = try Block.all(
+            "swift", in: [Project.root + "/Tests/ManualTests/Release-1.0.0/Examples.md"])
+        for (index, example) in released.enumerated() {
+            try folder.write(example.text, to: "app/Tests/ReleasedTests/Example\(index).swift")
+        }
+        var targets = """
+
+            package.targets.append(
+                .testTarget(
+                    name: "ReleasedTests",
+                    dependencies: ["Login", "LoginOAuth", "ReduxTesting"].map { .product(name: $0, package: "loginflow") }))
+            """
         for block in programs {
             let name = try #require(block.program)
             try folder.write(block.text, to: "app/Sources/\(name)/main.swift")
@@ -90,7 +101,7 @@ struct ManualTests {
             cd app && swift test 2>&1 && ldd .build/debug/*.xctest
             """)
         #expect(outcome.status == 0, "\(outcome.output)\(outcome.errors)")
-        #expect(outcome.output.contains("Test run with \(examples.count) tests"))
+        #expect(outcome.output.contains("Test run with \(examples.count + released.count) tests"))
         #expect(outcome.output.contains("libswiftCore") && !outcome.output.contains("libedit.so"))
 
         let transcripts = try Block.all("console").filter { try !$0.programs.isEmpty }

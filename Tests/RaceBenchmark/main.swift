@@ -3,7 +3,7 @@ import RaceTesting
 // The workload that Scripts/bench times: three callers that share one refresh, in so many schedules.
 
 actor Server {
-    private(set) var refreshes: Int = 0
+    private(set) var refreshes = 0
 
     func refresh() -> String {
         refreshes += 1

@@ -5,7 +5,7 @@ import Testing
 @MainActor
 struct TestStoreTests {
     struct State: Equatable {
-        var count: Int = 0
+        var count = 0
         var password: Secret = "one"
         var names: Loadable<[String], EffectError> = .loaded(["a", "b"])
         var scores: [String: Int] = ["a": 1]
@@ -18,7 +18,7 @@ struct TestStoreTests {
         case addTwice, addLater, loop, scramble
     }
 
-    let store: TestStore<State, Action> = TestStore(
+    let store = TestStore<State, Action>(
         initialState: State(),
         reducer: Reducer { state, action in
             if case .add(let amount) = action { state.count += amount }

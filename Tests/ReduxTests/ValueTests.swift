@@ -16,7 +16,7 @@ struct ReducerTests {
     }
 
     @Test func `a scoped reducer sees only its own state and actions`() {
-        struct Parent: Equatable { var left: Int = 0, right: Int = 0 }
+        struct Parent: Equatable { var left = 0, right = 0 }
         enum Action {
             case left(CounterAction)
             case other

@@ -47,7 +47,7 @@ package struct Tmux: Sendable {
         while true {
             let rows = try await screen()
             if isReady(rows) { return rows }
-            guard .now < deadline else {
+            guard deadline > .now else {
                 throw Stall(description: "Never saw \(what) on:\n\(rows.joined(separator: "\n"))")
             }
             try await Task.sleep(for: .milliseconds(50))

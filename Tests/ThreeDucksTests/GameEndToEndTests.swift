@@ -30,6 +30,19 @@ struct GameEndToEndTests {
         #expect((outcome.status, outcome.errors) == (0, ""))
     }
 
+    @Test func `the prompt finds its history and scores where version 1 left them`() async throws {
+        try await Tmux.session { tmux in
+            let home = ".local/state/loginflow/three-ducks"
+            try tmux.folder.write("new hard\n", to: home + "-history")
+            try tmux.folder.write(
+                Project.read(fixtures + "/scores-v1.json"), to: home + "-scores.json")
+            try await tmux.type("three-ducks\r")
+            try await tmux.wait(forLastLine: "three ducks>", after: "best 40 moves")
+            try await tmux.type("\u{10}")
+            try await tmux.wait(forLastLine: "three ducks> new hard")
+        }
+    }
+
     @Test func `a new best is saved beside the others`() async throws {
         try await folder.run("cp '\(fixtures)/scores-v1.json' s; \(play) --scores s")
         let outcome = try await folder.run(

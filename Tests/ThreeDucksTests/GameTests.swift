@@ -5,7 +5,7 @@ import Testing
 @testable import ThreeDucks
 
 extension GameState {
-    fileprivate static let dealt: GameState = GameState().after(
+    fileprivate static let dealt = GameState().after(
         .dealt(.easy, [.ducks, .cat, .ducks, .cat]))
 
     fileprivate func after(_ actions: GameAction...) -> GameState {

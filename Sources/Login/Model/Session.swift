@@ -36,12 +36,13 @@ public struct Session: Hashable, Sendable {
     /// How their renewal is going.
     public var renewal: Renewal = .scheduled
     /// Whether the profile is waiting for the renewal in flight.
-    public var isProfileWaiting: Bool = false
+    public var isProfileWaiting: Bool
 
     /// A session with fresh tokens.
     public init(tokens: Tokens, issuedAt: Duration = .zero) {
         self.tokens = tokens
         self.issuedAt = issuedAt
+        isProfileWaiting = false
     }
 
     package var canRenew: Bool { tokens.refresh != nil }

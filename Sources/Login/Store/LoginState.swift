@@ -28,7 +28,7 @@ public struct LoginState: Hashable, Sendable {
     /// The signed-in user's profile.
     public var profile: Loadable<Profile, LoginError>
     /// Whether ``email`` may be a user name, which is any text but none. No action changes it.
-    public var acceptsUserNames: Bool = false
+    public var acceptsUserNames: Bool
 
     /// Creates a state; by default, an empty form.
     public init(
@@ -43,6 +43,7 @@ public struct LoginState: Hashable, Sendable {
         self.status = status
         self.error = error
         self.profile = profile
+        acceptsUserNames = false
     }
 
     /// Whether a password or a code is with the server.

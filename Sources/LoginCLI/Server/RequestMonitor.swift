@@ -16,7 +16,7 @@ final class RequestMonitor: AuthAPI {
     private var lastCode: Secret = ""
     /// The first failure to revoke tokens since the last logout.
     private var revocationError: LoginError?
-    private var hasRevoked: Bool = false
+    private var hasRevoked = false
     private let api: any AuthAPI
     /// The same, if it is a real server.
     private let server: (any ServerAPI)?

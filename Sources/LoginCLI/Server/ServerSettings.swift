@@ -7,7 +7,7 @@ import ReduxConsole
 /// The options that reach a real server.
 @MainActor
 final class ServerSettings {
-    private(set) var traces: Bool = false
+    private(set) var traces = false
     private var url: ServerURL?
     private var descriptionPath: String?
     /// Read once, since it may come from a pipe.

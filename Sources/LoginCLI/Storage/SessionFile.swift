@@ -6,7 +6,7 @@ import ReduxConsole
 package struct SessionFile {
     /// The stored format. Times are seconds since 1970.
     private struct Contents: Codable {
-        static let newestVersion: Int = 1
+        static let newestVersion = 1
 
         var version: Int = newestVersion
         let backend: String

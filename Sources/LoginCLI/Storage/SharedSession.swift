@@ -177,7 +177,7 @@ final class SharedSession {
             // Where no lock can be made, nothing can be saved either, and saving will say so.
             do { renewalLock = try file.file.tryLock(for: "renewal") } catch { return }
             if renewalLock != nil { return CurrentEffect.restartTimeout() }
-            guard .now < deadline else { throw LoginError.timeout }
+            guard deadline > .now else { throw LoginError.timeout }
             // A prompt on the fake waits for effects to park; a script must wait for the answer.
             if run.isInteractive {
                 try await clock.sleep(for: .milliseconds(20))

@@ -41,7 +41,7 @@ package struct Exchange: Hashable, Sendable {
 }
 
 extension Exchange: CustomStringConvertible {
-    private static let mostKeysShown: Int = 30
+    private static let mostKeysShown = 30
 
     /// One line, such as `POST https://example.com/token 200 in 12 ms: /access /refresh`.
     package var description: String {

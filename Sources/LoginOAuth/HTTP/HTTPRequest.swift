@@ -20,5 +20,5 @@ struct HTTPRequest: Sendable {
     var body: Body?
     /// What the request carries that must not be shown, even if the server sends it back.
     var secrets: [Secret] = []
-    var secondsAllowed: Int = 60
+    var secondsAllowed = 60
 }

@@ -2,7 +2,7 @@ import Foundation
 import Login
 
 struct HTTPResponse: Sendable {
-    private static let bodyLimit: Int = 1 << 20
+    private static let bodyLimit = 1 << 20
 
     var status: Int
     var headers: [(name: String, value: String)]

@@ -4,7 +4,7 @@ import Foundation
 /// takes seconds for a large answer, and on Linux it does not say where the syntax is wrong.
 extension JSON {
     /// It bounds every recursion over a value.
-    private static let depthLimit: Int = 32
+    private static let depthLimit = 32
 
     init(parsing text: String) throws(Mistake) {
         let utf8 = Data(text.trimmingPrefix("\u{FEFF}").utf8)

@@ -17,12 +17,13 @@ public struct OAuthConfiguration: Sendable {
     /// A confidential client's secret. It is sent by HTTP Basic authentication, or in the form if
     /// discovery says that the server takes only that.
     public var clientSecret: Secret?
-    /// The scopes to ask for, separated by spaces.
-    public var scope: String = "openid profile email"
+    /// The scopes to ask for, separated by spaces; at first, `openid profile email`.
+    public var scope: String
 
     /// A public client that discovers every endpoint.
     public init(issuer: ServerURL, clientID: String) {
         self.issuer = issuer
         self.clientID = clientID
+        scope = "openid profile email"
     }
 }

@@ -3,11 +3,11 @@
 
     /// Builds a response from the header lines and the unpacked body that libcurl hands over.
     final class ResponseReader {
-        private static let headLimit: Int = 1 << 18
+        private static let headLimit = 1 << 18
 
         private var partial = HTTPResponse(status: 0, headers: [], body: Data())
-        private var isHeadWhole: Bool = false
-        private var headSize: Int = 0
+        private var isHeadWhole = false
+        private var headSize = 0
 
         /// `nil` until the headers have ended.
         var response: HTTPResponse? { isHeadWhole && headSize <= Self.headLimit ? partial : nil }

@@ -6,7 +6,7 @@
         /// Any function of up to six integers or pointers.
         private typealias Call = @convention(c) (Int, Int, Int, Int, Int, Int) -> Int
 
-        private static let taskCancel: String = "$sScT6cancelyyF"
+        private static let taskCancel = "$sScT6cancelyyF"
 
         /// Each way to hand work to another thread or a real timer. A C function can capture nothing, so
         /// each spells its name again.

@@ -11,8 +11,8 @@
     }
 
     extension UnownedJob {
-        private static let actorOffset: Int = 0x40
-        private static let newestJobOffset: Int = 0x28
+        private static let actorOffset = 0x40
+        private static let newestJobOffset = 0x28
 
         private var address: UnsafeMutableRawPointer {
             unsafeBitCast(self, to: UnsafeMutableRawPointer.self)

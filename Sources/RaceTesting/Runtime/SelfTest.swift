@@ -5,7 +5,7 @@
     @MainActor
     enum SelfTest {
         private actor Probe {
-            var count: Int = 0
+            var count = 0
 
             func touch() {
                 count += 1

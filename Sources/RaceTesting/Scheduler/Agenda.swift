@@ -9,14 +9,14 @@
             /// For a timer: when it is due, in nanoseconds.
             var due: Int?
             /// Whether later jobs may get to its actor first.
-            var isInTransit: Bool = false
+            var isInTransit = false
         }
 
         /// Virtual nanoseconds since the run began.
-        private(set) var now: Int = 0
+        private(set) var now = 0
         /// Oldest first.
         private var items: [Item] = []
-        private var timerCount: Int = 0
+        private var timerCount = 0
 
         /// Whether nothing can run until time passes.
         var isIdle: Bool { items.allSatisfy { $0.due ?? now > now } }

@@ -9,7 +9,7 @@ struct LockLedger {
     }
 
     /// Inside `Task.cancel()` the runtime holds a lock of its own.
-    var cancelDepth: Int = 0
+    var cancelDepth = 0
     private var held: [Int] = []
     private var nestings: [Nesting] = []
 

@@ -2,7 +2,7 @@
     /// Writes down a run's steps for people.
     final class Narrator {
         /// A longer story loses its middle.
-        private static let lineLimit: Int = 80
+        private static let lineLimit = 80
 
         private var rows: [[String]] = []
         private var actors: [(address: UnsafeMutableRawPointer, type: String)] = []

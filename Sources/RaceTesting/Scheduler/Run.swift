@@ -10,7 +10,7 @@
             var job: UnownedJob?
         }
 
-        private static let stepLimit: Int = 100_000
+        private static let stepLimit = 100_000
         private static let key: pthread_key_t = {
             var key = pthread_key_t()
             pthread_key_create(&key, nil)
@@ -34,10 +34,10 @@
         private var tasks: [TaskRecord] = []
         /// The places of the job that is running, and of those that it has preempted.
         private var busy: [Place] = []
-        private var runningTask: Int = 0
-        private var stepCount: Int = 0
+        private var runningTask = 0
+        private var stepCount = 0
         /// Set when the scenario has ended, and what is left is only being cleared away.
-        private var isOver: Bool = false
+        private var isOver = false
         private var spentTimers: [UnownedJob] = []
         private var idleWaiters: [UnsafeContinuation<Void, Never>] = []
         /// Kept for their storage.

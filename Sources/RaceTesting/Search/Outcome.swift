@@ -24,9 +24,9 @@ struct Outcome {
     /// The task of each step.
     var trail: [Int] = []
     /// How often one task's job followed another's.
-    var switchCount: Int = 0
+    var switchCount = 0
     /// Equal for two runs of the same tasks at the same times.
-    var digest: Int = 0
+    var digest = 0
     /// Only if the run was narrated.
     var story: [String] = []
     /// Where each task that had not finished was. Only if the run was narrated.

@@ -1,7 +1,7 @@
 /// A run's choices as text: `SITE-3.1-7.2` takes option 1 at choice 3, option 2 at choice 7, and the
 /// first at every other. SITE stands for the call that it came from.
 struct Schedule {
-    static let variable: String = "RACE_SCHEDULE"
+    static let variable = "RACE_SCHEDULE"
 
     let site: String
     private(set) var choices: [Int: Int] = [:]

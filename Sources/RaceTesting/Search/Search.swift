@@ -2,13 +2,13 @@
 @MainActor
 final class Search {
     /// The most runs that each way of shrinking may take.
-    private static let shrinkingLimit: Int = 1000
+    private static let shrinkingLimit = 1000
 
     private let scenario: @MainActor () async throws -> Void
     private let options: RaceOptions
     private let site: String
     private let machine: Machine
-    private var count: Int = 0
+    private var count = 0
 
     init(
         _ scenario: @escaping @MainActor () async throws -> Void, options: RaceOptions,

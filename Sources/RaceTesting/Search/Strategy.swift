@@ -15,7 +15,7 @@ extension Strategy {
 /// Tries every sequence of choices, one a run.
 final class DepthFirst: Strategy {
     private var path: [(taken: Int, count: Int)] = []
-    private var position: Int = 0
+    private var position = 0
 
     /// Whether the last run made all the choices that it was meant to.
     var wasFollowed: Bool { position == path.count }
@@ -51,7 +51,7 @@ final class RandomRanks: Strategy {
     private let drops: [Int]
     /// From here on it is fair, or a task that polls could starve the one that it waits for.
     private let tail: Int
-    private var position: Int = 0
+    private var position = 0
 
     /// `length` is how many choices a run is expected to make.
     init(seed: Int, length: Int) {
@@ -87,7 +87,7 @@ final class RandomRanks: Strategy {
 /// Makes the choices of a schedule.
 final class Replay: Strategy {
     private let schedule: Schedule
-    private var position: Int = 0
+    private var position = 0
 
     init(_ schedule: Schedule) {
         self.schedule = schedule

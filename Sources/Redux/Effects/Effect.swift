@@ -158,7 +158,7 @@ package struct EffectTraits: Hashable, Sendable {
     @usableFromInline static var none: EffectTraits { EffectTraits() }
 
     @usableFromInline var ids: [EffectID] = []
-    @usableFromInline var runsToItsEnd: Bool = false
+    @usableFromInline var runsToItsEnd = false
     /// See ``Effect/remembering(only:)``.
     @usableFromInline package var memory: Int?
 }

@@ -18,13 +18,13 @@ package final class Job {
     package let parentSerial: Int?
     let clock: EffectClock
     /// Where its registry keeps it.
-    var place: Int = 0
-    private(set) var isLive: Bool = true
+    var place = 0
+    private(set) var isLive = true
     /// Whether it was cancelled, but runs to its end.
-    package internal(set) var isGivenUp: Bool = false
-    private(set) var hasTimedOut: Bool = false
+    package internal(set) var isGivenUp = false
+    private(set) var hasTimedOut = false
     /// How many of its tasks are at a gate, or waiting for their turn to leave one.
-    package internal(set) var parkedCount: Int = 0
+    package internal(set) var parkedCount = 0
 
     var timer: TimerQueue.Timer?
     /// Starts another job like this one. Only the explorer needs it.

@@ -14,8 +14,8 @@ final class JobRegistry {
         @exclusivity(unchecked)
     #endif
     private var jobsByID: [EffectID: (jobs: [Job], liveCount: Int)] = [:]
-    private var nextSerial: Int = 0
-    private var scopeCount: Int = 0
+    private var nextSerial = 0
+    private var scopeCount = 0
 
     @usableFromInline
     init(clock: EffectClock) {

@@ -41,7 +41,7 @@ public final class Store<State, Action> {
     public let clock: EffectClock
 
     /// How many actions one dispatch may cause before they count as an endless loop.
-    public var actionLimit: Int = 100_000
+    public var actionLimit: Int
 
     /// Called with the first action dropped from an endless loop; whatever it dispatches is dropped
     /// too. The default writes a line to standard error.
@@ -53,12 +53,12 @@ public final class Store<State, Action> {
     // `deinit` that reads the store while a reducer is changing it.
     #if DEBUG
         @usableFromInline var currentState: State
-        @usableFromInline var isDispatching: Bool = false
+        @usableFromInline var isDispatching = false
         @usableFromInline var queue: [QueuedAction] = []
         @usableFromInline var subscribers: [Subscriber<State>] = []
     #else
         @exclusivity(unchecked) @usableFromInline var currentState: State
-        @exclusivity(unchecked) @usableFromInline var isDispatching: Bool = false
+        @exclusivity(unchecked) @usableFromInline var isDispatching = false
         @exclusivity(unchecked) @usableFromInline var queue: [QueuedAction] = []
         @exclusivity(unchecked) @usableFromInline var subscribers: [Subscriber<State>] = []
     #endif
@@ -83,6 +83,7 @@ public final class Store<State, Action> {
         let links = middleware.flatMap { $0.makeLinks(clock) }
         chain = Self.makeChain(reducer: reducer, links: links)
         self.clock = clock
+        actionLimit = 100_000
         currentState = initialState
         jobs = JobRegistry(clock: clock)
         queueingActions { start(links) }

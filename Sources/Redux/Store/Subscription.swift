@@ -24,7 +24,7 @@ final class Subscriber<State> {
     #if !DEBUG
         @exclusivity(unchecked)
     #endif
-    @usableFromInline var isActive: Bool = true
+    @usableFromInline var isActive = true
 
     @inlinable
     init(receive: @escaping @MainActor (State) -> Void) {

@@ -7,24 +7,25 @@ import Dispatch
 /// app's background work to the main thread.
 package final class Lane: @unchecked Sendable {
     /// After so many jobs the main queue gets a turn, in case one is waiting for it in a loop.
-    private static let burst: Int = 10_000
+    private static let burst = 10_000
 
     // Only the main queue touches these.
     #if !DEBUG
         @exclusivity(unchecked)
     #endif
     private var jobs: [UnownedJob] = []
-    private var isDraining: Bool = false
-    private var isDrainScheduled: Bool = false
+    private var isDraining = false
+    private var isDrainScheduled = false
     /// If not, the jobs wait until ``drain()`` is called.
-    var drainsItself: Bool = true {
+    var drainsItself = true {
         didSet { scheduleDrain() }
     }
+
     var didDrain: (@MainActor () -> Void)?
     /// How many jobs have run: a measure of progress.
-    package private(set) var jobCount: Int = 0
+    package private(set) var jobCount = 0
     /// Whether another thread has woken a task, as `Task.sleep` or a queue does.
-    package private(set) var wasWokenFromOutside: Bool = false
+    package private(set) var wasWokenFromOutside = false
 
     /// Not while the last job is still running.
     package var isEmpty: Bool { jobs.isEmpty }

@@ -6,7 +6,7 @@ package final class Lookout {
     }
 
     /// Whether a task that is not counted has tried to park.
-    package internal(set) var hasSeenStrayPark: Bool = false
+    package internal(set) var hasSeenStrayPark = false
     /// The name of a stub that was called without being held.
     package var unheldStub: String?
     private var sightings: [Sighting] = []

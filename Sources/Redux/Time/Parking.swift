@@ -4,7 +4,7 @@
 final class Parking {
     /// The effect whose turn ends while the task waits; `nil` if the task is not counted.
     private let job: Job?
-    private var isCancelled: Bool = false
+    private var isCancelled = false
     private var continuation: UnsafeContinuation<Void, Never>?
 
     @usableFromInline

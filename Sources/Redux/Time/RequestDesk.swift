@@ -21,18 +21,18 @@ package final class RequestDesk<Request, Response: Sendable> {
     }
 
     /// Whether requests from now on wait to be released.
-    @usableFromInline package var isHolding: Bool = false
+    @usableFromInline package var isHolding = false
     /// How long an answer takes, for requests from now on.
     @usableFromInline package var latency: Duration = .zero
     /// How many requests have been sent.
-    @usableFromInline package internal(set) var count: Int = 0
+    @usableFromInline package internal(set) var count = 0
 
     @usableFromInline let respond: @MainActor (Request, _ now: Duration) throws -> Response
     @usableFromInline var requests: [Int: Pending] = [:]
     @usableFromInline var failures: ArraySlice<any Error> = []
     /// No held request has a lower number.
-    @usableFromInline var oldestHeld: Int = 1
-    @usableFromInline var awaitedOnTime: Int = 0
+    @usableFromInline var oldestHeld = 1
+    @usableFromInline var awaitedOnTime = 0
 
     /// `respond` works out each answer at the moment of answering.
     @inlinable

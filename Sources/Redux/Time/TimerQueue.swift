@@ -31,7 +31,7 @@ package struct TimerQueue {
     typealias Fire = @MainActor () -> Void
 
     private var heap: [Timer] = []
-    private var nextSerial: Int = 0
+    private var nextSerial = 0
 
     var next: Timer? { heap.first }
     /// In the order that they will fire.

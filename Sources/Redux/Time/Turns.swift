@@ -5,12 +5,12 @@
 @MainActor
 package final class Turns {
     /// How many turns have ended: a measure of progress.
-    package private(set) var endedCount: Int = 0
-    package private(set) var isAbandoned: Bool = false
+    package private(set) var endedCount = 0
+    package private(set) var isAbandoned = false
 
     /// Whether waiting runs the effects there and then, instead of leaving them to the main queue.
     /// It is much faster, but nothing runs between waits, and no other task during one.
-    package var isEager: Bool = false {
+    package var isEager = false {
         didSet { lane?.drainsItself = !isEager }
     }
 
@@ -26,7 +26,7 @@ package final class Turns {
     #if !DEBUG
         @exclusivity(unchecked)
     #endif
-    private var runningCount: Int = 0
+    private var runningCount = 0
     private var waitingForTurn: ArraySlice<@MainActor () -> Void> = []
     private var waitingForIdle: [CheckedContinuation<Void, Never>] = []
 

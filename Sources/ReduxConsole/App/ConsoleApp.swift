@@ -12,9 +12,9 @@ public struct ConsoleApp<State: Equatable, Action: Equatable & Sendable> {
     public var rules: [Rule<State>] = []
 
     /// The first line of `--help`.
-    public var summary: String = "A Redux app that you can type, script, rewind and search."
+    public var summary: String
     /// What `--version` shows.
-    public var version: String = "0.0.0"
+    public var version: String
     /// Where the prompt's history is kept, under `$XDG_STATE_HOME`. By default, `NAME/history`.
     public var historyFile: String
     /// The app's own options, which are applied before any run is launched.
@@ -57,6 +57,7 @@ public struct ConsoleApp<State: Equatable, Action: Equatable & Sendable> {
     ) {
         (self.name, initialState, self.launch) = (name, state, launch)
         fields = Field.storedProperties(of: state)
+        (summary, version) = ("A Redux app that you can type, script, rewind and search.", "0.0.0")
         historyFile = "\(name)/history"
         prompt = { _ in (name, .cyan) }
     }

@@ -22,7 +22,7 @@ public struct Failure: Error, CustomStringConvertible {
     public let description: String
     let status: ExitStatus
     /// Set for a line that may be a value typed without its command.
-    var resemblesNoCommand: Bool = false
+    var resemblesNoCommand = false
 
     /// Creates an error that says `description`.
     public init(_ description: String) {

@@ -21,7 +21,7 @@ final class Host {
 
     /// Where the run is, for messages. There is no name at the prompt, or before the first line.
     var scriptName: String?
-    var lineNumber: Int = 0
+    var lineNumber = 0
     /// The highest status of the errors so far.
     private(set) var status: ExitStatus = .success
     /// The first of them, for a report.

@@ -63,5 +63,5 @@ final class AnyField {
 struct Column {
     let name: String
     /// JSON writes a flag as a boolean, and everything else as a string.
-    var isFlag: Bool = false
+    var isFlag = false
 }

@@ -4,7 +4,7 @@ import ReduxTesting
 /// `explore`: checks the rules, or finds the shortest way to a state.
 @MainActor
 final class ExploreCommand {
-    private static let defaultDepth: Int = 9
+    private static let defaultDepth = 9
 
     let app: AnyApp
     let printer: Printer

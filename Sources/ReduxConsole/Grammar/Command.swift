@@ -19,9 +19,9 @@ public final class Command {
     let notes: [String]
     let perform: Perform
     /// Whether help and completion show it.
-    var isListed: Bool = true
+    var isListed = true
     /// Whether `save` writes it.
-    var isSaved: Bool = true
+    var isSaved = true
 
     init(
         _ words: String, _ parameters: [Parameter], _ summary: String, notes: [String] = [],

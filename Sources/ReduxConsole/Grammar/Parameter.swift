@@ -11,12 +11,12 @@ struct Parameter {
     /// What a valid value is, to finish the sentence "NAME must be …".
     let requirement: String
     var extent: Scanner.Extent = .word
-    var isSecret: Bool = false
-    var isOptional: Bool = false
-    var isLogged: Bool = true
-    var isFile: Bool = false
+    var isSecret = false
+    var isOptional = false
+    var isLogged = true
+    var isFile = false
     /// Whether it names an environment variable, which stands for a secret.
-    var isVariable: Bool = false
+    var isVariable = false
     var accepts: (String) -> Bool = { _ in true }
     /// The candidates for a word that has been begun.
     var suggestions: (String) -> [String] = { _ in [] }

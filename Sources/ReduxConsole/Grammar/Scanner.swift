@@ -12,15 +12,15 @@ struct Scanner {
     }
 
     let bytes: [UInt8]
-    private(set) var position: Int = 0
+    private(set) var position = 0
     /// Where the line ends, less trailing space and any comment that has been dropped.
     private(set) var end: Int
-    private(set) var hasDroppedComment: Bool = false
+    private(set) var hasDroppedComment = false
     /// Where a secret argument starts, once one has been reached.
     var secretStart: Int?
     /// Whether to work out `isMemorable`, which only the prompt needs.
-    var judgesValues: Bool = false
-    var isMemorable: Bool = true
+    var judgesValues = false
+    var isMemorable = true
 
     init(_ bytes: [UInt8]) {
         self.bytes = bytes

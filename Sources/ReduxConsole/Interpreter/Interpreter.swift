@@ -12,9 +12,9 @@ final class Interpreter {
     /// The step that `jump` is looking at. It is kept here, so the timeline may move on.
     var past: (number: Int, state: Box)?
     /// Set by a line that was about the past, and so is no part of what happened.
-    var didMeetPast: Bool = false
+    var didMeetPast = false
     /// Whether a script's next line waits for the answers that are on their way.
-    var awaitsAnswers: Bool = true
+    var awaitsAnswers = true
     /// What has been typed, at the prompt.
     var transcript: Transcript?
     /// The names of the app's own options that the command line gave.

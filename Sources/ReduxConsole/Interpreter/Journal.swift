@@ -9,7 +9,7 @@ final class Journal {
         let spelling: Spelling
         var refusal: String?
         /// An undo or a redo, which is no new edit.
-        var isRestoration: Bool = false
+        var isRestoration = false
     }
 
     struct Step {

@@ -6,9 +6,9 @@ struct Ring<Element>: RandomAccessCollection {
     private let filler: Element
     private var elements: [Element] = []
     private var sizes: [Int] = []
-    private var size: Int = 0
-    private(set) var startIndex: Int = 0
-    private(set) var endIndex: Int = 0
+    private var size = 0
+    private(set) var startIndex = 0
+    private(set) var endIndex = 0
 
     init(capacity: Int, sizeLimit: Int, filler: Element) {
         self.filler = filler

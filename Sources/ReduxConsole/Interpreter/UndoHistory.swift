@@ -8,9 +8,9 @@ struct UndoHistory {
 
     private var edits: Ring<Edit>
     /// The number of the first edit that is undone.
-    private var cursor: Int = 0
+    private var cursor = 0
     /// The number of the first edit of this run, which may be forgotten by now.
-    private var first: Int = 0
+    private var first = 0
     /// The action that ended the last run of edits.
     private var endedBy: String?
 

@@ -1,7 +1,7 @@
 /// Bytes that only grow at the end. Appending costs a third of what it does on an `Array`.
 struct ByteBuffer: ~Copyable {
     private var storage: UnsafeMutableBufferPointer<UInt8> = .allocate(capacity: 512)
-    private(set) var count: Int = 0
+    private(set) var count = 0
 
     deinit {
         storage.deallocate()

@@ -3,14 +3,14 @@ import Files
 /// Everything that the program prints: results to stdout, as text or JSON, and errors to stderr.
 @MainActor
 final class Printer {
-    private static let bufferSize: Int = 32 * 1024
+    private static let bufferSize = 32 * 1024
 
     let theme: Theme
     let errorTheme: Theme
-    var isJSON: Bool = false
-    var isQuiet: Bool = false
+    var isJSON = false
+    var isQuiet = false
     /// Whether output may wait for a flush. It must not while anything happens in real time.
-    var isBuffered: Bool = true
+    var isBuffered = true
     /// Called before anything reaches the terminal.
     var willWrite: () -> Void = {}
     /// Not `success` once stdout has failed, after which nothing more is written to it.

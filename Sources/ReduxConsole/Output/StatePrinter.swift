@@ -1,7 +1,7 @@
 /// Prints steps and states, given the values of an app's fields.
 @MainActor
 struct StatePrinter {
-    private static let actionWidth: Int = 16
+    private static let actionWidth = 16
 
     let printer: Printer
     let columns: [Column]

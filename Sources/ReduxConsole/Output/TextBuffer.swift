@@ -2,7 +2,7 @@ import Redux
 
 /// Bytes on their way out. Whatever a user or a server supplied goes in through an escaping method.
 struct TextBuffer: ~Copyable {
-    var bytes: ByteBuffer = ByteBuffer()
+    var bytes = ByteBuffer()
 
     var text: String { String(decoding: bytes.contents, as: UTF8.self) }
 

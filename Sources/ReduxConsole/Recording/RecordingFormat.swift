@@ -2,10 +2,10 @@ import Files
 
 /// The lines of a recording, as they are read. ``Recorder`` writes them.
 enum RecordingFormat {
-    static let marker: String = "loginflow-recording"
-    static let version: Int = 1
+    static let marker = "loginflow-recording"
+    static let version = 1
     /// Room for the longest texts that a step can hold, twice and fully escaped.
-    static let lineLimit: Int = 16 << 20
+    static let lineLimit = 16 << 20
 
     /// Whether a line starts a recording, of any version.
     static func isHeader(_ line: [UInt8]) -> Bool {

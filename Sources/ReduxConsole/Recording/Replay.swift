@@ -15,7 +15,7 @@ struct Replay {
     private var progress: (launch: Launch, state: Box)?
     /// `nil` until the header has been read.
     private var stepCount: Int?
-    private var hasMetSecret: Bool = false
+    private var hasMetSecret = false
 
     init(_ reader: LineReader, of app: AnyApp, name: String, printer: Printer) {
         (self.app, self.reader, self.name, self.printer) = (app, reader, name, printer)

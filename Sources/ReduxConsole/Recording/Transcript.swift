@@ -6,7 +6,7 @@ struct Transcript {
     /// The environment variables that the lines read, each with the command that first did.
     private(set) var variables: [(name: String, use: String)] = []
     /// Whether launching changed the state, as a script's launch may not.
-    var beganElsewhere: Bool = false
+    var beganElsewhere = false
     /// The files that this run has saved, and so may replace.
     var savedPaths: Set<String> = []
 

@@ -6,7 +6,7 @@ public struct Option {
     /// `nil` if it takes no value.
     let parameter: Parameter?
     let apply: (String) throws -> Void
-    private(set) var isRecorded: Bool = false
+    private(set) var isRecorded = false
     /// A second name, of one letter.
     private(set) var shortName: String?
 

@@ -3,15 +3,15 @@ import Files
 /// What the command line asks of a run.
 @MainActor
 final class RunSettings {
-    private(set) var isJSON: Bool = false
-    private(set) var isQuiet: Bool = false
-    private(set) var echoes: Bool = false
-    private(set) var logs: Bool = false
-    private(set) var keepsGoing: Bool = false
+    private(set) var isJSON = false
+    private(set) var isQuiet = false
+    private(set) var echoes = false
+    private(set) var logs = false
+    private(set) var keepsGoing = false
     private(set) var recordingPath: String?
     private(set) var reportPath: String?
-    private(set) var showsHelp: Bool = false
-    private(set) var showsVersion: Bool = false
+    private(set) var showsHelp = false
+    private(set) var showsVersion = false
     private(set) var scripts: [String] = []
     /// Those of the app's own that were given, each once.
     private(set) var appOptions: [Option] = []

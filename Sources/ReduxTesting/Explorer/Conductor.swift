@@ -6,13 +6,13 @@ import Redux
 /// both are quiet, each task has ended, is parked, or waits for something that cannot be seen.
 @MainActor
 final class Conductor {
-    private static let turnLimit: Int = 100_000
+    private static let turnLimit = 100_000
     /// How often to find the main thread quiet before an effect counts as waiting for something else.
-    private static let quietLimit: Int = 100
+    private static let quietLimit = 100
 
     let clock = EffectClock.virtual()
     /// Whether work that cannot be seen is an obstruction. If not, it is waited for.
-    var isStrict: Bool = true
+    var isStrict = true
     var obstruction: Obstruction?
     /// The effects that have had a turn since this was last emptied.
     var woken: [Job] = []
@@ -96,7 +96,7 @@ final class Conductor {
             }
             // On a busy main actor, real time alone would give an effect too few chances.
             patience -= 1
-            if patience < 0, .now > deadline {
+            if patience < 0, deadline < .now {
                 obstruction = .noProgress(limit: timeLimit)
                 return
             }

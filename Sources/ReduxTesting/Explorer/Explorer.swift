@@ -11,7 +11,7 @@ public struct Explorer<App: Explorable>: Sendable {
     let timeLimit: Duration
     let makeApp: @MainActor (EffectClock) -> App
     /// Whether a step may end just before the next timer.
-    package var stopsBeforeTimers: Bool = true
+    package var stopsBeforeTimers = true
 
     /// Creates an explorer.
     ///

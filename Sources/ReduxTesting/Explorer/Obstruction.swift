@@ -45,8 +45,8 @@ enum Obstruction {
         }
     }
 
-    private static let waitOnTheClock: String =
+    private static let waitOnTheClock =
         "Wait with the clock's `sleep(for:)` or `park`, or on a `Stub`."
-    private static let optOut: String =
+    private static let optOut =
         "Or test that code with RaceTesting; or set `allowsUnseenWork`, for a search that is never complete."
 }

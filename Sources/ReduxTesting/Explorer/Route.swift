@@ -9,7 +9,7 @@ final class Route<App: Explorable> {
     /// How many things went wrong on the way.
     let faults: Int
     /// Whether the last step leaves work on the main queue.
-    var lingers: Bool = true
+    var lingers = true
     /// Set if the search goes on from here.
     var moment: Moments<App>.Moment?
     /// The steps that can follow, once they are known.

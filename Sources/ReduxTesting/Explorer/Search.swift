@@ -20,9 +20,9 @@ final class Search<App: Explorable> {
     private var seen: [Moments<App>.Key: Int] = [:]
     private var frontier: [Route<App>] = []
     private var unmetRules: [Rule<App>]
-    private var isStrict: Bool = true
+    private var isStrict = true
     /// Not if even an app that has done nothing is never freed.
-    private var leaksAreTelling: Bool = true
+    private var leaksAreTelling = true
 
     init(_ explorer: Explorer<App>, faultLimit: Int, stateLimit: Int) {
         self.explorer = explorer

@@ -36,7 +36,7 @@ public struct StubbedApp<State, Action: Sendable>: Explorable {
     /// The actions that a person can dispatch at any time.
     public let moves: [Action]
     /// Set it to go on past work that the explorer cannot see. Such a search is never complete.
-    public var allowsUnseenWork: Bool = false
+    public var allowsUnseenWork: Bool
 
     let rules: [Rule<State>]
     package let stubs: [any AnyStub]
@@ -75,7 +75,7 @@ public struct StubbedApp<State, Action: Sendable>: Explorable {
         memory: @escaping @MainActor () -> AnyHashable
     ) {
         (self.store, self.stubs, self.moves) = (store, stubs, moves)
-        (self.rules, self.memory) = (rules, memory)
+        (self.rules, self.memory, allowsUnseenWork) = (rules, memory, false)
         for stub in stubs {
             stub.hold()
         }

@@ -22,9 +22,9 @@ final class Trial<App: Explorable> {
     var didRunTasks: Bool { conductor.progress != progressBeforeStep }
 
     private let explorer: Explorer<App>
-    private var progressBeforeStep: Int = 0
-    private var wasMove: Bool = false
-    private var effectChangesBeforeStep: Int = 0
+    private var progressBeforeStep = 0
+    private var wasMove = false
+    private var effectChangesBeforeStep = 0
     private var checkpoint: (rewindStore: ([Job]) -> Void, restoreApp: () -> Bool)?
 
     /// The app is ready after ``finishStep()``.

@@ -16,7 +16,7 @@ public final class TestStore<State: Equatable, Action: Equatable> {
     /// Whether the test must account for everything. While this is `false`, a closure need state
     /// only the changes that matter, actions that are not received are skipped, and
     /// ``finish(file:line:)`` cancels the effects that are left.
-    public var isExhaustive: Bool = true
+    public var isExhaustive: Bool
 
     private var acknowledged: State
     private let store: Store<State, Action>
@@ -44,6 +44,7 @@ public final class TestStore<State: Equatable, Action: Equatable> {
         clock: EffectClock = .virtual(),
         timeLimit: Duration = .seconds(10)
     ) {
+        isExhaustive = true
         let log = Log()
         // A real clock has tasks of its own.
         if clock.isVirtual, clock.lookout == nil { clock.lookout = Lookout() }

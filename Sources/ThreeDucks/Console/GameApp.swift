@@ -10,7 +10,7 @@ final class GameApp {
     static func main() {
         let game = GameApp()
         var app = ConsoleApp("three-ducks", state: GameState(), launch: game.launch)
-        (app.summary, app.version) = ("A game of matching pairs.", "1.0.0")
+        (app.summary, app.version) = ("A game of matching pairs.", "1.1.0")
         app.historyFile = "loginflow/three-ducks-history"
         (app.actions, app.fields, app.rules) = (gameActions, gameFields, gameRules)
         (app.prompt, app.view, app.announcement) = (

@@ -6,7 +6,7 @@ import ReduxConsole
 final class ScoreFile {
     /// The stored format.
     private struct Contents: Codable {
-        static let newestVersion: Int = 1
+        static let newestVersion = 1
 
         var version: Int = newestVersion
         var best: [String: Int] = [:]
@@ -14,7 +14,7 @@ final class ScoreFile {
 
     private let file: PrivateFile
     private let run: Run<GameState, GameAction>
-    private var isUsable: Bool = true
+    private var isUsable = true
 
     init(_ file: PrivateFile, run: Run<GameState, GameAction>) {
         self.file = file

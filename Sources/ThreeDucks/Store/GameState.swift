@@ -6,7 +6,7 @@ struct GameState: Equatable {
     var screen: Screen = .title
     var difficulty: Difficulty = .normal
     var cards: [Card] = []
-    var moves: Int = 0
+    var moves = 0
     /// The fewest moves that have won each difficulty.
     var bestScores: [Difficulty: Int] = [:]
 

@@ -36,10 +36,10 @@ package struct FakeServer {
     package struct Challenge: Hashable {
         package let account: String
         package var expiry: Duration
-        var wrongCodes: Int = 0
+        var wrongCodes = 0
     }
 
-    private static let strikeLimit: Int = 5
+    private static let strikeLimit = 5
     private static let throttleTime: Duration = .seconds(30)
     private static let challengeLifetime: Duration = .seconds(300)
     private static let builtInAccounts = Dictionary(
@@ -49,9 +49,9 @@ package struct FakeServer {
     package private(set) var challenges: [Secret: Challenge] = [:]
     package private(set) var ledger: TokenLedger
     private var accounts: [String: FakeAccount] = builtInAccounts
-    private var challengeCount: Int = 0
+    private var challengeCount = 0
     /// When to drop expired challenges: seldom enough to cost each login a constant.
-    private var nextSweep: Int = 0
+    private var nextSweep = 0
 
     init(startedAt: Duration) {
         ledger = TokenLedger(startedAt: startedAt)
