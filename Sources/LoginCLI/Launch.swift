@@ -23,7 +23,7 @@ func launch(_ run: LoginRun, settings: LoginSettings) throws -> Feature<LoginSta
             do {
                 try run.dispatch(.codeSubmitted(TOTP(key).code(at: now)))
             } catch let mistake as Mistake {
-                throw Failure("totp: \(mistake)")
+                throw ConsoleError("totp: \(mistake)")
             }
         },
     ]
@@ -77,7 +77,7 @@ extension LoginRun {
         }
         commands.append(
             Command("fake", Argument.text("command").optional, "Not with --server") { _ in
-                throw Failure("fake: there is no fake to steer with --server")
+                throw ConsoleError("fake: there is no fake to steer with --server")
             })
     }
 

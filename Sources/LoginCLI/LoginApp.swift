@@ -27,16 +27,16 @@ package func loginApp() -> ConsoleApp<LoginState, LoginAction> {
         if !state.password.isEmpty { state.password = state.password.masked }
         if !state.isSignedOut { state.status = state.status.mapSecrets(\.masked) }
     }
-    app.explore(world: LoginWorld.init(clock:options:))
+    app.useWorld(LoginWorld.init(clock:options:))
     return app
 }
 
 extension ConsoleApp<LoginState, LoginAction> {
     /// The login's rules ask about the server too, so it has a world of its own.
-    package mutating func explore(
-        world: @escaping @MainActor (EffectClock, LoginWorld.Options) -> LoginWorld
+    package mutating func useWorld(
+        _ world: @escaping @MainActor (EffectClock, LoginWorld.Options) -> LoginWorld
     ) {
-        explore(
+        useWorld(
             rules: LoginWorld.rules,
             lines: { step in
                 switch step {

@@ -16,9 +16,9 @@ final class LoginSettings {
         ] + server.options
     }
 
-    func validate(scriptCount: Int) throws(Failure) {
+    func validate(scriptCount: Int) throws(ConsoleError) {
         guard sessionPath == nil || scriptCount <= 1 else {
-            throw Failure("--session takes at most one script")
+            throw ConsoleError("--session takes at most one script")
         }
         try server.validate()
     }

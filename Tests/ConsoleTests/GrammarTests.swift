@@ -75,7 +75,7 @@ struct GrammarTests {
         ("wait 1,5s", "unit"), ("wait 1000.001h", "1000h"), ("wait 99999999999999999999h", "1000h"),
     ])
     func `a bad line`(line: String, cause: String) {
-        let failure = #expect(throws: Failure.self) { try parse(line) }
+        let failure = #expect(throws: ConsoleError.self) { try parse(line) }
         #expect(failure?.description.contains(cause) == true)
     }
 

@@ -158,10 +158,9 @@ struct TableTests {
                 "fake hold send", "submit", ##"name "#a b""##, "fake release send 1",
             ])
         #expect(
-            try await run(
-                "-q",
-                script: script.joined(separator: "\n")
-                    + "\nexpect answer success()\nexpect name '#a b'") == (0, ""))
+            try await run("-q", script: script.joined(separator: "\n")) == (
+                1, "script:5: a rule is broken: The answer is for the name\n"
+            ))
     }
 
     @Test(arguments: [
@@ -172,6 +171,22 @@ struct TableTests {
         let script = found.output.split(separator: "\n").filter { !$0.hasPrefix("form:") }
         #expect(found.status == 0 && script.last?.hasPrefix("expect") == true)
         #expect(try await run("-q", script: script.joined(separator: "\n")) == (0, ""))
+    }
+
+    @Test func `an optional payload may be left out, and bad JSON is never nil`() throws {
+        let (text, address) = try (
+            #require(Argument<String?>.standard), #require(Argument<Address?>.standard)
+        )
+        #expect(text.read(["bob"]) == "bob" && text.read([nil]) == .some(nil))
+        #expect(address.read(["bob"]) == .none && address.read(["null"]) == .some(nil))
+        #expect(try #require(Argument<Secret?>.standard).write(nil) == [nil])
+        let number = try #require(Argument<Double>.standard)
+        #expect(number.read(number.write(.infinity)) == .infinity)
+    }
+
+    @Test func `time before the first line is saved if something began at launch`() {
+        #expect(Transcript(program: "", start: .seconds(1)).wait(until: .seconds(4)) == ["wait 3s"])
+        #expect(Transcript(program: "", start: nil).wait(until: .seconds(4)).isEmpty)
     }
 
     @Test func `an app without rules cannot pass a search`() async throws {
@@ -185,13 +200,20 @@ struct TableTests {
         "two fields are called `name`",
         "the action answered(success()) has no row",
         #"among the rows, "a b" is not one plain word"#,
-        "two options are called `--json`",
+        "two options are called `--json`", "the option `strict` must start with --",
+        "Pin holds a Secret",
+        "the argument of `odd` cannot parse what it spells",
     ]
 
     @Test(arguments: mistakes.indices)
     mutating func `a mistake in the table gets a message for the programmer`(index: Int)
         async throws
     {
+        struct Pin { let digits: Secret }
+        let pin = Argument<Pin>("pin", mustBe: "digits") { Pin(digits: Secret($0)) }
+        let city = Argument<Address>("city", mustBe: "Oslo") {
+            $0 == "Oslo" ? Address(city: $0) : nil
+        }
         switch index {
         case 0: app.actions.append(.event("name", .submitted))
         case 1: app.actions.append(.command("wait", .submitted, ""))
@@ -200,10 +222,15 @@ struct TableTests {
         case 4: app.fields.append(Field("name") { $0.name })
         case 5: app.actions.removeLast(2)
         case 6: app.actions.append(.command("a b", .submitted, ""))
-        default: app.options = [Option("--json", "") {}]
+        case 7: app.options = [Option("--json", "") {}]
+        case 8: app.options = [Option("strict", "") {}]
+        case 9: app.actions[5] = .command("submit", { .pinTyped($0.digits) }, "", argument: pin)
+        default:
+            app.actions.append(
+                .command("odd", Action.moved, "", argument: city, trying: [Address()]))
         }
-        let outcome = try await run("-q", script: "submit")
-        #expect(outcome.status == 70)
+        let outcome = try await run("-q", "--echo", script: index == 9 ? "submit 4321" : "submit")
+        #expect(outcome.status == 70 && !outcome.output.contains("4321"))
         #expect(outcome.output.contains("a mistake in the app: " + Self.mistakes[index]))
     }
 }

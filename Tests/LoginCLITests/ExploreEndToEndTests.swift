@@ -52,7 +52,7 @@ struct ExploreEndToEndTests {
     @Test func `a broken rule is printed as a script`() async throws {
         let folder = try Folder()
         var app = loginApp()
-        app.explore { clock, options in
+        app.useWorld { clock, options in
             LoginWorld(clock: clock, options: options, isWhollyKnown: false) { _ in
                 Feature(reducer: Reducer(returning: loginReducer))
             }

@@ -131,11 +131,10 @@ struct RealServerTests {
     func expectPass(
         _ script: String,
         options: String = "",
-        server: String? = environment["OAUTH_SERVER"],
         sourceLocation: SourceLocation = #_sourceLocation
     ) async throws {
         let outcome = try await folder.run(
-            "loginflow --server \(#require(server)) \(options)", input: script)
+            "loginflow --server \(#require(environment["OAUTH_SERVER"])) \(options)", input: script)
         #expect((outcome.status, outcome.errors) == (0, ""), sourceLocation: sourceLocation)
     }
 
@@ -184,7 +183,9 @@ struct RealServerTests {
     }
 
     @Test func `a certificate that nobody trusts is refused`() async throws {
-        try await expectPass(
-            signIn + "expect error network", server: environment["OAUTH_UNTRUSTED_SERVER"])
+        let outcome = try await folder.run(
+            "loginflow --server \(#require(environment["OAUTH_UNTRUSTED_SERVER"]))",
+            input: signIn + "expect error network")
+        #expect(outcome.status == 0 && outcome.errors.contains("certificate is not trusted"))
     }
 }

@@ -45,7 +45,7 @@ final class ServerSettings {
                 guard let value = ProcessInfo.processInfo.environment[variable], !value.isEmpty
                 else {
                     // Not its name, which may be the secret itself.
-                    throw Failure("the variable after the = is not set, or is empty")
+                    throw ConsoleError("the variable after the = is not set, or is empty")
                 }
                 try self.headers.append(HTTPHeader(name: name, value: Secret(value)))
             },
@@ -71,18 +71,19 @@ final class ServerSettings {
         ]
     }
 
-    func validate() throws(Failure) {
+    func validate() throws(ConsoleError) {
         let hasOAuthOption =
             (tokenURL ?? userinfoURL ?? revocationURL) != nil
             || (clientID ?? clientSecretPath ?? scope) != nil
         if hasOAuthOption, url == nil {
-            throw Failure("the endpoint, client and scope options need --server")
+            throw ConsoleError("the endpoint, client and scope options need --server")
         }
         if hasOAuthOption, descriptionPath != nil {
-            throw Failure("the endpoint, client and scope options are for OAuth, not for --api")
+            throw ConsoleError(
+                "the endpoint, client and scope options are for OAuth, not for --api")
         }
         if url == nil, (descriptionPath ?? caPath) != nil || !headers.isEmpty || traces {
-            throw Failure("--api, --cacert, --header, --header-env and --trace need --server")
+            throw ConsoleError("--api, --cacert, --header, --header-env and --trace need --server")
         }
     }
 
@@ -136,11 +137,11 @@ extension ServerURL {
 }
 
 extension String {
-    fileprivate func halves(around separator: Character, as form: String) throws(Failure) -> (
+    fileprivate func halves(around separator: Character, as form: String) throws(ConsoleError) -> (
         String, String
     ) {
         guard let index = firstIndex(of: separator) else {
-            throw Failure("it needs the form \(form)")
+            throw ConsoleError("it needs the form \(form)")
         }
         return (
             String(self[..<index]), self[index...].dropFirst().trimmingCharacters(in: .whitespaces)

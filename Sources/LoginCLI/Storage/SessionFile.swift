@@ -50,17 +50,17 @@ package struct SessionFile {
         try file.decode(bytes, as: "the session", newest: Contents.newestVersion, check: login)
     }
 
-    private func login(in contents: Contents) throws(Failure) -> SavedLogin {
+    private func login(in contents: Contents) throws(ConsoleError) -> SavedLogin {
         guard contents.backend == backend else {
-            throw Failure("it belongs to the backend \(contents.backend), not \(backend)")
+            throw ConsoleError("it belongs to the backend \(contents.backend), not \(backend)")
         }
         return try SavedLogin(email: contents.email, session: Self.session(in: contents))
     }
 
-    private static func session(in contents: Contents) throws(Failure) -> Session? {
+    private static func session(in contents: Contents) throws(ConsoleError) -> Session? {
         if contents.accessToken == nil, contents.refreshToken == nil { return nil }
         guard let access = contents.accessToken, let issuedAt = try time(contents.issuedAt) else {
-            throw Failure("damaged: \"accessToken\" or \"issuedAt\" is missing")
+            throw ConsoleError("damaged: \"accessToken\" or \"issuedAt\" is missing")
         }
         let expiry = try time(contents.expiresAt)
         let start = min(issuedAt, expiry ?? issuedAt)
@@ -74,9 +74,11 @@ package struct SessionFile {
         Double(time.wholeMilliseconds) / 1000
     }
 
-    private static func time(_ seconds: Double?) throws(Failure) -> Duration? {
+    private static func time(_ seconds: Double?) throws(ConsoleError) -> Duration? {
         guard let seconds else { return nil }
-        guard (0...1e12).contains(seconds) else { throw Failure("damaged: a time is out of range") }
+        guard (0...1e12).contains(seconds) else {
+            throw ConsoleError("damaged: a time is out of range")
+        }
         return .milliseconds(Int64((seconds * 1000).rounded()))
     }
 }

@@ -5,16 +5,18 @@ import ReduxConsole
     Field("email", argument: .email) { $0.email },
     Field("password") { $0.password },
     Field("status", argument: .choice("value")) { $0.status.name },
-    Field("isLoading", isQuiet: true) { $0.isLoading },
-    Field("isLoggedIn", isQuiet: true) { $0.isLoggedIn },
+    Field("isLoading", showsChanges: false) { $0.isLoading },
+    Field("isLoggedIn", showsChanges: false) { $0.isLoggedIn },
     Field("error", argument: errorName) { $0.error?.name ?? "none" },
-    Field("errorMessage", isQuiet: true) { $0.errorMessage ?? "" },
+    Field("errorMessage", showsChanges: false) { $0.errorMessage ?? "" },
     Field("profile", argument: .choice("value")) { ProfileStatus($0.profile) },
-    Field("profile.name", isQuiet: true) { $0.profile.value?.name ?? "" },
-    Field("profile.email", isQuiet: true) { $0.profile.value?.email ?? "" },
-    Field("profile.age", isQuiet: true) { $0.profile.value?.age.map(String.init) ?? "" },
-    Field("renewal", argument: .choice("value"), isQuiet: true) { RenewalStatus($0) },
-    Field("renewal.error", argument: errorName, isQuiet: true) { $0.renewalError?.name ?? "none" },
+    Field("profile.name", showsChanges: false) { $0.profile.value?.name ?? "" },
+    Field("profile.email", showsChanges: false) { $0.profile.value?.email ?? "" },
+    Field("profile.age", showsChanges: false) { $0.profile.value?.age.map(String.init) ?? "" },
+    Field("renewal", argument: .choice("value"), showsChanges: false) { RenewalStatus($0) },
+    Field("renewal.error", argument: errorName, showsChanges: false) {
+        $0.renewalError?.name ?? "none"
+    },
 ]
 
 private var errorName: Argument<String> {

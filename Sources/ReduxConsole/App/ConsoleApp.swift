@@ -8,7 +8,7 @@ public struct ConsoleApp<State: Equatable, Action: Equatable & Sendable> {
     public var actions: [Row<State, Action>] = []
     /// What `state`, `expect`, JSON and recordings show. By default, the stored properties.
     public var fields: [Field<State>]
-    /// What `explore` checks.
+    /// What `explore` checks. Scripts and the prompt check the *always* rules after each line.
     public var rules: [Rule<State>] = []
 
     /// The first line of `--help`.

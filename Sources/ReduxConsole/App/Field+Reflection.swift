@@ -18,52 +18,17 @@ extension Field {
             }
         }
         let argument = Argument<Value>.simple ?? .described
+        // A property wrapper's storage goes by the name of its property.
+        let words = path.filter { $0 != "wrappedValue" }.map { $0.drop { $0 == "_" } }
         return Field(
             erased: AnyField(
-                path.isEmpty ? "state" : path.joined(separator: "."), argument: argument,
-                isQuiet: false,
+                words.isEmpty ? "state" : words.joined(separator: "."), argument: argument,
+                showsChanges: true,
                 isSaved: true, text: { argument.spell(read($0) as? Value ?? sample) },
                 differs: { areDifferent(read($0), read($1)) }))
     }
 
     private init(erased: AnyField) {
         self.erased = erased
-    }
-}
-
-/// Not by their spelling alone, since two secrets are spelled alike.
-private func areDifferent(_ left: Any, _ right: Any) -> Bool {
-    func differs<Value: Equatable>(_ left: Value) -> Bool { left != right as? Value }
-    return (left as? any Equatable).map { differs($0) }
-        ?? (spelling(of: left) != spelling(of: right))
-}
-
-/// A value as it prints, but with no names of modules or types, and the same on every run.
-func spelling(of value: Any) -> String {
-    let mirror = Mirror(reflecting: value)
-    var parts: [String] { mirror.children.map { spelling(of: $0.value) } }
-    switch mirror.displayStyle {
-    case .optional:
-        return parts.first ?? "none"
-    case .collection:
-        return "[\(parts.joined(separator: ", "))]"
-    case .set:
-        return "[\(parts.sorted().joined(separator: ", "))]"
-    case .dictionary:
-        let pairs = mirror.children.map { pair in
-            Mirror(reflecting: pair.value).children.map { spelling(of: $0.value) }.joined(
-                separator: ": ")
-        }
-        return "[\(pairs.sorted().joined(separator: ", "))]"
-    case _ where value is any CustomStringConvertible || mirror.children.isEmpty:
-        return "\(value)"
-    case .enum:
-        return "\(mirror.children.first?.label ?? "")(\(parts.joined()))"
-    case .struct, .tuple:
-        return zip(mirror.children, parts).map { child, text in
-            child.label.flatMap { $0.hasPrefix(".") ? nil : "\($0): \(text)" } ?? text
-        }.joined(separator: ", ")
-    default:
-        return "\(value)"
     }
 }

@@ -45,7 +45,7 @@ final class Host {
     }
 
     func report(_ error: any Error) {
-        let failure = Failure(error)
+        let failure = ConsoleError(error)
         status = max(status, failure.status)
         if errors.count < 100 {
             errors.append((location.map { $0 + ": " } ?? "") + failure.description)

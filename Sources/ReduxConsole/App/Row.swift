@@ -35,6 +35,7 @@ public struct Row<State, Action: Equatable> {
         return Row(
             AnyRow(
                 name: name, parameters: argument?.parameters ?? [], payloadType: Value.self,
+                vet: argument?.vet,
                 action: { [read = argument?.read] texts in read?(texts).map { .of(makeAction($0)) }
                 },
                 texts: { [write = argument?.write] part, action in

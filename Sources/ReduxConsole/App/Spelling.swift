@@ -20,4 +20,13 @@ struct Spelling {
 
     /// How much text the action brings, so that the past can be kept within bounds.
     var size: Int { texts.reduce(0) { $0 + ($1?.utf8.count ?? 0) } }
+
+    /// Throws unless it can be written without a secret, and read back.
+    func check() throws(ConsoleError) {
+        guard row.action(texts) != nil else {
+            throw .mistake(
+                "the argument of `\(row.name)` cannot parse what it spells; give it a `spell:`")
+        }
+        try row.vet?(texts)
+    }
 }

@@ -5,13 +5,16 @@ final class Table {
     private let rowsByPayload: [ObjectIdentifier?: [AnyRow]]
     private let openAction: (Box) -> Any
 
-    init(_ rows: [AnyRow], openAction: @escaping (Box) -> Any) throws(Failure) {
+    init(_ rows: [AnyRow], openAction: @escaping (Box) -> Any) throws(ConsoleError) {
         try rows.map(\.name).requireDistinctWords(of: "rows")
         for row in rows {
             if let type = row.payloadType, row.parameters.isEmpty {
                 throw .mistake(
                     "the row `\(row.name)` carries \(type), which is not Codable; give it an `argument:`"
                 )
+            }
+            for texts in row.samples {
+                try Spelling(row: row, texts: texts).check()
             }
             try row.parameters.map(\.name).requireDistinctWords(of: "arguments of `\(row.name)`")
         }
@@ -20,7 +23,7 @@ final class Table {
         plainRows = rowsByPayload[nil] ?? []
     }
 
-    func find(_ action: Box) throws(Failure) -> Spelling {
+    func find(_ action: Box) throws(ConsoleError) -> Spelling {
         for row in plainRows where row.texts((), action) != nil {
             return Spelling(row: row, texts: [])
         }
@@ -38,26 +41,29 @@ final class Table {
             guard mirror.displayStyle != .class, let inner = mirror.children.first else { break }
             part = inner.value
         }
-        throw .mistake("the action \(spelling(of: openAction(action)).prefix(80)) has no row")
+        throw .mistake(
+            "the action \(spelling(of: openAction(action)).prefix(80)) has no row that takes its payload whole"
+        )
     }
 
     /// The action that a recording holds.
-    func action(named name: String, payload: [String: String]) throws(Failure) -> Box {
+    func action(named name: String, payload: [String: String]) throws(ConsoleError) -> Box {
         guard let row = rows.first(where: { $0.name == name }) else {
-            throw Failure("damaged: there is no action \(name.prefix(40).description.asArgument)")
+            throw ConsoleError(
+                "damaged: there is no action \(name.prefix(40).description.asArgument)")
         }
         let texts = row.parameters.map { payload[$0.name] }
         for (parameter, text) in zip(row.parameters, texts) {
             if let text {
                 guard parameter.accepts(text) else {
-                    throw Failure("damaged: the payload's \"\(parameter.name)\" is not valid")
+                    throw ConsoleError("damaged: the payload's \"\(parameter.name)\" is not valid")
                 }
             } else if !parameter.isOptional {
-                throw Failure("damaged: the payload lacks \"\(parameter.name)\"")
+                throw ConsoleError("damaged: the payload lacks \"\(parameter.name)\"")
             }
         }
         guard let action = row.action(texts) else {
-            throw Failure("damaged: the payload is not valid")
+            throw ConsoleError("damaged: the payload is not valid")
         }
         return action
     }
@@ -65,7 +71,7 @@ final class Table {
 
 extension [String] {
     /// Refuses names that a line could not spell, or could not tell apart.
-    func requireDistinctWords(of things: String) throws(Failure) {
+    func requireDistinctWords(of things: String) throws(ConsoleError) {
         var seen: Set<String> = []
         for word in self {
             guard word.asArgument == word, !word.hasPrefix("#") else {

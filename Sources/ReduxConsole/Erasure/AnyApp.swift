@@ -15,10 +15,12 @@ final class AnyApp {
     let view: (Box, Theme) -> [Line]
     let hint: (Box) -> String?
     let interruption: Box?
+    /// The name of an *always* rule that a state breaks; `nil` if there are no rules.
+    let brokenRule: ((Box) -> String?)?
     let engine: Engine
     let launch: (Host) throws -> Launch
 
-    init<State, Action>(_ app: ConsoleApp<State, Action>, engine: Engine) throws(Failure) {
+    init<State, Action>(_ app: ConsoleApp<State, Action>, engine: Engine) throws(ConsoleError) {
         (name, summary, version, historyFile) = (
             app.name, app.summary, app.version, app.historyFile
         )
@@ -29,11 +31,18 @@ final class AnyApp {
         view = { app.view($0.open(), $1) }
         hint = { app.hint($0.open()) }
         interruption = app.interruption.map(Box.of)
+        brokenRule =
+            app.rules.isEmpty
+            ? nil : { state in app.rules.first { $0.isBroken(in: state.open()) }?.name }
         launch = { host in
             let run = Run<State, Action>(host: host, initialState: app.initialState)
             return try Launch(of: run, feature: app.launch(run), engine: engine)
         }
         try fields.map(\.name).requireDistinctWords(of: "fields")
+        if let option = options.first(where: { !$0.name.hasPrefix("--") || $0.name.contains("=") })
+        {
+            throw .mistake("the option `\(option.name)` must start with --, and have no =")
+        }
         try RunSettings().options(adding: options).map(\.name).requireDistinctWords(of: "options")
     }
 }

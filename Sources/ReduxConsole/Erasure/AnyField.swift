@@ -4,7 +4,7 @@ import Redux
 @usableFromInline
 final class AnyField {
     let name: String
-    let isQuiet: Bool
+    let showsChanges: Bool
     let isSaved: Bool
     /// The values that the field can have, as `expect` reads them.
     let parameter: Parameter
@@ -19,11 +19,11 @@ final class AnyField {
 
     @usableFromInline
     init<Value>(
-        _ name: String, argument: Argument<Value>, isQuiet: Bool, isSaved: Bool,
+        _ name: String, argument: Argument<Value>, showsChanges: Bool, isSaved: Bool,
         text: @escaping (Box) -> String?, differs: @escaping (Box, Box) -> Bool
     ) {
-        (self.name, self.isQuiet, self.isSaved, self.text, self.differs) = (
-            name, isQuiet, isSaved, text, differs
+        (self.name, self.showsChanges, self.isSaved, self.text, self.differs) = (
+            name, showsChanges, isSaved, text, differs
         )
         let parameters = argument.changing { $0.isOptional = false }.parameters
         parameter = parameters[0]
@@ -48,10 +48,10 @@ final class AnyField {
     }
 
     /// What a failed `expect` says; `nil` if it holds.
-    func mismatch(_ expected: String, in state: Box) throws(Failure) -> String? {
+    func mismatch(_ expected: String, in state: Box) throws(ConsoleError) -> String? {
         if matches(expected, in: state) { return nil }
         guard let actual = value(in: state) else {
-            throw Failure("expect \(name): there is no \(name) just now")
+            throw ConsoleError("expect \(name): there is no \(name) just now")
         }
         return parameter.isSecret
             ? "\(name) is not what was expected"

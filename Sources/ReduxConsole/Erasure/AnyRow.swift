@@ -10,6 +10,8 @@ final class AnyRow {
     let action: (Texts) -> Box?
     /// The texts of `part`, if this row makes the action of it.
     let texts: (_ part: Any, _ action: Box) -> Texts?
+    /// Throws if texts make no payload, or one with a secret that they would give away.
+    let vet: ((Texts) throws(ConsoleError) -> Void)?
 
     /// Only for an action that can be typed, like the three below.
     private(set) var command: (word: String, summary: String)?
@@ -21,10 +23,11 @@ final class AnyRow {
     @usableFromInline
     init(
         name: String, parameters: [Parameter], payloadType: Any.Type?,
+        vet: ((Texts) throws(ConsoleError) -> Void)? = nil,
         action: @escaping (Texts) -> Box?, texts: @escaping (Any, Box) -> Texts?
     ) {
         (self.name, self.parameters, self.payloadType) = (name, parameters, payloadType)
-        (self.action, self.texts) = (action, texts)
+        (self.action, self.texts, self.vet) = (action, texts, vet)
     }
 
     @usableFromInline

@@ -58,7 +58,7 @@ final class ExploreCommand {
     }
 
     private func run(_ operands: [String]) async throws -> ExitStatus {
-        guard operands.isEmpty else { throw Failure.usage("explore takes only options") }
+        guard operands.isEmpty else { throw ConsoleError.usage("explore takes only options") }
         let host = Host(for: .exploration, printer: printer)
         // Making the grammar checks the table.
         let sample = try Interpreter(app: app, settings: RunSettings(), host: host).launch

@@ -9,7 +9,7 @@ struct Goal {
     /// The line that checks the goal in a script.
     let expectation: String
 
-    init(_ text: String, fields: [AnyField], stubs: [String]) throws(Failure) {
+    init(_ text: String, fields: [AnyField], stubs: [String]) throws(ConsoleError) {
         let parts = text.split(separator: "=", maxSplits: 1, omittingEmptySubsequences: false).map(
             String.init)
         guard parts.count == 2 else { throw .usage("--find: it needs FIELD=VALUE") }

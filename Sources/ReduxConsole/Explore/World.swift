@@ -22,7 +22,7 @@ extension ConsoleApp {
     ///   - lines: The lines of a script that make a move, or deliver an answer.
     ///   - requestCount: How many requests the stub with this name has had.
     ///   - makeWorld: Builds a fresh world for each path.
-    public mutating func explore<World: Explorable>(
+    public mutating func useWorld<World: Explorable>(
         rules: [Rule<World>],
         lines: @escaping (ExplorationStep<World.Move, World.Answer>) -> [String],
         requestCount: @escaping (World, String) -> Int,
@@ -39,7 +39,7 @@ extension ConsoleApp {
         typealias World = StubbedApp<State, Action>
         let (plan, printer) = (command.plan() as SearchPlan<Action>, command.printer)
         guard plan.hasGoals || !rules.isEmpty else {
-            throw Failure.usage("\(name) has no rules to check; look for a state with --find")
+            throw ConsoleError.usage("\(name) has no rules to check; look for a state with --find")
         }
         for row in command.app.table.rows where row.samples.isEmpty {
             row.command.map {

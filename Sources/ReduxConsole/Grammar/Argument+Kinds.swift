@@ -3,15 +3,15 @@ import Foundation
 import Redux
 
 extension Argument<String> {
-    /// The rest of the line. A line stays out of the history unless its text `isMemorable`.
+    /// The rest of the line. The history keeps the line only if `keepsInHistory` accepts its text.
     public static func text(
         _ name: String,
         suggesting suggestions: [String] = [],
-        isMemorable: @escaping (String) -> Bool = { _ in true }
+        keepsInHistory: @escaping (String) -> Bool = { _ in true }
     ) -> Argument {
         let parameter = Parameter(
             name: name, requirement: #"text, or "" for none"#, extent: .restOfLine,
-            suggestions: { _ in suggestions }, isMemorable: isMemorable)
+            suggestions: { _ in suggestions }, isMemorable: keepsInHistory)
         return Argument(parameter, parse: { $0 }, spell: { $0 })
     }
 
@@ -101,18 +101,32 @@ extension Argument {
 
     /// For a field of any other type, which is only ever compared as text.
     @usableFromInline static var described: Argument {
-        Argument(Argument<String>.text("text").parameters[0], parse: { _ in nil }, spell: spelling)
+        let parameter = Parameter(
+            name: "value", requirement: "text, just as `state` shows it", extent: .restOfLine)
+        return Argument(parameter, parse: { _ in nil }, spell: spelling)
     }
 
     /// The default for a payload: that, or else JSON.
     @usableFromInline static var standard: Argument? {
+        if let type = Value.self as? any AnyOptional.Type, let argument = type.simpleArgument {
+            return argument as? Argument
+        }
         if let simple { return simple }
         guard let type = Value.self as? any Codable.Type else { return nil }
-        let encoder = JSONEncoder()
+        let (encoder, decoder) = (JSONEncoder(), JSONDecoder())
         encoder.outputFormatting = [.sortedKeys, .withoutEscapingSlashes]
+        encoder.nonConformingFloatEncodingStrategy = .convertToString(
+            positiveInfinity: "inf", negativeInfinity: "-inf", nan: "nan")
+        decoder.nonConformingFloatDecodingStrategy = .convertFromString(
+            positiveInfinity: "inf", negativeInfinity: "-inf", nan: "nan")
         return Argument(
             "json", mustBe: "JSON for \(type)",
-            parse: { (try? JSONDecoder().decode(type, from: Data($0.utf8))) as? Value },
+            parse: { text in
+                // Not `try?`, whose `nil` an optional payload would take for a value.
+                do { return try decoder.decode(type, from: Data(text.utf8)) as? Value } catch {
+                    return nil
+                }
+            },
             spell: { value in
                 let json = (value as? any Encodable).flatMap { try? encoder.encode($0) }
                 return String(decoding: json ?? Data(), as: UTF8.self)
@@ -128,6 +142,15 @@ extension Argument {
         return Argument<String>.choice(name, of: words).map(
             { words.firstIndex(of: $0).map { values[$0] } }, back: word)
     }
+}
+
+private protocol AnyOptional {
+    /// An `Argument<Self>` that may be left out, if the wrapped type has a plain spelling.
+    static var simpleArgument: Any? { get }
+}
+
+extension Optional: AnyOptional {
+    fileprivate static var simpleArgument: Any? { Argument<Wrapped>.simple.map { $0.optional } }
 }
 
 extension [String] {

@@ -98,7 +98,22 @@ public struct Argument<Value> {
         }
     }
 
-    func value(of texts: Texts) throws(Failure) -> Value {
+    /// Throws if valid texts make no value, or one with a secret that nothing would mask. `nil` for
+    /// plain text, which can do neither.
+    @usableFromInline var vet: ((Texts) throws(ConsoleError) -> Void)? {
+        if Value.self == String.self || Value.self == Secret.self { return nil }
+        return { texts throws(ConsoleError) in
+            // A secret that is left out is still to be asked for.
+            if zip(parameters, texts).contains(where: { $1 == nil && !$0.isOptional }) { return }
+            guard try holdsSecret(value(of: texts)), !parameters.contains(where: \.isSecret) else {
+                return
+            }
+            throw .mistake(
+                "\(Value.self) holds a Secret, so make its argument by `Argument.secret(…).map`")
+        }
+    }
+
+    func value(of texts: Texts) throws(ConsoleError) -> Value {
         guard let value = read(texts) else { throw parameters.invalidity }
         return value
     }
@@ -117,7 +132,7 @@ extension [Parameter] {
     }
 
     /// For texts that are each valid, but make no value.
-    var invalidity: Failure {
-        Failure(map(\.placeholder).joined(separator: " ") + " is not valid")
+    var invalidity: ConsoleError {
+        ConsoleError(map(\.placeholder).joined(separator: " ") + " is not valid")
     }
 }

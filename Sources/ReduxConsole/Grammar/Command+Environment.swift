@@ -26,12 +26,12 @@ extension Command {
         return command
     }
 
-    private func value(ofVariable variable: String) throws(Failure) -> String {
+    private func value(ofVariable variable: String) throws(ConsoleError) -> String {
         guard let bytes = getenv(variable) else {
-            throw Failure("\(name)-env: the variable \(variable) is not set")
+            throw ConsoleError("\(name)-env: the variable \(variable) is not set")
         }
         guard let text = String(validatingCString: bytes) else {
-            throw Failure("\(name)-env: the variable \(variable) is not valid UTF-8")
+            throw ConsoleError("\(name)-env: the variable \(variable) is not valid UTF-8")
         }
         return text
     }

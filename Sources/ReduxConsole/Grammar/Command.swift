@@ -18,6 +18,8 @@ public final class Command {
     let takesSecret: Bool
     let notes: [String]
     let perform: Perform
+    /// Checks the texts together, before a line counts as parsed.
+    var vet: ((Texts) throws(ConsoleError) -> Void)?
     /// Whether help and completion show it.
     var isListed = true
     /// Whether `save` writes it.
@@ -58,6 +60,7 @@ public final class Command {
             try run(argument.value(of: texts))
             return .nothing
         }
+        vet = argument.vet
     }
 
     var name: String { words.joined(separator: " ") }

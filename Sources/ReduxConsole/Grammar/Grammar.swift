@@ -12,7 +12,7 @@ struct Grammar {
         let command: Command?
         let members: [Entry]
 
-        fileprivate init(_ commands: [Command], depth: Int) throws(Failure) {
+        fileprivate init(_ commands: [Command], depth: Int) throws(ConsoleError) {
             word = commands[0].words[depth]
             lowercaseWord = Array(word.lowercased().utf8)
             command = commands.first { $0.words.count == depth + 1 }
@@ -23,11 +23,13 @@ struct Grammar {
         }
 
         /// In the order in which their words first come.
-        fileprivate static func all(of commands: [Command], depth: Int) throws(Failure) -> [Entry] {
+        fileprivate static func all(of commands: [Command], depth: Int) throws(ConsoleError)
+            -> [Entry]
+        {
             let key = { (command: Command) in command.words[depth].lowercased() }
             var groups = Dictionary(grouping: commands, by: key)
             let entries = try commands.compactMap { groups.removeValue(forKey: key($0)) }
-                .map { group throws(Failure) in try Entry(group, depth: depth) }
+                .map { group throws(ConsoleError) in try Entry(group, depth: depth) }
             try entries.map(\.word).requireDistinctWords(of: "commands")
             return entries
         }
@@ -39,7 +41,7 @@ struct Grammar {
 
     let entries: [Entry]
 
-    init(_ commands: [Command]) throws(Failure) {
+    init(_ commands: [Command]) throws(ConsoleError) {
         guard !commands.contains(where: \.words.isEmpty) else {
             throw .mistake("a command has no word")
         }
@@ -47,7 +49,7 @@ struct Grammar {
     }
 
     /// What a line of valid UTF-8 asks for; `nil` if it is blank or a comment.
-    func parse(_ line: [UInt8]) throws(Failure) -> Invocation? {
+    func parse(_ line: [UInt8]) throws(ConsoleError) -> Invocation? {
         var scanner = Scanner(line)
         return scanner.isBlankOrComment ? nil : try parse(&scanner)
     }
@@ -62,21 +64,22 @@ struct Grammar {
         return line
     }
 
-    private func parse(_ scanner: inout Scanner) throws(Failure) -> Invocation {
+    private func parse(_ scanner: inout Scanner) throws(ConsoleError) -> Invocation {
         guard let command = descend(&scanner)?.command else {
             throw unknownWord(in: Scanner(scanner.bytes))
         }
-        do throws(Failure) {
-            let texts = try command.parameters.map { parameter throws(Failure) in
+        do throws(ConsoleError) {
+            let texts = try command.parameters.map { parameter throws(ConsoleError) in
                 try parameter.take(from: &scanner)
             }
+            try command.vet?(texts)
             scanner.dropComment()
             if scanner.isAtEnd { return Invocation(command: command, texts: texts) }
-            throw Failure(
+            throw ConsoleError(
                 command.parameters.last.map { "nothing may follow \($0.placeholder)" }
                     ?? "it takes no argument")
         } catch {
-            throw Failure("\(command.name): \(error)")
+            throw ConsoleError("\(command.name): \(error)", status: error.status)
         }
     }
 
@@ -98,7 +101,7 @@ struct Grammar {
         return words.joined(separator: " ")
     }
 
-    private func unknownWord(in start: Scanner) -> Failure {
+    private func unknownWord(in start: Scanner) -> ConsoleError {
         var scanner = start
         let group = descend(&scanner)
         scanner.dropComment()
@@ -107,12 +110,12 @@ struct Grammar {
         let nearest = (group?.members ?? entries).listedWords.nearest(to: word)
         let hint = nearest.map { "the nearest is `\($0)`, and " } ?? ""
         guard let group else {
-            var failure = Failure("unknown command; \(hint)`help` lists them all")
+            var failure = ConsoleError("unknown command; \(hint)`help` lists them all")
             failure.resemblesNoCommand = nearest == nil
             return failure
         }
         let problem = word.isEmpty ? "the \(group.noun) is missing" : "unknown \(group.noun)"
-        return Failure(
+        return ConsoleError(
             "\(knownWords(in: start)): \(problem); \(hint)`help \(group.word)` lists them all")
     }
 }

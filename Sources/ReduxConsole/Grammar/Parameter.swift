@@ -30,16 +30,16 @@ struct Parameter {
         isSecret ? Secret(text).description : text
     }
 
-    func check(_ text: String) throws(Failure) {
-        guard accepts(text) else { throw Failure("\(placeholder) must be \(requirement)") }
+    func check(_ text: String) throws(ConsoleError) {
+        guard accepts(text) else { throw ConsoleError("\(placeholder) must be \(requirement)") }
     }
 
     /// The next text of a line. A secret may be left out, to be asked for.
-    func take(from scanner: inout Scanner) throws(Failure) -> String? {
+    func take(from scanner: inout Scanner) throws(ConsoleError) -> String? {
         if isOptional, extent != .restOfLine { scanner.dropComment() }
         guard !scanner.isAtEnd else {
             if isOptional || isSecret { return nil }
-            throw Failure("\(placeholder) is missing; it must be \(requirement)")
+            throw ConsoleError("\(placeholder) is missing; it must be \(requirement)")
         }
         if isSecret, scanner.secretStart == nil { scanner.secretStart = scanner.position }
         let text = try scanner.value(extent)

@@ -48,20 +48,20 @@ struct Scanner {
     }
 
     /// The next value: one quoted string, or else the text as it stands.
-    mutating func value(_ extent: Extent) throws(Failure) -> String {
+    mutating func value(_ extent: Extent) throws(ConsoleError) -> String {
         guard bytes[position] != UInt8(ascii: "\""), bytes[position] != UInt8(ascii: "'") else {
             let text = try quoted()
             let closedAt = position
             skipSpace()
             guard isAtEnd || (position > closedAt && (extent == .word || isBlankOrComment)) else {
-                throw Failure("there is text after the closing quote")
+                throw ConsoleError("there is text after the closing quote")
             }
             return text
         }
         let range = take(extent)
         let text = text(in: range)
         if bytes[range.lowerBound] == 0xE2, text.isInCurlyQuotes {
-            throw Failure("the value is in curly quotes (“…”); use straight ones")
+            throw ConsoleError("the value is in curly quotes (“…”); use straight ones")
         }
         return text
     }
@@ -111,7 +111,7 @@ struct Scanner {
         return bytes[position - 1]
     }
 
-    private mutating func quoted() throws(Failure) -> String {
+    private mutating func quoted() throws(ConsoleError) -> String {
         let quote = take()
         var content: [UInt8] = []
         while let byte = take() {
@@ -122,10 +122,10 @@ struct Scanner {
                 content.append(byte)
             }
         }
-        throw Failure("the quote is never closed")
+        throw ConsoleError("the quote is never closed")
     }
 
-    private mutating func escape(_ letter: Unicode.Scalar) throws(Failure) -> Unicode.Scalar {
+    private mutating func escape(_ letter: Unicode.Scalar) throws(ConsoleError) -> Unicode.Scalar {
         switch letter {
         case "\\", "\"": return letter
         case "n": return "\n"
@@ -136,11 +136,13 @@ struct Scanner {
                 let close = bytes[position..<end].firstIndex(of: UInt8(ascii: "}")),
                 case let digits = text(in: position..<close), digits.allSatisfy(\.isHexDigit),
                 let scalar = UInt32(digits, radix: 16).flatMap(Unicode.Scalar.init)
-            else { throw Failure(#"a \u escape must be \u{HEX}, with a valid Unicode scalar"#) }
+            else {
+                throw ConsoleError(#"a \u escape must be \u{HEX}, with a valid Unicode scalar"#)
+            }
             position = close + 1
             return scalar
         default:
-            throw Failure(#"unknown escape; there are only \\ \" \n \r \t \u{HEX}"#)
+            throw ConsoleError(#"unknown escape; there are only \\ \" \n \r \t \u{HEX}"#)
         }
     }
 }

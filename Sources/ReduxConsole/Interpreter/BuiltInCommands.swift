@@ -15,12 +15,13 @@ extension Interpreter {
     }
 
     private func command(for row: AnyRow) -> Command? {
-        row.command.map { word, summary in
-            Command(word, row.parameters, summary) { [unowned self] texts in
-                try dispatch(Spelling(row: row, texts: texts))
-                return .nothing
-            }
+        guard let (word, summary) = row.command else { return nil }
+        let command = Command(word, row.parameters, summary) { [unowned self] texts in
+            try dispatch(Spelling(row: row, texts: texts))
+            return .nothing
         }
+        command.vet = row.vet
+        return command
     }
 
     private var builtInCommands: [Command] {
@@ -78,7 +79,7 @@ extension Interpreter {
     private var expectations: [Command] {
         let counts = host.stubs.map { stub in
             AnyField(
-                "requests.\(stub.name)", argument: Argument.number("n"), isQuiet: true,
+                "requests.\(stub.name)", argument: Argument.number("n"), showsChanges: false,
                 isSaved: false,
                 text: { _ in String(stub.requestCount) }, differs: { _, _ in false })
         }
@@ -91,13 +92,13 @@ extension Interpreter {
         }
     }
 
-    private func expect(_ field: AnyField, toBe expected: String) throws(Failure) {
+    private func expect(_ field: AnyField, toBe expected: String) throws(ConsoleError) {
         didMeetPast = past != nil
         guard !field.parameter.isSecret || past == nil else {
-            throw Failure("expect \(field.name): the past keeps no secrets; `jump end` first")
+            throw ConsoleError("expect \(field.name): the past keeps no secrets; `jump end` first")
         }
         guard let mismatch = try field.mismatch(expected, in: visibleState) else { return }
-        throw Failure(
+        throw ConsoleError(
             ([mismatch] + launch.problems(visibleState)).joined(separator: "; "),
             status: .checkFailed)
     }

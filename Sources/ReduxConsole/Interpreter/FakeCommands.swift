@@ -14,7 +14,7 @@ extension Host {
             "fake fail", stub.and(.choice("reason", of: reasons)), "Make the next answer fail"
         ) { stub, reason in
             guard let failure = stub.failures.first(where: { $0.name == reason }) else {
-                throw Failure("fake fail: \(stub.name) cannot fail with \(reason)")
+                throw ConsoleError("fake fail: \(stub.name) cannot fail with \(reason)")
             }
             stub.fail(with: failure.error)
         }
@@ -32,7 +32,7 @@ extension Host {
             ) { stub, number in
                 if stub.release(number: number) { return }
                 let which = number.map { " number \($0)" } ?? ""
-                throw Failure("fake release: no \(stub.name) request\(which) is held")
+                throw ConsoleError("fake release: no \(stub.name) request\(which) is held")
             },
             Command("fake resume", stub, "Stop holding, and answer all that are held") {
                 $0.resume()

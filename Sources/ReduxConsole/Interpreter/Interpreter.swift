@@ -19,6 +19,7 @@ final class Interpreter {
     var transcript: Transcript?
     /// The names of the app's own options that the command line gave.
     let givenOptions: [String]
+    private var brokenRule: String?
     private var store: (any AnyStore)?
     private var send: (Box) -> Void = { _ in }
 
@@ -58,12 +59,12 @@ final class Interpreter {
     func start() {
         (store, send) = launch.makeStore(journal.logs ? journal.log : nil, journal.note)
         store?.reportEndlessLoops { [host] in
-            host.report(Failure.mistake("it dispatches without end"))
+            host.report(ConsoleError.mistake("it dispatches without end"))
         }
     }
 
     /// What a line asks for; `nil` if it is blank or a comment.
-    func parse(_ line: [UInt8]) throws(Failure) -> Invocation? {
+    func parse(_ line: [UInt8]) throws(ConsoleError) -> Invocation? {
         let invocation = try grammar.parse(line)
         if let suspect = invocation?.secretWithComment { host.suspect = suspect }
         return invocation
@@ -71,10 +72,18 @@ final class Interpreter {
 
     /// Reports an error, and points a line that is like no command to what the state is waiting for.
     func report(_ error: any Error) {
-        guard Failure(error).resemblesNoCommand, let hint = app.hint(state) else {
+        guard ConsoleError(error).resemblesNoCommand, let hint = app.hint(state) else {
             return host.report(error)
         }
-        host.report(Failure("unknown command; \(hint)"))
+        host.report(ConsoleError("unknown command; \(hint)"))
+    }
+
+    /// Reports a rule once each time that it breaks.
+    func checkRules() {
+        guard let find = app.brokenRule else { return }
+        let earlier = exchange(&brokenRule, with: find(state))
+        guard let brokenRule, brokenRule != earlier else { return }
+        host.report(ConsoleError("a rule is broken: \(brokenRule)", status: .checkFailed))
     }
 
     func dispatch(_ action: Box) throws {

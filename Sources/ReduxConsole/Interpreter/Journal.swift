@@ -42,7 +42,7 @@ final class Journal {
     init(app: AnyApp, host: Host, launch: Launch, logs: Bool) {
         (self.app, self.host, self.logs) = (app, host, logs)
         (state, clock, launchTime) = (launch.initialState, launch.clock, launch.clock.now)
-        shownFields = app.fields.filter { !$0.isQuiet }
+        shownFields = app.fields.filter(\.showsChanges)
         statePrinter = StatePrinter(printer: host.printer, columns: app.fields.map(\.column))
         undoHistory = UndoHistory(initialState: state)
         let start = Step(time: .zero, row: nil, state: state)
@@ -67,7 +67,7 @@ final class Journal {
     /// Logs an action as it is sent. If middleware replaces it, its step logs by what.
     func log(_ action: Box) {
         lastLogged = action
-        if let spelling = try? app.table.find(action) {
+        if let spelling = try? app.table.find(action), (try? spelling.check()) != nil {
             host.printer.log("\("log: " + spelling.logLine, .dim)")
         }
     }

@@ -19,7 +19,7 @@ extension Interpreter {
     }
 
     /// Looks at a past step, or with `nil` returns to the present. The store is not touched.
-    func jump(to number: Int?) throws(Failure) {
+    func jump(to number: Int?) throws(ConsoleError) {
         guard let number else {
             guard past.take() != nil else {
                 return host.printer.notice("you are in the present already")
@@ -29,7 +29,7 @@ extension Interpreter {
         let timeline = journal.keptSteps
         guard timeline.indices.contains(number) else {
             let kept = "\(timeline.startIndex) to \(timeline.endIndex - 1)"
-            throw Failure("jump: that step is not kept; the timeline has \(kept)")
+            throw ConsoleError("jump: that step is not kept; the timeline has \(kept)")
         }
         let entry = timeline[number]
         past = (number, entry.state)

@@ -29,8 +29,9 @@ struct Recorder {
     }
 
     func record(step: Int, time: Duration, action: Spelling, values: [String?])
-        throws(FileError)
+        throws
     {
+        try action.check()
         try writeLine(values) { line in
             line.append(raw: #"{"step":\#(step),"time":\#(time.decimalSeconds),"action":"#)
             line.append(json: action.row.name)

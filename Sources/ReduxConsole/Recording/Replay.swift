@@ -25,12 +25,12 @@ struct Replay {
     mutating func run() -> ExitStatus {
         do {
             while try replayNextLine() {}
-            guard let stepCount else { throw Failure("not a recording: the file is empty") }
+            guard let stepCount else { throw ConsoleError("not a recording: the file is empty") }
             printer.mention(
                 "\(stepCount) \(stepCount == 1 ? "step" : "steps") replayed; every field agrees.")
             return .success
         } catch {
-            let failure = Failure(error)
+            let failure = ConsoleError(error)
             printer.error(failure.description, at: location)
             return failure.status
         }
@@ -62,16 +62,17 @@ struct Replay {
 
     private mutating func start(header line: [UInt8]) throws {
         guard RecordingFormat.isHeader(line) else {
-            throw Failure("not a recording: this line is not the header that --record writes")
+            throw ConsoleError("not a recording: this line is not the header that --record writes")
         }
         let header = try VersionedJSON.decode(
             RecordingFormat.Header.self, from: line, newest: RecordingFormat.version)
         guard header.app == app.name else {
-            throw Failure("this is a recording of \(header.app.asArgument), not of \(app.name)")
+            throw ConsoleError(
+                "this is a recording of \(header.app.asArgument), not of \(app.name)")
         }
         for name in header.options?.split(separator: " ") ?? [] {
             guard let option = app.options.first(where: { $0.isRecorded && $0.name == name }) else {
-                throw Failure(
+                throw ConsoleError(
                     "damaged: there is no option \(name.prefix(40).description.asArgument)")
             }
             try option.apply("")
@@ -82,10 +83,10 @@ struct Replay {
         stepCount = 0
     }
 
-    private mutating func apply(_ step: RecordingFormat.Step) throws(Failure) {
+    private mutating func apply(_ step: RecordingFormat.Step) throws(ConsoleError) {
         let number = (stepCount ?? 0) + 1
         guard step.step == number else {
-            throw Failure("damaged: expected step \(number), but this is step \(step.step)")
+            throw ConsoleError("damaged: expected step \(number), but this is step \(step.step)")
         }
         let action = try app.table.action(named: step.action, payload: step.payload ?? [:])
         progress = progress.map { ($0, $0.reduce($1, action)) }
@@ -96,16 +97,16 @@ struct Replay {
 
     private func compare(
         _ recorded: [String: RecordingFormat.Value], at step: @autoclosure () -> String
-    ) throws(Failure) {
+    ) throws(ConsoleError) {
         guard let state = progress?.state, !recorded.isEmpty else {
-            throw Failure("damaged: \"state\" has no fields")
+            throw ConsoleError("damaged: \"state\" has no fields")
         }
         let differing = recorded.filter { fields[$0.key]?.value(in: state) != $0.value.text }
         if differing.isEmpty { return }
         var differences: [String] = []
         for (name, value) in differing.sorted(by: { $0.key < $1.key }) {
             guard let field = fields[name] else {
-                throw Failure(
+                throw ConsoleError(
                     "damaged: there is no field \(name.prefix(40).description.asArgument)")
             }
             // Someone may have edited a real password in.
@@ -114,7 +115,7 @@ struct Replay {
                 "\(name): recorded \(shown.asArgument), replayed \(field.value(in: state).spelled)")
         }
         let hint = hasMetSecret ? " (secrets are replayed as \(Self.mask))" : ""
-        throw Failure(
+        throw ConsoleError(
             "\(step()) differs: \(differences.joined(separator: "; "))\(hint)", status: .checkFailed
         )
     }

@@ -4,8 +4,9 @@ import Redux
 extension Interpreter {
     /// Starts the app, and keeps what is typed from now on.
     func startTranscript() {
+        let time = clock.now
         start()
-        transcript = Transcript(program: app.name)
+        transcript = Transcript(program: app.name, start: canSkipTime && hasHadEffects ? time : nil)
         transcript?.beganElsewhere = app.fields.contains {
             $0.isSaved && $0.differs(launch.initialState, state)
         }
@@ -25,7 +26,9 @@ extension Interpreter {
 
     /// Writes what was typed as a script that goes the same way, and expects the state that it led to.
     func save(to path: String) throws {
-        guard let transcript else { throw Failure("save: only the prompt can save what was typed") }
+        guard let transcript else {
+            throw ConsoleError("save: only the prompt can save what was typed")
+        }
         let file = PrivateFile(path: path)
         try file.update { old in
             guard old.isEmpty || transcript.savedPaths.contains(path) else {

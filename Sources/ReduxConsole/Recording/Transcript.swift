@@ -15,8 +15,9 @@ struct Transcript {
     private var variablesBySecret: [Int: String] = [:]
     private var lastTime: Int64?
 
-    init(program: String) {
-        self.program = program
+    /// `start` is `nil` if time makes no difference before the first line.
+    init(program: String, start: Duration?) {
+        (self.program, lastTime) = (program, start?.wholeMilliseconds)
     }
 
     /// The `wait` from the last line to `time`, if there is any.

@@ -43,7 +43,7 @@ extension [Option] {
     /// Applies the options among `arguments`, and returns them and the rest.
     ///
     /// No error repeats a value, since someone may have tried to pass a secret.
-    func parse(_ arguments: [String]) throws(Failure) -> (
+    func parse(_ arguments: [String]) throws(ConsoleError) -> (
         given: [(option: Option, value: String)], operands: [String]
     ) {
         var (remaining, given, operands) = (

@@ -41,7 +41,7 @@ struct Program {
         do {
             status = try await start(arguments.map { $0 == "-h" ? "--help" : $0 }, subcommands)
         } catch {
-            let failure = Failure(error)
+            let failure = ConsoleError(error)
             let topic = subcommands.first { $0.name == arguments.first }.map { " " + $0.name } ?? ""
             let hint = failure.status == .badOptions ? " (see `\(app.name)\(topic) --help`)" : ""
             printer.error(failure.description + hint)
@@ -74,15 +74,17 @@ struct Program {
             return .success
         }
         if let misplaced = subcommands.first(where: { $0.name == settings.scripts.first }) {
-            throw Failure.usage(
+            throw ConsoleError.usage(
                 "`\(misplaced.name)` must come first; as a script, write ./\(misplaced.name)")
         }
         do { try app.checkOptions(settings.scripts.count) } catch {
-            throw Failure.usage("\(error)")
+            throw ConsoleError.usage("\(error)")
         }
         try settings.validate()
         if settings.scripts.isEmpty, File.standardInput.isTerminal {
-            guard settings.reportPath == nil else { throw Failure.usage("--junit needs a script") }
+            guard settings.reportPath == nil else {
+                throw ConsoleError.usage("--junit needs a script")
+            }
             return try await PromptRunner(app: app, settings: settings, printer: printer).run()
         }
         return try await ScriptRunner(app: app, settings: settings, printer: printer).run()
@@ -94,7 +96,7 @@ struct Program {
             name: "replay", operands: "FILE", summary: "Check a recording against the reducer",
             options: [quiet.shortened(to: "-q")]
         ) { operands in
-            guard operands.count == 1 else { throw Failure.usage("replay takes one FILE") }
+            guard operands.count == 1 else { throw ConsoleError.usage("replay takes one FILE") }
             let file = try File.operand(operands[0])
             let reader = LineReader(file, limit: RecordingFormat.lineLimit)
             var replay = Replay(reader, of: app, name: file.name, printer: printer)

@@ -20,7 +20,7 @@ final class PromptRunner {
         // If it cannot be read, the first attempt to add to it says so.
         let history = (try? historyFile?.load()) ?? []
         guard let editor = LineEditor(history: history, canMoveCursor: theme.canMoveCursor) else {
-            throw Failure("cannot use the terminal; pipe a script in instead")
+            throw ConsoleError("cannot use the terminal; pipe a script in instead")
         }
         self.editor = editor
     }
@@ -59,6 +59,7 @@ final class PromptRunner {
     private func takeInput() async -> Bool {
         // So that the prompt is drawn after what the last line caused at once.
         if interpreter.canSkipTime { await interpreter.wait(.zero) }
+        interpreter.checkRules()
         switch await editor.readLine() {
         case .endOfInput:
             return false

@@ -42,7 +42,7 @@ final class RunSettings {
         ]
     }
 
-    func read(_ arguments: [String], appOptions others: [Option]) throws(Failure) {
+    func read(_ arguments: [String], appOptions others: [Option]) throws(ConsoleError) {
         let (given, operands) = try options(adding: others).parse(arguments)
         scripts = operands
         appOptions = others.filter { option in given.contains { $0.option.name == option.name } }
@@ -53,7 +53,7 @@ final class RunSettings {
 
     func validate() throws {
         guard recordingPath == nil || scripts.count <= 1 else {
-            throw Failure.usage("--record takes at most one script")
+            throw ConsoleError.usage("--record takes at most one script")
         }
         var taken =
             (scripts.isEmpty ? ["-"] : scripts).map { $0 == "-" ? "/dev/stdin" : $0 } + inputs

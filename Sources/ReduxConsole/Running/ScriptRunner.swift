@@ -65,7 +65,9 @@ struct ScriptRunner {
         of script: File, from reader: inout LineReader, in interpreter: Interpreter
     ) -> Pause? {
         let (host, clock, grammar) = (interpreter.host, interpreter.clock, interpreter.grammar)
-        while printer.status == .success, host.status == .success || settings.keepsGoing {
+        while printer.status == .success {
+            interpreter.checkRules()
+            guard host.status == .success || settings.keepsGoing else { break }
             if Interruption.isPending { printer.flush() }
             // In real time, timers must go on firing while the next line is on its way.
             if !clock.isVirtual, !reader.hasWholeLine, !script.isReadable() { return .input }
@@ -80,7 +82,7 @@ struct ScriptRunner {
                 guard let invocation = try interpreter.parse(line) else { continue }
                 if let place = invocation.missingSecret {
                     let secret = invocation.command.parameters[place].placeholder
-                    throw Failure(
+                    throw ConsoleError(
                         "\(invocation.command.name): \(secret) is missing; only the prompt can ask for it"
                     )
                 }

@@ -100,4 +100,9 @@ public struct Rule<App>: Sendable {
     package func reading<Whole>(_ part: @escaping @MainActor (Whole) -> App) -> Rule<Whole> {
         Rule<Whole>(name: name, scope: scope) { [holds] in holds(part($0)) }
     }
+
+    @MainActor
+    package func isBroken(in app: App) -> Bool {
+        scope == .always && !holds(app)
+    }
 }

@@ -15,7 +15,8 @@ import ReduxConsole
             case .noGame: "no game is running; start one with `new`"
             case .faceUp: "that card is face up already"
             case .twoShowing: "two cards are showing; they turn back after a second"
-            case .outsideGrid: throw Failure("flip: CARD must be from 1 to \(state.cards.count)")
+            case .outsideGrid:
+                throw ConsoleError("flip: CARD must be from 1 to \(state.cards.count)")
             case nil: nil
             }
         }),
@@ -39,7 +40,7 @@ import ReduxConsole
         Field("best", argument: best, isSaved: false) { $0.bestScores[$0.difficulty] },
     ]
     + (0..<Difficulty.hard.pairCount * 2).map { index in
-        Field("card.\(index + 1)", argument: face.optional, isQuiet: true) {
+        Field("card.\(index + 1)", argument: face.optional, showsChanges: false) {
             index < $0.cards.count ? $0.cards[index].visibleAnimal?.rawValue ?? "hidden" : nil
         }
     }

@@ -50,7 +50,7 @@ final class ScoreFile {
         try file.decode(bytes, as: "the scores", newest: Contents.newestVersion) {
             (stored: Contents) in
             if stored.best.values.allSatisfy({ $0 > 0 }) { return stored }
-            throw Failure("damaged: a score is less than 1")
+            throw ConsoleError("damaged: a score is less than 1")
         } ?? Contents()
     }
 }

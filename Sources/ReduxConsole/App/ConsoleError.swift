@@ -17,7 +17,7 @@ enum ExitStatus: Int32, Comparable, Sendable {
 }
 
 /// An error, worded for the user. A command may throw this, or any other.
-public struct Failure: Error, CustomStringConvertible {
+public struct ConsoleError: Error, CustomStringConvertible {
     /// What is wrong.
     public let description: String
     let status: ExitStatus
@@ -35,14 +35,14 @@ public struct Failure: Error, CustomStringConvertible {
     }
 
     init(_ error: any Error) {
-        self = error as? Failure ?? Failure(String(describing: error))
+        self = error as? ConsoleError ?? ConsoleError(String(describing: error))
     }
 
-    static func usage(_ description: String) -> Failure {
-        Failure(description, status: .badOptions)
+    static func usage(_ description: String) -> ConsoleError {
+        ConsoleError(description, status: .badOptions)
     }
 
-    static func mistake(_ description: String) -> Failure {
-        Failure("a mistake in the app: \(description)", status: .badApp)
+    static func mistake(_ description: String) -> ConsoleError {
+        ConsoleError("a mistake in the app: \(description)", status: .badApp)
     }
 }
