@@ -116,3 +116,8 @@ final class RequestMonitor: AuthAPI {
         return try await send()
     }
 }
+
+extension LoginError {
+    /// For a message: `server (The server had a problem; try again later)`.
+    fileprivate var explanation: String { "\(name) (\(message))" }
+}

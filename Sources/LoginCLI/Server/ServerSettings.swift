@@ -34,14 +34,18 @@ final class ServerSettings {
                 self.caPath = $0
             },
             Option("--header", .text("name:value"), "Send this header too; may be repeated") {
-                let (name, value) = try $0.halves(around: ":", as: "'Name: value'")
+                guard let (name, value) = $0.split(atFirst: ":") else {
+                    throw ConsoleError("it needs the form 'Name: value'")
+                }
                 try self.headers.append(HTTPHeader(name: name, value: Secret(value)))
             },
             Option(
                 "--header-env", .text("name=variable"),
                 "The same, with a value from the environment"
             ) {
-                let (name, variable) = try $0.halves(around: "=", as: "Name=VARIABLE")
+                guard let (name, variable) = $0.split(atFirst: "=") else {
+                    throw ConsoleError("it needs the form Name=VARIABLE")
+                }
                 guard let value = ProcessInfo.processInfo.environment[variable], !value.isEmpty
                 else {
                     // Not its name, which may be the secret itself.
@@ -92,6 +96,7 @@ final class ServerSettings {
         api: any ServerAPI, name: String
     )? {
         guard let url else { return nil }
+        let address = url.url.absoluteString.withoutFinalSlash
         // Now, and not as a network error at the first request.
         if let caPath { _ = try File(reading: caPath) }
         let options = try HTTPOptions(
@@ -101,7 +106,7 @@ final class ServerSettings {
             self.description = description
             return try (
                 JSONAPI(server: url, description: description, options: options),
-                "\(url.name) api=\(description.digest)"
+                "\(address) api=\(description.digest)"
             )
         }
         var server = OAuthConfiguration(issuer: url, clientID: clientID ?? "loginflow")
@@ -115,7 +120,7 @@ final class ServerSettings {
             .compactMap { name, url in url.map { " \(name)=\($0.url.absoluteString)" } }
         return (
             OAuthAPI(server, options: options),
-            "\(url.name) client=\(server.clientID)" + overrides.joined()
+            "\(address) client=\(server.clientID)" + overrides.joined()
         )
     }
 
@@ -126,25 +131,5 @@ final class ServerSettings {
         } catch {
             throw FileError(.read, "the API's description in \(path)", reason: "\(error)")
         }
-    }
-}
-
-extension ServerURL {
-    fileprivate var name: String {
-        let text = url.absoluteString
-        return text.hasSuffix("/") ? String(text.dropLast()) : text
-    }
-}
-
-extension String {
-    fileprivate func halves(around separator: Character, as form: String) throws(ConsoleError) -> (
-        String, String
-    ) {
-        guard let index = firstIndex(of: separator) else {
-            throw ConsoleError("it needs the form \(form)")
-        }
-        return (
-            String(self[..<index]), self[index...].dropFirst().trimmingCharacters(in: .whitespaces)
-        )
     }
 }

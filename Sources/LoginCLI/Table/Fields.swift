@@ -61,33 +61,3 @@ extension LoginState {
         return error
     }
 }
-
-extension LoginError {
-    /// One of each case.
-    static let all: [LoginError] = [
-        .invalidEmail, .emptyPassword, .invalidCredentials, .network, .timeout, .server, .malformed,
-        .throttled(retryAfter: nil), .invalidCode, .codeExpired, .sessionExpired,
-        .misconfigured(""),
-    ]
-
-    /// For a message: `server (The server had a problem; try again later)`.
-    var explanation: String { "\(name) (\(message))" }
-
-    /// As scripts and recordings spell it.
-    var name: String {
-        switch self {
-        case .invalidEmail: "invalidEmail"
-        case .emptyPassword: "emptyPassword"
-        case .invalidCredentials: "invalidCredentials"
-        case .network: "network"
-        case .timeout: "timeout"
-        case .server: "server"
-        case .malformed: "malformed"
-        case .throttled: "throttled"
-        case .invalidCode: "invalidCode"
-        case .codeExpired: "codeExpired"
-        case .sessionExpired: "sessionExpired"
-        case .misconfigured: "misconfigured"
-        }
-    }
-}

@@ -21,10 +21,10 @@ extension StringProtocol {
             && allSatisfy { $0.isLetter || $0.isNumber || "_-$".contains($0) }
     }
 
-    var withoutFinalSlash: String { String(hasSuffix("/") ? dropLast() : self[...]) }
+    package var withoutFinalSlash: String { String(hasSuffix("/") ? dropLast() : self[...]) }
 
     /// The two sides of `separator`, without the spaces around them.
-    func split(atFirst separator: Character) -> (name: String, value: String)? {
+    package func split(atFirst separator: Character) -> (name: String, value: String)? {
         guard let position = firstIndex(of: separator) else { return nil }
         return (
             self[..<position].trimmingCharacters(in: .whitespaces),

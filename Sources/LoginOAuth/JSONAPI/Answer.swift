@@ -7,14 +7,6 @@ struct Answer: Sendable {
         case access, refresh, seconds, milliseconds, challenge, name, email, age
     }
 
-    private static let errors: KeyValuePairs<String, LoginError> = [
-        "invalidCredentials": .invalidCredentials, "invalidCode": .invalidCode,
-        "codeExpired": .codeExpired, "sessionExpired": .sessionExpired,
-        "throttled": .throttled(retryAfter: nil), "invalidEmail": .invalidEmail,
-        "emptyPassword": .emptyPassword, "network": .network, "timeout": .timeout,
-        "server": .server, "malformed": .malformed, "misconfigured": .misconfigured(""),
-    ]
-
     /// Without the details that only a response can give. `nil` for a success.
     let error: LoginError?
     private(set) var places: [Field: Place] = [:]
@@ -64,10 +56,11 @@ struct Answer: Sendable {
     }
 
     private static func error(_ node: Node) throws(Mistake) -> LoginError {
-        guard let error = errors.first(where: { node.json == .string($0.key) }) else {
-            throw node.mistake("must be one of \(errors.map(\.key).joined(separator: ", "))")
+        guard let error = LoginError.all.first(where: { node.json == .string($0.name) }) else {
+            throw node.mistake(
+                "must be one of \(LoginError.all.map(\.name).joined(separator: ", "))")
         }
-        return error.value
+        return error
     }
 }
 

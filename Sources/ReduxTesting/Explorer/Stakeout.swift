@@ -1,3 +1,4 @@
+import Dispatch
 import Redux
 
 /// Keeps some apps alive and idle during a search, to see whether anything acts on them.
@@ -7,11 +8,9 @@ import Redux
 struct Stakeout<App: Explorable> {
     typealias Step = Explorer<App>.Step
 
-    private static var leastWait: Duration { .milliseconds(100) }
-
     private var watched: [(trial: Trial<App>, path: [Step], signs: Trial<App>.SignsOfLife)] = []
     private var kinds: Set<String> = []
-    private var lastAdded = ContinuousClock.now
+    private var deadline = DispatchTime.now()
 
     /// Whether to watch what follows a step: each of the first few hundred, then each new kind.
     mutating func wants(_ step: Step?, causing actions: [App.Action]) -> Bool {
@@ -24,13 +23,17 @@ struct Stakeout<App: Explorable> {
 
     mutating func add(_ trial: Trial<App>, at path: [Step]) {
         watched.append((trial, path, trial.signsOfLife))
-        lastAdded = .now
+        deadline = .now() + .milliseconds(100)
     }
 
     /// Ends the apps, and returns the shortest path after which something acted on one.
     func close(waiting waits: Bool) async -> [Step]? {
         if waits, !watched.isEmpty {
-            try? await Task.sleep(until: lastAdded + Self.leastWait)
+            // By a timer that is still to come, so that all earlier ones have fired, however late.
+            let end = max(deadline, .now() + .milliseconds(10))
+            await withCheckedContinuation { continuation in
+                DispatchQueue.main.asyncAfter(deadline: end) { continuation.resume() }
+            }
             await System.letMainQueueRun(rounds: 10)
         }
         let disturbed = watched.first { trial, _, signs in
