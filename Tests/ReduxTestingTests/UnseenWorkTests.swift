@@ -15,7 +15,7 @@ struct UnseenWorkTests {
 
     enum Unseen: CaseIterable {
         case sleep, queue, storedTask, looseTask, taskBesideGate, sleepBesideGate, queueBesideGate
-        case detached, weakTimer
+        case detached, weakQueue, weakTimer
     }
 
     actor Relay {
@@ -117,6 +117,8 @@ struct UnseenWorkTests {
                     try await Task.sleep(for: hour)
                     await store.dispatch("answer")
                 }
+            case .weakQueue:
+                DispatchQueue.main.async { [weak store] in store?.dispatch("answer") }
             case .weakTimer:
                 DispatchQueue.main.asyncAfter(deadline: .now() + 0.05) { [weak store] in
                     store?.dispatch("answer")

@@ -7,6 +7,8 @@ package final class Lookout {
 
     /// Whether a task that is not counted has tried to park.
     package internal(set) var hasSeenStrayPark = false
+    /// Whether an action has come from neither an effect nor a watched call.
+    package private(set) var hasSeenOutsideAction = false
     /// The name of a stub that was called without being held.
     package var unheldStub: String?
     private var sightings: [Sighting] = []
@@ -18,6 +20,12 @@ package final class Lookout {
     package var hasStrayTask: Bool {
         sightings.removeAll { $0.trace == nil }
         return sightings.contains { $0.trace.map { $0.job?.hasTask != true } ?? false }
+    }
+
+    /// Call it during each dispatch. On a busy machine a real timer can fire in the middle of a step,
+    /// and only this tells its action from the step's own.
+    package func noteAction() {
+        if Trace.current == nil { hasSeenOutsideAction = true }
     }
 
     /// Runs `body`, and keeps track of any task that it starts.

@@ -41,7 +41,10 @@ final class Conductor {
         if let name = clock.lookout?.unheldStub { return .unlistedStub(name) }
         guard isStrict else { return obstruction }
         if clock.lookout?.hasSeenStrayPark == true || hasStrayTask { return .strayTask }
-        return obstruction ?? (clock.turns.lane?.wasWokenFromOutside == true ? .outsideWork : nil)
+        let wasDisturbed =
+            clock.lookout?.hasSeenOutsideAction == true
+            || clock.turns.lane?.wasWokenFromOutside == true
+        return obstruction ?? (wasDisturbed ? .outsideWork : nil)
     }
 
     /// Lets `duration` pass, and gives every effect its turns on the way.
@@ -54,7 +57,7 @@ final class Conductor {
             } else if !turns.isEmpty {
                 let (job, wake) = turns.removeFirst()
                 woken.append(job)
-                wake()
+                watch(wake)
                 clock.turns.lane?.drain()
                 if isLaneBusy || job.isBetweenGates { await runLane(for: job) }
             } else if let delay = clock.nextDelay, clock.now + delay <= target {

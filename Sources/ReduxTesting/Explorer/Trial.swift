@@ -38,7 +38,10 @@ final class Trial<App: Explorable> {
         if app.store.clock !== conductor.clock { conductor.obstruction = .wrongClock }
         app.store.onEndlessLoop = { [weak conductor] _ in conductor?.obstruction = .endlessLoop }
         if needsWatching {
-            app.store.spy = { [weak self] in self?.actions.append($0) }
+            app.store.spy = { [weak self] action in
+                self?.actions.append(action)
+                self?.conductor.clock.lookout?.noteAction()
+            }
         } else {
             conductor.clock.lookout = nil
         }
@@ -145,13 +148,13 @@ final class Trial<App: Explorable> {
         defer { conductor.retire() }
         let jobs = app.store.runningEffects
         for job in jobs where !job.isListener {
-            job.cancel()
+            conductor.watch(job.cancel)
         }
         // A parked task waits for its turn, so any that has woken was waiting for something else.
         let hadHiddenWait = conductor.isLaneBusy
         let (wasStrict, isSound) = (conductor.isStrict, conductor.obstruction == nil)
         conductor.isStrict = true
-        app.store.cancelEffects()
+        conductor.watch(app.store.cancelEffects)
         await conductor.advance(by: .zero)
         guard wasStrict, isSound, needsWatching else { return nil }
         if hadHiddenWait { return .unseenWait(effect: "an effect") }
