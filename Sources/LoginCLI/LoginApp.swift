@@ -51,9 +51,8 @@ extension ConsoleApp<LoginState, LoginAction> {
             makeWorld: { clock, plan in
                 var options = LoginWorld.Options()
                 options.taps = plan.moves.map { .tap($0.action, line: $0.line) }
-                (options.answersGivenUpRequests, options.restoresSessions) = (
-                    plan.countsFaults, !plan.hasGoals
-                )
+                options.answersGivenUpRequests = plan.countsFaults
+                options.restoresSessions = plan.countsFaults && !plan.hasGoals
                 for kind in RequestKind.allCases where plan.hasGoals {
                     options.countLimits[kind] = plan.countLimits[kind.rawValue]
                 }

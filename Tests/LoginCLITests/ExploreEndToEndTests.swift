@@ -60,8 +60,9 @@ struct ExploreEndToEndTests {
         let printer = try Printer(
             program: "loginflow", output: File(writing: folder.path + "/found"),
             errors: File(writing: folder.path + "/errors"))
-        #expect(
-            await app.run(["explore"], engine: Engine(for: app), printer: printer) == .checkFailed)
+        let status = await app.run(
+            ["explore", "--faults", "0"], engine: Engine(for: app), printer: printer)
+        #expect(status == .checkFailed)
         #expect(
             try folder.read("found").hasPrefix(
                 "# Broken at the end of this script: A throttle or a session has a timer"))
