@@ -36,9 +36,9 @@ func launch(_ run: LoginRun, settings: LoginSettings) throws -> Feature<LoginSta
         if settings.server.traces { run.log("\(exchange, .dim)") }
         exchange.warning.map(run.warn)
     }
-    let monitor = RequestMonitor(server?.api ?? run.useFake(), run: run)
+    let monitor = RequestMonitor(server?.api ?? run.useFake(), server: server?.api, run: run)
     if let server { run.use(server: server.name, monitor: monitor) }
-    run.probes.append(Field("revocation") { _ in monitor.revocation })
+    run.probes.append(Field("revocation", argument: .choice("value")) { _ in monitor.revocation })
     run.problems = {
         monitor.problems(in: $0) + (lastExchange.map { ["last exchange: \($0)"] } ?? [])
     }

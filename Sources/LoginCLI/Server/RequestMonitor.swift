@@ -22,9 +22,9 @@ final class RequestMonitor: AuthAPI {
     private let server: (any ServerAPI)?
     private let run: LoginRun
 
-    init(_ api: any AuthAPI, run: LoginRun) {
+    init(_ api: any AuthAPI, server: (any ServerAPI)?, run: LoginRun) {
         self.api = api
-        server = api as? any ServerAPI
+        self.server = server
         self.run = run
     }
 

@@ -24,25 +24,28 @@
         var lastWords: LastWords?
         /// Lets the self-test see each job before anything relies on its layout. Returns whether to go on.
         var inspector: ((UnownedJob) -> Bool)?
-        private(set) var outcome = Outcome()
 
         private let options: RaceOptions
         private let strategy: any Strategy
         private let epoch: Epoch
         private let narrator: Narrator?
-        private var agenda = Agenda()
-        private var tasks: [TaskRecord] = []
+
+        // Checking these took a fifth of a search, and no access to one lasts while a job runs.
+        @exclusivity(unchecked) private(set) var outcome = Outcome()
+        @exclusivity(unchecked) private var agenda = Agenda()
+        @exclusivity(unchecked) private var tasks: [TaskRecord] = []
         /// The places of the job that is running, and of those that it has preempted.
-        private var busy: [Place] = []
+        @exclusivity(unchecked) private var busy: [Place] = []
+        /// Kept for their storage.
+        @exclusivity(unchecked) private var optionIndices: [Int] = []
+        @exclusivity(unchecked) private var optionTasks: [Int] = []
+
         private var runningTask = 0
         private var stepCount = 0
         /// Set when the scenario has ended, and what is left is only being cleared away.
         private var isOver = false
         private var spentTimers: [UnownedJob] = []
         private var idleWaiters: [UnsafeContinuation<Void, Never>] = []
-        /// Kept for their storage.
-        private var optionIndices: [Int] = []
-        private var optionTasks: [Int] = []
 
         init(options: RaceOptions, strategy: any Strategy, epoch: Epoch, narrator: Narrator?) {
             (self.options, self.strategy, self.epoch, self.narrator) = (

@@ -7,7 +7,11 @@ public struct ConsoleApp<State: Equatable, Action: Equatable & Sendable> {
     /// One row for each action.
     public var actions: [Row<State, Action>] = []
     /// What `state`, `expect`, JSON and recordings show. By default, the stored properties.
-    public var fields: [Field<State>]
+    public var fields: [Field<State>] {
+        get { ownFields ?? Field.storedProperties(of: initialState) }
+        set { ownFields = newValue }
+    }
+
     /// What `explore` checks. Scripts and the prompt check the *always* rules after each line.
     public var rules: [Rule<State>] = []
 
@@ -42,6 +46,8 @@ public struct ConsoleApp<State: Equatable, Action: Equatable & Sendable> {
     let launch: (Run<State, Action>) throws -> Feature<State, Action>
     /// Set if `explore` searches a world of the app's own.
     var search: ((ExploreCommand) async throws -> ExitStatus)?
+    /// Reflection would be a quarter of the start-up, so the default is made only if it is used.
+    private var ownFields: [Field<State>]?
 
     /// Describes an app.
     ///
@@ -56,7 +62,6 @@ public struct ConsoleApp<State: Equatable, Action: Equatable & Sendable> {
         launch: @escaping (Run<State, Action>) throws -> Feature<State, Action>
     ) {
         (self.name, initialState, self.launch) = (name, state, launch)
-        fields = Field.storedProperties(of: state)
         (summary, version) = ("A Redux app that you can type, script, rewind and search.", "0.0.0")
         historyFile = "\(name)/history"
         prompt = { _ in (name, .cyan) }

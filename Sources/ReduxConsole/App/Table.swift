@@ -2,7 +2,6 @@
 final class Table {
     let rows: [AnyRow]
     private let plainRows: [AnyRow]
-    private let rowsByPayload: [ObjectIdentifier?: [AnyRow]]
     private let openAction: (Box) -> Any
 
     init(_ rows: [AnyRow], openAction: @escaping (Box) -> Any) throws(ConsoleError) {
@@ -19,8 +18,7 @@ final class Table {
             try row.parameters.map(\.name).requireDistinctWords(of: "arguments of `\(row.name)`")
         }
         (self.rows, self.openAction) = (rows, openAction)
-        rowsByPayload = Dictionary(grouping: rows) { $0.payloadType.map(ObjectIdentifier.init) }
-        plainRows = rowsByPayload[nil] ?? []
+        plainRows = rows.filter { $0.payloadType == nil }
     }
 
     func find(_ action: Box) throws(ConsoleError) -> Spelling {
@@ -30,7 +28,7 @@ final class Table {
         // A case cannot be taken apart without a pattern, so each layer is offered to the rows.
         var part = openAction(action)
         while true {
-            for row in rowsByPayload[ObjectIdentifier(type(of: part))] ?? [] {
+            for row in rows where row.payloadType == type(of: part) {
                 if let texts = row.texts(part, action) { return Spelling(row: row, texts: texts) }
             }
             let mirror = Mirror(reflecting: part)

@@ -81,12 +81,7 @@ extension Argument<Duration> {
 extension Argument {
     /// The default for a type that has a plain spelling.
     @usableFromInline static var simple: Argument? {
-        if let cases = (Value.self as? any CaseIterable.Type)?.allCases as? [Value] {
-            return choice("value", among: cases) {
-                ($0 as? any RawRepresentable)?.rawValue as? String ?? "\($0)"
-            }
-        }
-        return switch Value.self {
+        switch Value.self {
         case is String.Type: Argument<String>.text("text") as? Argument
         case is Secret.Type: Argument<Secret>.secret("secret") as? Argument
         case is Secret?.Type:
@@ -94,8 +89,13 @@ extension Argument {
                 { Secret??.some($0) }, back: { (secret: Secret?) in secret ?? "" }) as? Argument
         case is Int.Type: Argument<Int>.number("n", from: .min) as? Argument
         case is Bool.Type:
-            Argument<Bool>.choice("value", among: [true, false], word: \.description) as? Argument
-        default: nil
+            Argument<Bool>.choice("value", among: [true, false], word: { String($0) }) as? Argument
+        default:
+            ((Value.self as? any CaseIterable.Type)?.allCases as? [Value]).map { cases in
+                choice("value", among: cases) {
+                    ($0 as? any RawRepresentable)?.rawValue as? String ?? "\($0)"
+                }
+            }
         }
     }
 

@@ -26,7 +26,10 @@ public struct Theme: Sendable {
     }
 
     init(of file: File) {
-        self.init(isTerminal: file.isTerminal, environment: ProcessInfo.processInfo.environment)
-        self.file = file.isTerminal ? file : nil
+        let isTerminal = file.isTerminal
+        self.init(
+            isTerminal: isTerminal,
+            environment: isTerminal ? ProcessInfo.processInfo.environment : [:])
+        self.file = isTerminal ? file : nil
     }
 }
