@@ -42,7 +42,12 @@ package final class LineEditor {
         history.forEach(remember)
         terminal.willWait = { [weak self] in self?.refresh() }
         terminal.onSignal = { [weak self] in self?.prepare(forSignal: $0) }
-        editline.list = { [weak self] in self?.show($0.joined(separator: "  ")) }
+    }
+
+    /// Shows the choices when Tab can add nothing.
+    package var list: ([String]) -> Void {
+        get { editline.list }
+        set { editline.list = newValue }
     }
 
     /// Call it once, and read no line afterwards.

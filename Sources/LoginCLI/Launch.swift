@@ -10,7 +10,7 @@ typealias LoginRun = Run<LoginState, LoginAction>
 /// Wires together the services of one run.
 @MainActor
 func launch(_ run: LoginRun, settings: LoginSettings) throws -> Feature<LoginState, LoginAction> {
-    run.greeting = ["Type `email ADDRESS`, `password`, then `login`. `help` lists every command."]
+    run.greeting = ["Type `email EMAIL`, `password`, then `login`. `help` lists every command."]
     run.initialState.acceptsUserNames = settings.acceptsUserNames
     run.commands = [
         Command("password-from", .file, "Take the password from a file's first line") {

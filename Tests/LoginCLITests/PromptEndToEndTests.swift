@@ -175,6 +175,14 @@ struct PromptEndToEndTests {
         }
     }
 
+    @Test func `a list of completions wraps at words`() async throws {
+        try await prompt(columns: 32) { tmux in
+            try await tmux.type("fake hold \t")
+            let rows = try await tmux.wait(forLastLine: "signed out> fake hold", after: "refresh")
+            #expect(rows.suffix(3).dropLast() == ["login  code  profile  refresh", "logout"])
+        }
+    }
+
     @Test(arguments: ["oops\rquit\r", "\u{04}"])
     func `leaving restores the terminal and exits 0`(keys: String) async throws {
         try await prompt { tmux in

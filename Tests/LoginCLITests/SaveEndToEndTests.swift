@@ -25,14 +25,14 @@ struct SaveEndToEndTests {
                 "code 012345", "wait 2s", "jump 1", "logout", "expect status signedOut", "jump end",
                 in: tmux)
             #expect(
-                ["xyzzy", "battery", "012345", "nonsense", "logout", "jump"].allSatisfy {
+                ["xyzzy", "battery", "012345", "nonsense", "\nlogout", "jump"].allSatisfy {
                     !script.contains($0)
                 })
             #expect(
                 script.split(separator: "\n").filter { $0.hasPrefix("#   ") } == [
-                    "#   LOGINFLOW_PASSWORD, first for `password`",
-                    "#   LOGINFLOW_PASSWORD_2, first for `password`",
-                    "#   LOGINFLOW_CODE, first for `code`",
+                    "#   LOGINFLOW_PASSWORD: for `password`, after `email otp@example.com`",
+                    "#   LOGINFLOW_PASSWORD_2: for `password`, after `login`",
+                    "#   LOGINFLOW_CODE: for `code`, after `login`",
                 ])
             #expect(script.contains("expect status signedIn\n"))
             let variables = "LOGINFLOW_PASSWORD=xyzzy LOGINFLOW_PASSWORD_2='battery staple'"
@@ -53,8 +53,9 @@ struct SaveEndToEndTests {
                 "cancel", "login",
                 "\u{03}login", in: tmux)
             #expect(script.contains("expect status signingIn\n"))
+            #expect(script.contains("expect requests.login 3\n"))
             let outcome = try await tmux.folder.run(
-                "echo 'expect requests.login 3' >> saved; LOGINFLOW_PASSWORD='correct horse' loginflow -q saved"
+                "LOGINFLOW_PASSWORD='correct horse' loginflow -q saved"
             )
             #expect((outcome.status, outcome.errors) == (0, ""))
         }

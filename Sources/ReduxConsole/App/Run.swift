@@ -15,7 +15,7 @@ public final class Run<State: Equatable, Action: Equatable & Sendable> {
     public var greeting: [Line] = ["`help` lists every command."]
     /// Commands that are not one action each.
     public var commands: [Command] = []
-    /// Values for `expect` that are no part of the state.
+    /// Values for `expect` that are no part of the state. In simulated time, `save` expects them too.
     public var probes: [Field<State>] = []
     /// What `state` shows of the present, besides the fields.
     public var details: (State) -> [(name: String, value: String)] = { _ in [] }

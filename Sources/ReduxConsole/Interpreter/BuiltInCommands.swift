@@ -76,14 +76,19 @@ extension Interpreter {
         }.unsaved()
     }
 
-    private var expectations: [Command] {
+    /// What `expect` can ask about besides the state.
+    var probes: [AnyField] {
         let counts = host.stubs.map { stub in
             AnyField(
                 "requests.\(stub.name)", argument: Argument.number("n"), showsChanges: false,
-                isSaved: false,
+                isSaved: true,
                 text: { _ in String(stub.requestCount) }, differs: { _, _ in false })
         }
-        return (app.fields + counts + launch.probes).map { field in
+        return counts + launch.probes
+    }
+
+    private var expectations: [Command] {
+        (app.fields + probes).map { field in
             Command("expect \(field.name)", [field.parameter], field.parameter.requirement) {
                 [unowned self] texts in
                 try expect(field, toBe: texts[0] ?? "")

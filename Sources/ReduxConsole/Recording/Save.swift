@@ -57,10 +57,12 @@ extension Interpreter {
         if !transcript.variables.isEmpty {
             header.append("# It reads these environment variables:")
         }
-        header += transcript.variables.map { "#   \($0.name.escaped), first for `\($0.use)`" }
+        header += transcript.variables.map { "#   \($0.name.escaped): \($0.use)" }
         // A person need not wait for an answer, so the script must not do that by itself.
         if canSkipTime, hasHadEffects { header.append("autowait off") }
-        let expectations = app.fields.filter { $0.isSaved && !$0.parameter.isSecret }.compactMap {
+        // In real time, a script's requests are not timed as the person's were.
+        let fields = app.fields + (canSkipTime ? probes : [])
+        let expectations = fields.filter { $0.isSaved && !$0.parameter.isSecret }.compactMap {
             field in
             field.value(in: state).map { Command.line("expect \(field.name)", [$0]) }
         }

@@ -3,7 +3,7 @@ import Redux
 /// What has been typed at the prompt, as the lines of a script. It keeps no secret.
 struct Transcript {
     private(set) var lines: [String] = []
-    /// The environment variables that the lines read, each with the command that first did.
+    /// The environment variables that the lines read, each with where it was first typed.
     private(set) var variables: [(name: String, use: String)] = []
     /// Whether launching changed the state, as a script's launch may not.
     var beganElsewhere = false
@@ -44,7 +44,8 @@ struct Transcript {
             }
             let name = parameter.isVariable ? text : variable(for: Secret(text), in: command)
             if !variables.contains(where: { $0.name == name }) {
-                variables.append((name, command.name))
+                let earlier = lines.last { !$0.hasPrefix("wait ") }.map { ", after `\($0)`" }
+                variables.append((name, "for `\(command.name)`" + (earlier ?? "")))
             }
             return name
         }

@@ -29,6 +29,7 @@ final class PromptRunner {
         let grammar = interpreter.grammar
         editor.prompt = { [unowned self] in prompt }
         editor.complete = grammar.completion
+        editor.list = { [unowned self] in show("\($0.joined(separator: "  "))") }
         editor.conceal = { line in
             grammar.disclosure(of: line).flatMap {
                 $0.holdsSecret ? $0.text.replacing("\t", with: " ").escaped : nil
