@@ -28,7 +28,8 @@ final class Table {
         // A case cannot be taken apart without a pattern, so each layer is offered to the rows.
         var part = openAction(action)
         while true {
-            for row in rows where row.payloadType == type(of: part) {
+            let partType = ObjectIdentifier(type(of: part))
+            for row in rows where row.payloadType.map(ObjectIdentifier.init) == partType {
                 if let texts = row.texts(part, action) { return Spelling(row: row, texts: texts) }
             }
             let mirror = Mirror(reflecting: part)
