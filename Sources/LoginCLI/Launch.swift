@@ -1,5 +1,4 @@
 import Files
-import Foundation
 import Login
 import LoginOAuth
 import LoginTesting
@@ -16,16 +15,7 @@ func launch(_ run: LoginRun, settings: LoginSettings) throws -> Feature<LoginSta
         Command("password-from", .file, "Take the password from a file's first line") {
             try run.dispatch(.passwordChanged(run.secret(inFile: $0)))
         },
-        Command(
-            "totp", .secret("key"), "Send the current code for a base32 key or an otpauth:// URL"
-        ) { key in
-            let now = Date(timeIntervalSince1970: run.clock.now / .seconds(1))
-            do {
-                try run.dispatch(.codeSubmitted(TOTP(key).code(at: now)))
-            } catch let mistake as Mistake {
-                throw ConsoleError("totp: \(mistake)")
-            }
-        },
+        run.totpCommand,
     ]
     // Not a renewal: if its answer were lost, the saved refresh token would be dead.
     run.dispensableEffects = [.signIn, .profile]
