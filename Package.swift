@@ -73,7 +73,7 @@ let package = Package(
             dependencies: ["Redux", "ReduxTesting", "TestSupport", "ThreeDucks"],
             exclude: ["Fixtures"]),
         .testTarget(name: "RaceTestingTests", dependencies: ["Login", "RaceTesting", "Redux"]),
-        .testTarget(name: "ManualTests", dependencies: ["TestSupport"], exclude: ["Release-1.0.0"]),
+        .testTarget(name: "ManualTests", dependencies: ["TestSupport"], exclude: ["Releases"]),
     ],
     swiftLanguageModes: [.v6]
 )

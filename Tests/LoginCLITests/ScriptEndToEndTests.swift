@@ -9,7 +9,7 @@ struct ScriptEndToEndTests {
     static let scripts: [String] =
         Project.files(in: "Tests/LoginCLITests/Fixtures", endingIn: ".login")
         + Project.files(in: "Scripts/examples", endingIn: ".login")
-        + Project.files(in: "Tests/ManualTests/Release-1.0.0", endingIn: ".login")
+        + Project.files(in: "Tests/ManualTests/Releases", endingIn: ".login")
 
     @Test(arguments: scripts)
     func `a scenario passes, and its recording replays`(path: String) async throws {

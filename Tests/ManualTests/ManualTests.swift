@@ -56,7 +56,7 @@ struct ManualTests {
         let examples = try Block.all("swift").filter { $0.isExample && $0.program == nil }
         let programs = try Block.all("swift").filter { $0.lines.contains("import ReduxConsole") }
         let released = try Block.all(
-            "swift", in: [Project.root + "/Tests/ManualTests/Release-1.0.0/Examples.md"])
+            "swift", in: [Project.root + "/Tests/ManualTests/Releases/1.0.0/Examples.md"])
         for (index, example) in released.enumerated() {
             try folder.write(example.text, to: "app/Tests/ReleasedTests/Example\(index).swift")
         }
