@@ -6,6 +6,9 @@ import Testing
 struct Block: CustomTestStringConvertible {
     static let pages: [String] =
         ["\(Project.root)/README.md"] + Project.files(in: "Sources", endingIn: ".md")
+    /// The examples of each release, which every later one must still pass.
+    static let releasedPages: [String] = Project.files(
+        in: "Tests/ManualTests/Releases", endingIn: ".md")
 
     let page: String
     let language: String
@@ -39,8 +42,8 @@ struct Block: CustomTestStringConvertible {
     /// The manual's own programs that a transcript runs.
     var programs: [String] {
         get throws {
-            try Block.all("swift").filter { $0.page == page }.compactMap(\.program).filter(
-                text.contains)
+            try Block.all("swift", in: Block.pages + Block.releasedPages)
+                .filter { $0.page == page }.compactMap(\.program).filter(text.contains)
         }
     }
 

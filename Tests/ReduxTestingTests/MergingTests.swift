@@ -80,7 +80,7 @@ private final class RandomApp: Explorable {
 }
 
 @MainActor
-struct MergingTests {
+struct MergingSlowTests {
     /// The length of the shortest path that breaks the rule, and how many states that took.
     private func search(seed: Int, merges: Bool) async -> (length: Int?, stateCount: Int) {
         let result = await Explorer<RandomApp>(
@@ -105,7 +105,10 @@ struct MergingTests {
         }
         #expect(lengths == [nil, 2, 3, 4] && saved > 0)
     }
+}
 
+@MainActor
+struct MergingTests {
     struct Item: Hashable {
         var quantity = 0
         static func == (_: Item, _: Item) -> Bool { true }

@@ -120,7 +120,8 @@ struct UnseenWorkTests {
             case .weakQueue:
                 DispatchQueue.main.async { [weak store] in store?.dispatch("answer") }
             case .weakTimer:
-                DispatchQueue.main.asyncAfter(deadline: .now() + 0.05) { [weak store] in
+                // It is due before any timer that the explorer sets later, so it fires first.
+                DispatchQueue.main.asyncAfter(deadline: .now() + .nanoseconds(1)) { [weak store] in
                     store?.dispatch("answer")
                 }
             }

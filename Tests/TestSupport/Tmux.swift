@@ -43,11 +43,13 @@ package struct Tmux: Sendable {
     @discardableResult
     package func wait(for what: String, until isReady: ([String]) -> Bool) async throws -> [String]
     {
-        let deadline = ContinuousClock.now + .seconds(60)
+        // Looks are counted instead of seconds, because both take longer on a busy machine.
+        var looksLeft = 1000
         while true {
             let rows = try await screen()
             if isReady(rows) { return rows }
-            guard deadline > .now else {
+            looksLeft -= 1
+            guard looksLeft > 0 else {
                 throw Stall(description: "Never saw \(what) on:\n\(rows.joined(separator: "\n"))")
             }
             try await Task.sleep(for: .milliseconds(50))

@@ -5,7 +5,7 @@ import Testing
 
 /// The explorer must find each of these bugs, by a path that no shorter one could replace.
 @MainActor
-struct PlantedBugTests {
+struct PlantedBugSlowTests {
     typealias Step = Explorer<LoginWorld>.Step
     typealias Link = Middleware<LoginState, LoginAction>
     typealias Patch = @Sendable (_ old: LoginState, LoginAction, _ new: inout LoginState) -> Void

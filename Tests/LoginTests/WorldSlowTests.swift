@@ -2,7 +2,7 @@ import LoginTesting
 import Testing
 
 @MainActor
-struct WorldTests {
+struct WorldSlowTests {
     let known = Explorer(rules: LoginWorld.rules, timeLimit: .seconds(600)) {
         LoginWorld(clock: $0)
     }
