@@ -9,8 +9,8 @@ import Redux
 ///   - api: The server.
 ///   - storage: Keeps the user signed in between runs. A store that is created signed out takes up
 ///     what it holds.
-///   - onStorageFailure: Called if that cannot be loaded or saved. The default writes a line to
-///     standard error.
+///   - onStorageFailure: Called if that cannot be loaded or saved. A save is tried again with
+///     back-off, but is reported once. The default writes a line to standard error.
 /// - Returns: A feature to run in a store, or to scope into your app's own.
 public func loginFeature(
     api: some AuthAPI,
@@ -21,10 +21,8 @@ public func loginFeature(
     return Feature(reducer: Reducer(reduceLogin)) { clock in
         let flow = loginMiddleware(api: api, clock: clock) + [resumption(api: api, clock: clock)]
         guard let storage else { return flow }
-        return flow + [
-            persistenceMiddleware(storage: storage, onFailure: report),
-            restoration(from: storage, onFailure: report),
-        ]
+        let writer = StorageWriter(storage: storage, clock: clock, onFailure: report)
+        return flow + writer.middleware + [writer.restoration]
     }
 }
 
@@ -36,20 +34,5 @@ private func resumption(api: some AuthAPI, clock: EffectClock) -> Middleware<
         if let delay = state.throttleDelay { return .throttle(for: delay) }
         return state.session.map { .renewal(of: $0, isResumed: true, api: api, clock: clock) }
             ?? .none
-    }
-}
-
-private func restoration(
-    from storage: some LoginStorage,
-    onFailure: @escaping @MainActor (any Error) -> Void
-) -> Middleware<LoginState, LoginAction> {
-    .onStart { state in
-        do {
-            guard state.isSignedOut, let saved = try storage.load() else { return .none }
-            return .send(.sessionRestored(saved))
-        } catch {
-            onFailure(error)
-            return .none
-        }
     }
 }

@@ -4,6 +4,7 @@ import Redux
 @MainActor
 package protocol AnyStub: AnyObject {
     var name: String { get }
+    var deskID: ObjectIdentifier { get }
     var failures: [NamedFailure] { get }
     var latency: Duration { get set }
     var requestCount: Int { get }
@@ -50,6 +51,7 @@ package struct NamedFailure {
 }
 
 extension Stub: AnyStub {
+    package var deskID: ObjectIdentifier { ObjectIdentifier(desk) }
     package var isAnswerOnItsWay: Bool { desk.isAnswerOnItsWay }
 
     package var openRequests: [OpenRequest] {

@@ -37,7 +37,7 @@ public final class Stub<Request: Sendable, Response: Sendable> {
         failures: [any Error] = [],
         respond: @escaping @MainActor (Request) throws -> Response
     ) {
-        let desk = RequestDesk { request, _ in try respond(request) }
+        let desk = RequestDesk(name: name) { request, _ in try respond(request) }
         self.init(name, failures: NamedFailure.naming(failures), desk: desk)
     }
 
@@ -57,9 +57,7 @@ public final class Stub<Request: Sendable, Response: Sendable> {
 
     /// Sends a request, and waits for its answer.
     public func call(_ request: Request) async throws -> Response {
-        let clock = EffectClock.current
-        if !desk.isHolding { clock.lookout?.unheldStub = name }
-        return try await desk.send(request, on: clock)
+        try await desk.send(request, on: nil)
     }
 
     /// Makes the next answer fail. Several failures queue up.

@@ -80,4 +80,58 @@ struct FeatureTests {
         let next = Store(initialState: LoginState(), feature: feature, clock: .virtual())
         #expect(next.state.isLoggedIn && next.state.session == store.state.session)
     }
+
+    @Test(arguments: ["signIn", "profile", "renewal"] as [EffectID])
+    func `an app's own ids are not the login's, even with no scope`(id: EffectID) async {
+        let store = Store(initialState: .demo, feature: loginFeature(api: api), clock: .virtual())
+        store.dispatch(.loginTapped)
+        for pause in [api.latency, api.latency, .seconds(3600)] {
+            store.run(.cancel(id))
+            await store.clock.advance(by: pause)
+        }
+        #expect(store.state.profile.value?.name == "Demo User")
+        #expect(api.requestCounts[.refresh] == 1)
+    }
+
+    @Test func `a session that is dated in the future is renewed as a new one would be`() async {
+        let session = Session(tokens: Session.sample.tokens, issuedAt: .seconds(100_000))
+        let store = Store(
+            initialState: LoginState(status: .signedIn(session)), feature: loginFeature(api: api),
+            clock: .virtual())
+        await store.clock.advance(by: .seconds(899))
+        #expect(api.requestCounts[.refresh] == 0)
+        await store.clock.advance(by: .seconds(1))
+        #expect(api.requestCounts[.refresh] == 1)
+    }
+
+    @Test(arguments: ["", " \t", "\u{200B}"] as [Secret])
+    func `a blank code is refused without being sent`(code: Secret) async throws {
+        let waiting = LoginState.Status.needsCode(challenge: "c")
+        let store = TestStore(
+            initialState: LoginState(status: waiting), feature: loginFeature(api: api))
+        try await store.send(.codeSubmitted(code)) { $0.status = .verifyingCode(challenge: "c") }
+        try await store.receive(.codeFailed(.invalidCode)) {
+            $0.status = waiting
+            $0.error = .invalidCode
+        }
+        try await store.finish()
+        #expect(api.requestCounts[.code] == 0)
+    }
+
+    @Test(arguments: [true, false])
+    func `a fake that the explorer does not control is no pass`(isHeld: Bool) async {
+        let explorer = Explorer { clock in
+            let api = FakeAuthAPI()
+            if isHeld { api.hold(.login) }
+            return StubbedApp(
+                Store(initialState: .demo, feature: loginFeature(api: api), clock: clock),
+                moves: [.loginTapped], rules: [.always("No refusal") { $0.error != .server }])
+        }
+        guard case .stuck(let reason, let path) = await explorer.explore(depth: 4).verdict else {
+            Issue.record("The search was not refused")
+            return
+        }
+        #expect(reason.contains(#"does not control the fake "login""#))
+        #expect(path == [.move(.loginTapped)])
+    }
 }

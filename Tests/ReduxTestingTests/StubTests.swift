@@ -103,4 +103,13 @@ struct StubTests {
         }
         #expect(await explorer.explore(depth: 2).verdict.reason?.contains("\"forgotten\"") == true)
     }
+
+    @Test func `a stub that is held but not listed is no pass either`() async {
+        let explorer = Explorer { clock in
+            let stub = Stub<Int, Int>("forgotten") { $0 }
+            stub.hold()
+            return StubbedApp(makeStore(calling: stub, clock: clock), moves: [1], rules: [])
+        }
+        #expect(await explorer.explore(depth: 2).verdict.reason?.contains("\"forgotten\"") == true)
+    }
 }

@@ -163,4 +163,19 @@ struct TestStoreTests {
             timeLimit: .milliseconds(10))
         #expect(await message { try await store.send(0) }.first?.contains("cannot see") == true)
     }
+
+    @Test func `a test that is cancelled fails instead of waiting for its effect`() async {
+        let (starts, feed) = AsyncStream<Void>.makeStream()
+        let effect = Effect<Int>.run { _ in
+            feed.yield()
+            try? await Task.sleep(for: .seconds(3600))
+        }
+        let store = TestStore<Int, Int>(
+            initialState: 0, reducer: Reducer { _, _ in }, middleware: [.before { _, _ in effect }],
+            timeLimit: .seconds(3600))
+        let test = Task { await message { try await store.send(0) } }
+        await starts.first { @Sendable in true }
+        test.cancel()
+        #expect(await test.value.first == "The test was cancelled.")
+    }
 }

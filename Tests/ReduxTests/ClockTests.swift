@@ -117,4 +117,53 @@ struct ClockTests {
         await #expect(throws: CancellationError.self) { try await sleeper.value }
         #expect(clock.pendingDelays.isEmpty)
     }
+
+    @Test(arguments: [true, false])
+    func `cancelling a wait for the clock ends that wait, and no other`(advances: Bool) async {
+        let store = makeLog()
+        let (starts, didStart) = AsyncStream<Void>.makeStream()
+        let (releases, release) = AsyncStream<Void>.makeStream()
+        store.run(
+            .run { send in
+                didStart.yield()
+                await releases.first { @Sendable in true }
+                send("done")
+            })
+        let patient = Task {
+            await store.clock.settle()
+            return store.state
+        }
+        let impatient = Task {
+            await advances ? store.clock.advance(by: .seconds(1)) : store.clock.settle()
+        }
+        await starts.first { @Sendable in true }
+        impatient.cancel()
+        await impatient.value
+        #expect(store.clock.now == .zero)
+        release.yield()
+        #expect(await patient.value == ["done"])
+    }
+
+    /// Skipping fires no timer, so to the clock it is just like a process that was stopped.
+    @Test(arguments: [true, false])
+    func `time during which the process was stopped is no part of a time-out`(isAnswered: Bool)
+        async
+    {
+        let store = makeLog(clock: .real())
+        let hour = Duration.seconds(3600)
+        var gate: Gate<String>?
+        store.run(
+            .run(timeout: hour * 15) { send in
+                try await send(store.clock.park { gate = $0 })
+            } catch: {
+                "\($0)"
+            })
+        await store.clock.advance(by: hour * 5)
+        store.clock.skip(to: store.clock.now + hour * 100)
+        await store.clock.advance(by: hour * 9)
+        #expect(store.state.isEmpty)
+        if isAnswered { gate?.open(with: .success("answer")) }
+        await store.clock.advance(by: hour * 5)
+        #expect(store.state == [isAnswered ? "answer" : "timedOut"])
+    }
 }

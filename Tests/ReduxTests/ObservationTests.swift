@@ -5,7 +5,11 @@ import Testing
 
 @MainActor
 struct ObservationTests {
-    struct Form: Equatable { var name = "", note = "" }
+    struct Form: Equatable {
+        var name = ""
+        var note = ""
+        var isBlank: Bool { name.isEmpty }
+    }
     struct State: Equatable { var form = Form(), count = 0 }
     enum Action {
         case named(String)
@@ -60,5 +64,22 @@ struct ObservationTests {
         store[\.form.name, send: Action.named] = "A"
         #expect((store[\.form.name, send: Action.named], store.count) == ("A", 1))
         #expect(redraws(on: .named("b")) { store[\.form.name, send: Action.named] })
+    }
+
+    @Test func `a row that was bound and scoped is not read again once it is removed`() {
+        let list = ObservableStore(
+            Store<[String], Int>(initialState: ["a", "b"], reducer: Reducer { $0.remove(at: $1) }))
+        let row = list.scoped(state: \.[1], embed: { (index: Int) in index })
+        #expect(list[\.[1], send: { _ in 0 }] == "b")
+        #expect(row.state == "b")
+        row.dispatch(1)
+        #expect(list.state == ["a"])
+    }
+
+    @Test func `a computed property is observed with the part of the state that it is of`() {
+        let form = store.scoped(state: \.form, embed: Action.named)
+        #expect(redraws(on: .named("a")) { form.isBlank })
+        #expect(!redraws(on: .add(1)) { form.isBlank })
+        #expect(!form.isBlank)
     }
 }

@@ -24,11 +24,13 @@ public func authMiddleware(
                 .loginFailed($0)
             }
 
-        case .codeSubmitted(let code):
+        case .codeSubmitted(let typed):
             guard case .verifyingCode(let challenge) = new.status else { return .none }
+            let code = OneTimeCode.clean(typed)
+            // The server would count an empty code among the few tries that a challenge has.
+            if code.isEmpty { return .send(.codeFailed(.invalidCode)) }
             return .request(.signIn) { send in
-                let tokens = try await api.verify(
-                    code: OneTimeCode.clean(code), challenge: challenge)
+                let tokens = try await api.verify(code: code, challenge: challenge)
                 send(.loginSucceeded(Session(tokens: tokens, issuedAt: clock.now)))
             } failure: {
                 .codeFailed($0)

@@ -18,10 +18,10 @@ public func loginMiddleware(
 }
 
 extension EffectID {
-    package static let signIn: EffectID = "signIn"
-    package static let profile: EffectID = "profile"
-    static let renewal: EffectID = "renewal"
-    static let throttle: EffectID = "throttle"
+    package static let signIn = EffectID("signIn", owner: .library)
+    package static let profile = EffectID("profile", owner: .library)
+    static let renewal = EffectID("renewal", owner: .library)
+    static let throttle = EffectID("throttle", owner: .library)
 }
 
 extension Effect<LoginAction> {

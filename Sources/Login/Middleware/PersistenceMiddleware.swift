@@ -3,25 +3,109 @@ import Redux
 /// Saves the e-mail and the tokens whenever the tokens change, and removes them on signing out.
 /// The password is never saved.
 ///
-/// At launch, dispatch ``LoginAction/sessionRestored(_:)`` with what the storage loads.
+/// A save that fails is reported to `onFailure` once, and is tried again with back-off until it
+/// works or a newer one replaces it. At launch, dispatch ``LoginAction/sessionRestored(_:)`` with
+/// what the storage loads.
 public func persistenceMiddleware(
     storage: some LoginStorage,
     onFailure: @escaping @MainActor (any Error) -> Void
 ) -> Middleware<LoginState, LoginAction> {
-    .after { action, old, new in
-        if case .sessionRestored = action { return .none }
-        let session = new.session?.withoutRenewal
-        guard session != old.session?.withoutRenewal else { return .none }
-        do {
-            // At once and not as an effect, so that saves keep their order and none is cancelled.
-            try storage.save(SavedLogin(email: new.email, session: session))
-        } catch {
-            onFailure(error)
+    Middleware(perStore: { clock in
+        StorageWriter(storage: storage, clock: clock, onFailure: onFailure).middleware
+    })
+}
+
+/// Keeps a storage equal to the state of one store.
+@MainActor
+final class StorageWriter {
+    private let storage: any LoginStorage
+    private let clock: EffectClock
+    private let onFailure: @MainActor (any Error) -> Void
+    /// What the storage last gave, or last accepted.
+    private var stored: SavedLogin?
+    /// The newest login, if the storage has refused it, and the timer that will try it again.
+    private var unsaved: (login: SavedLogin, retry: TimerQueue.Timer)?
+
+    init(
+        storage: any LoginStorage,
+        clock: EffectClock,
+        onFailure: @escaping @MainActor (any Error) -> Void
+    ) {
+        self.storage = storage
+        self.clock = clock
+        self.onFailure = onFailure
+    }
+
+    /// Saves at once instead of in an effect, so that saves keep their order.
+    var middleware: [Middleware<LoginState, LoginAction>] {
+        [
+            .onStart { [self] state in
+                if state.isLoggedIn { saveUnlessStored(SavedLogin(state)) }
+                return .none
+            },
+            .after { [self] action, old, new in
+                let login = SavedLogin(new)
+                guard login.session != SavedLogin(old).session else { return .none }
+                if case .sessionRestored = action { saveUnlessStored(login) } else { save(login) }
+                return .none
+            },
+        ]
+    }
+
+    /// Takes up what the storage holds, if the store starts signed out.
+    var restoration: Middleware<LoginState, LoginAction> {
+        .onStart { [self] state in
+            // While a save is outstanding, the storage holds tokens that have been given up.
+            guard state.isSignedOut, unsaved == nil else { return .none }
+            do {
+                stored = try storage.load()
+            } catch {
+                onFailure(error)
+                return .none
+            }
+            return stored.map { .send(.sessionRestored($0)) } ?? .none
         }
-        return .none
+    }
+
+    /// A login that came from the storage is not written back, because another program may have
+    /// replaced it since.
+    private func saveUnlessStored(_ login: SavedLogin) {
+        guard login == stored?.withoutRenewal || login == (try? storage.load())?.withoutRenewal
+        else { return save(login) }
+        cancelRetry()
+    }
+
+    private func save(_ login: SavedLogin, earlierFailures: Int = 0) {
+        cancelRetry()
+        do {
+            try storage.save(login)
+            stored = login
+        } catch {
+            // A timer is used because an effect would end with its scope, and a login that is
+            // removed by its own logout must still get its tokens out of the storage.
+            let failures = earlierFailures + 1
+            let retry = clock.schedule(after: .backoff(afterFailures: failures)) { [weak self] in
+                self?.save(login, earlierFailures: failures)
+            }
+            unsaved = (login, retry)
+            if earlierFailures == 0 { onFailure(error) }
+        }
+    }
+
+    private func cancelRetry() {
+        if let retry = unsaved.take()?.retry { clock.cancel(retry) }
     }
 }
 
-extension Session {
-    fileprivate var withoutRenewal: Session { Session(tokens: tokens, issuedAt: issuedAt) }
+extension SavedLogin {
+    fileprivate init(_ state: LoginState) {
+        self = SavedLogin(email: state.email, session: state.session).withoutRenewal
+    }
+
+    /// How a renewal is going means nothing to the next launch.
+    fileprivate var withoutRenewal: SavedLogin {
+        SavedLogin(
+            email: email, session: session.map { Session(tokens: $0.tokens, issuedAt: $0.issuedAt) }
+        )
+    }
 }

@@ -42,13 +42,15 @@ extension Effect<LoginAction> {
             .runningToItsEnd()
 
         case .backingOff(let failures, let error):
-            let delay = max(backoff(afterFailures: failures), error.throttleDelay ?? .zero)
+            let delay = max(.backoff(afterFailures: failures), error.throttleDelay ?? .zero)
             return .send(.renewalDue, after: delay).cancellable(id: .renewal)
         }
     }
 }
 
-/// 5 seconds, doubling up to 5 minutes.
-private func backoff(afterFailures failures: Int) -> Duration {
-    .seconds(min(5 << min(failures - 1, 6), 300))
+extension Duration {
+    /// The wait before the next try: 5 seconds, doubling up to 5 minutes.
+    static func backoff(afterFailures failures: Int) -> Duration {
+        .seconds(min(5 << min(failures - 1, 6), 300))
+    }
 }

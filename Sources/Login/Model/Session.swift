@@ -49,7 +49,17 @@ public struct Session: Hashable, Sendable {
 
     /// How long until the tokens must be renewed or, if they cannot be, the session must end.
     func timeUntilDue(now: Duration) -> Duration? {
-        tokens.lifetime.map { issuedAt + (canRenew ? $0 * 9 / 10 : $0) - now }
+        tokens.lifetime.map { (canRenew ? $0 * 9 / 10 : $0) - age(now: now) }
+    }
+
+    /// How long the access token has left, if the server said. It is negative once it has expired.
+    package func timeUntilExpiry(now: Duration) -> Duration? {
+        tokens.lifetime.map { $0 - age(now: now) }
+    }
+
+    /// Tokens that are dated in the future, by a clock that was fast, count as issued just now.
+    private func age(now: Duration) -> Duration {
+        max(now - issuedAt, .zero)
     }
 
     package func isDue(now: Duration) -> Bool {

@@ -10,14 +10,11 @@ public struct Feature<State, Action>: Sendable {
     }
 
     /// Creates a feature whose middleware is made for each store, with that store's clock.
-    @inlinable
     public init(
         reducer: Reducer<State, Action>,
         middleware: @escaping @MainActor (EffectClock) -> [Middleware<State, Action>]
     ) {
-        let all = Middleware(makeLinks: { clock in middleware(clock).flatMap { $0.makeLinks(clock) }
-        })
-        self.init(reducer: reducer, middleware: [all])
+        self.init(reducer: reducer, middleware: [Middleware(perStore: middleware)])
     }
 
     /// Runs the middleware of all `features` in order, and then their reducers in order.

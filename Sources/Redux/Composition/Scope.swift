@@ -66,7 +66,7 @@ final class Scope<ParentState, ParentAction, State, Action> {
             child.start(links)
         case (nil, let gone?):
             (child, gone.forward) = (nil, { _ in })
-            parent.run(.cancel(.whole(scope)))
+            parent.run(.cancel(.everything(in: scope)))
         case (nil, nil):
             break
         }

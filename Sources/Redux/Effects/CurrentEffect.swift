@@ -9,7 +9,7 @@ package enum CurrentEffect {
 
     /// Gives it its whole time-out again, for a next step that deserves one of its own.
     package static func restartTimeout() {
-        Job.current?.restartTimer()
+        Job.current?.restartTimeout()
     }
 }
 

@@ -13,7 +13,7 @@ extension Effect {
     /// This effect with its ids made private to a scope, and under the id of the whole scope.
     func confined(to scope: Int) -> Effect {
         changingParts { part in
-            part.traits.ids = part.traits.ids.map { $0.within(scope) } + [.whole(scope)]
+            part.traits.ids = part.traits.ids.map { $0.within(scope) } + [.everything(in: scope)]
             if case .cancel(let id) = part.operation { part.operation = .cancel(id.within(scope)) }
         }
     }

@@ -66,7 +66,8 @@ public struct Effect<Action> {
 
     /// Runs asynchronous work, which may send any number of actions.
     ///
-    /// Work that outlasts `timeout` on the store's clock is cancelled.
+    /// Work that outlasts `timeout` on the store's clock is cancelled. Time during which the
+    /// process was stopped does not count.
     @inlinable
     public static func run(
         timeout: Duration? = nil,

@@ -2,35 +2,45 @@
 public struct EffectID: Hashable, Sendable, ExpressibleByStringInterpolation,
     CustomStringConvertible
 {
+    /// Who made an id. Ids of different owners differ even if their names are the same.
+    package enum Owner: Sendable {
+        case app
+        /// One of this package's libraries, whose feature an app may combine with its own.
+        case library
+        /// A scope, which gives one id to all of its effects.
+        case scope
+    }
+
     /// The name.
     public let description: String
-    /// The scopes that it has been lifted out of, innermost first.
+    package let owner: Owner
+    /// The numbers of the scopes that it has been lifted out of, innermost first.
     private var scopes: [Int] = []
-    /// Worked out once, because hashing text is slow and every effect is looked up several times.
-    private var digest: Int
 
     /// An id such as `"search"` or `"download \(file)"`.
     public init(stringLiteral name: String) {
+        self.init(name, owner: .app)
+    }
+
+    package init(_ name: String, owner: Owner) {
         description = name
-        digest = name.hashValue
+        self.owner = owner
     }
 
     /// Hashes the name and the scope.
     public func hash(into hasher: inout Hasher) {
-        hasher.combine(digest)
+        hasher.combine(description)
+        hasher.combine(scopes)
     }
 
-    /// The id that everything in a scope has. No name can spell it.
-    static func whole(_ scope: Int) -> EffectID {
-        ("" as EffectID).within(0).within(scope)
+    /// The id that every effect in a scope has.
+    static func everything(in scope: Int) -> EffectID {
+        EffectID("", owner: .scope).within(scope)
     }
-
-    var isOfWholeScope: Bool { scopes.first == 0 }
 
     func within(_ scope: Int) -> EffectID {
         var id = self
         id.scopes.append(scope)
-        id.digest = digest &* 31 &+ scope
         return id
     }
 }

@@ -31,6 +31,7 @@ package final class Job {
     @usableFromInline var startAgain: (@MainActor () -> Job?)?
 
     private let registry: JobRegistry
+    private var timeout: (limit: Duration, expire: @MainActor () -> Void)?
     private var task: Task<Void, Never>?
     /// Tells the job's own task from its children. An `UnsafeCurrentTask` must not be kept.
     private var taskHash: Int?
@@ -51,7 +52,7 @@ package final class Job {
 
     /// For messages.
     package var name: String {
-        if let id = traits.ids.first(where: { !$0.isOfWholeScope }) {
+        if let id = traits.ids.first(where: { $0.owner != .scope }) {
             return "the effect \"\(id)\""
         }
         if case .action(let action) = work { return "the delayed action \(action)" }
@@ -86,9 +87,35 @@ package final class Job {
         self.timer = timer
     }
 
-    func restartTimer() {
-        timer = timer.flatMap(clock.restart)
-        timer?.owner = self
+    /// Calls `expire` when the process has run for `limit`.
+    @usableFromInline
+    func setTimeout(_ limit: Duration, expire: @escaping @MainActor () -> Void) {
+        timeout = (limit, expire)
+        restartTimeout()
+    }
+
+    func restartTimeout() {
+        guard let timeout else { return }
+        timer.map(clock.cancel)
+        countDown(to: clock.now + timeout.limit)
+    }
+
+    /// A real clock counts in short steps, because a step that ends late is the only sign that the
+    /// process was stopped. Such a step does not count.
+    private func countDown(to deadline: Duration) {
+        guard let timeout else { return }
+        let start = clock.now
+        let step = max(timeout.limit / 15, .seconds(1))
+        let due = clock.isVirtual ? deadline : min(deadline, start + step)
+        setTimer(after: due - start) { [self] in
+            if clock.now - due > .seconds(1) {
+                countDown(to: deadline + (clock.now - start))
+            } else if due < deadline {
+                countDown(to: deadline)
+            } else {
+                timeout.expire()
+            }
+        }
     }
 
     /// `body` must call ``taskDidBegin()`` first and ``taskWillEnd()`` last. Wrapping it here would
@@ -124,6 +151,7 @@ package final class Job {
     func finish() -> Bool {
         guard isLive else { return false }
         (isLive, startAgain) = (false, nil)
+        timeout = nil
         if let timer { clock.cancel(timer) }
         registry.remove(self)
         return true

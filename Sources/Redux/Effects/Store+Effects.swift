@@ -52,7 +52,7 @@ extension Store {
         case .run(let work, let deadline):
             let job = jobs.add(.task, traits: part.traits)
             if let deadline {
-                job.setTimer(after: deadline.limit) { [weak self] in
+                job.setTimeout(deadline.limit) { [weak self] in
                     if job.timeOut(), let action = deadline.action() { self?.dispatch(action) }
                 }
             }

@@ -37,6 +37,12 @@ public struct Middleware<State, Action>: Sendable {
         makeLinks = { _ in [link] }
     }
 
+    /// Middleware that is made afresh for each store, so that it can have that store's clock and
+    /// memory of its own.
+    package init(perStore make: @escaping @MainActor (EffectClock) -> [Middleware]) {
+        makeLinks = { clock in make(clock).flatMap { $0.makeLinks(clock) } }
+    }
+
     /// Middleware with full control over the action.
     @inlinable
     public init(_ handle: @escaping Handler) {

@@ -2,41 +2,39 @@ import Observation
 
 /// A ``Store`` as an `Observable` object, for a SwiftUI view to read and bind to.
 ///
-/// A view that reads a field, as in `store.email`, is redrawn only when that field changes. This is
-/// a separate type so that a store with no such view pays nothing for observation.
+/// A view that reads a stored property, as in `store.email`, is redrawn only when that changes. This
+/// is a separate type so that a store with no such view pays nothing for observation.
 @MainActor
-@Observable
 @dynamicMemberLookup
-public final class ObservableStore<State: Equatable, Action> {
-    /// The whole state. Whoever reads it hears of every change to any field.
-    public private(set) var state: State
-
-    private let store: Store<State, Action>
-    @ObservationIgnored private var subscriptions: [Subscription] = []
-    @ObservationIgnored private var fields: [PartialKeyPath<State>: ObservedField] = [:]
+public final class ObservableStore<State: Equatable, Action>: Observable {
+    private let source: any ObservedState<State>
+    private let send: @MainActor (Action) -> Void
 
     /// Wraps `store`, and keeps it alive.
     public init(_ store: Store<State, Action>) {
-        self.store = store
-        state = store.state
-        subscriptions = [store.subscribe { [weak self] in self?.state = $0 }]
+        source = WholeState(of: store)
+        send = store.dispatch
     }
+
+    private init(source: some ObservedState<State>, send: @escaping @MainActor (Action) -> Void) {
+        self.source = source
+        self.send = send
+    }
+
+    /// The whole state. Whoever reads it hears of every change to any field.
+    public var state: State { source.read(\.self) }
 
     /// Dispatches `action` to the store.
     public func dispatch(_ action: Action) {
-        store.dispatch(action)
+        send(action)
     }
 
-    /// One field of the state. Whoever reads it hears only of changes to it.
+    /// One field of the state. Whoever reads a stored property hears only of changes to it.
+    ///
+    /// Whoever reads a computed property or a subscript hears of every change to ``state``. Such a
+    /// key path is never evaluated unasked, because it may trap, as an index that is gone does.
     public subscript<Value: Equatable>(dynamicMember field: KeyPath<State, Value>) -> Value {
-        if fields[field] == nil {
-            let observed = ObservedField()
-            subscriptions.append(
-                store.subscribe(to: { $0[keyPath: field] }, { _ in observed.change() }))
-            fields[field] = observed
-        }
-        fields[field]?.read()
-        return store.state[keyPath: field]
+        field.isStored ? source.read(field) : state[keyPath: field]
     }
 
     /// A field in both directions: setting it dispatches an action, and the reducer decides.
@@ -47,20 +45,57 @@ public final class ObservableStore<State: Equatable, Action> {
         send action: (Value) -> Action
     ) -> Value {
         get { self[dynamicMember: field] }
-        set { if newValue != store.state[keyPath: field] { dispatch(action(newValue)) } }
+        set { if newValue != self[dynamicMember: field] { dispatch(action(newValue)) } }
     }
 
-    /// A part of this store, for a view that knows only that part. Its fields are observed singly.
+    /// A part of this store, for a view that knows only that part. If the part is a stored
+    /// property, its own stored properties are observed singly.
     public func scoped<ChildState, ChildAction>(
         state field: KeyPath<State, ChildState>,
         embed: @escaping @MainActor (ChildAction) -> Action
     ) -> ObservableStore<ChildState, ChildAction> {
-        let child = Store(mirroring: store.state[keyPath: field], clock: store.clock) { [store] in
-            store.run($0.map(embed))
+        ObservableStore<ChildState, ChildAction>(source: PartOfState(whole: self, path: field)) {
+            self.dispatch(embed($0))
         }
-        let observable = ObservableStore<ChildState, ChildAction>(child)
-        observable.subscriptions.append(store.subscribe(to: { $0[keyPath: field] }, child.mirror))
-        return observable
+    }
+}
+
+/// Where an observable store reads its state.
+@MainActor
+private protocol ObservedState<State> {
+    associatedtype State
+
+    /// Reads a stored property, and tells Observation that the reader depends on it.
+    func read<Value: Equatable>(_ field: KeyPath<State, Value>) -> Value
+}
+
+private final class WholeState<State, Action>: ObservedState {
+    private let store: Store<State, Action>
+    private var fields: [PartialKeyPath<State>: ObservedField] = [:]
+    private var subscriptions: [Subscription] = []
+
+    init(of store: Store<State, Action>) {
+        self.store = store
+    }
+
+    func read<Value: Equatable>(_ field: KeyPath<State, Value>) -> Value {
+        if fields[field] == nil {
+            let observed = ObservedField()
+            subscriptions.append(
+                store.subscribe(to: { $0[keyPath: field] }, { _ in observed.noteChange() }))
+            fields[field] = observed
+        }
+        fields[field]?.noteRead()
+        return store.state[keyPath: field]
+    }
+}
+
+private struct PartOfState<Whole: Equatable, Action, State>: ObservedState {
+    let whole: ObservableStore<Whole, Action>
+    let path: KeyPath<Whole, State>
+
+    func read<Value: Equatable>(_ field: KeyPath<State, Value>) -> Value {
+        whole[dynamicMember: path.appending(path: field)]
     }
 }
 
@@ -68,11 +103,16 @@ public final class ObservableStore<State: Equatable, Action> {
 private final class ObservedField: Observable {
     private let registrar = ObservationRegistrar()
 
-    func read() {
+    func noteRead() {
         registrar.access(self, keyPath: \.self)
     }
 
-    func change() {
+    func noteChange() {
         registrar.withMutation(of: self, keyPath: \.self) {}
     }
+}
+
+extension KeyPath {
+    /// Whether it is made of stored properties alone. Those can never trap, and are few.
+    fileprivate var isStored: Bool { MemoryLayout<Root>.offset(of: self) != nil }
 }

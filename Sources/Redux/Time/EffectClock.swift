@@ -67,19 +67,23 @@ public final class EffectClock {
     }
 
     /// Returns when every effect has finished or is parked on this clock. No time is skipped.
+    ///
+    /// It returns early if the calling task is cancelled.
     public func settle() async {
         if !turns.becomeIdle() { await turns.waitUntilIdle() }
     }
 
     /// Skips `duration`. Whatever falls due on the way happens in order, each at its own time.
+    ///
+    /// If the calling task is cancelled, it returns early and leaves the clock where it has got to.
     public func advance(by duration: Duration) async {
         let target = now + duration
         if !turns.becomeIdle() { await turns.waitUntilIdle() }
-        while let next = timers.next, next.due <= target, !turns.isAbandoned {
+        while let next = timers.next, next.due <= target, !Task.isCancelled {
             fireNextTimer()
             if !turns.becomeIdle() { await turns.waitUntilIdle() }
         }
-        skip(to: target)
+        if !Task.isCancelled { skip(to: target) }
     }
 
     // MARK: Timers
@@ -111,11 +115,6 @@ public final class EffectClock {
     package func cancel(_ timer: TimerQueue.Timer) {
         timers.remove(timer)
         setAlarm()
-    }
-
-    /// Sets a timer that has not fired to its whole delay again.
-    func restart(_ timer: TimerQueue.Timer) -> TimerQueue.Timer? {
-        timers.remove(timer).map { schedule(after: timer.delay, $0) }
     }
 
     /// Makes `timer` fire just when `other` would have.

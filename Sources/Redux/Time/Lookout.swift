@@ -9,8 +9,8 @@ package final class Lookout {
     package internal(set) var hasSeenStrayPark = false
     /// Whether an action has come from neither an effect nor a watched call.
     package private(set) var hasSeenOutsideAction = false
-    /// The name of a stub that was called without being held.
-    package var unheldStub: String?
+    /// Each fake's desk that has had a request, and whether it answered one without being told to.
+    package var calledDesks: [(id: ObjectIdentifier, name: String, isHeld: Bool)] = []
     private var sightings: [Sighting] = []
 
     package init() {}

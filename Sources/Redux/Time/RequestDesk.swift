@@ -20,6 +20,7 @@ package final class RequestDesk<Request, Response: Sendable> {
         }
     }
 
+    @usableFromInline let name: String
     /// Whether requests from now on wait to be released.
     @usableFromInline package var isHolding = false
     /// How long an answer takes, for requests from now on.
@@ -36,7 +37,10 @@ package final class RequestDesk<Request, Response: Sendable> {
 
     /// `respond` works out each answer at the moment of answering.
     @inlinable
-    package init(respond: @escaping @MainActor (Request, _ now: Duration) throws -> Response) {
+    package init(
+        name: String, respond: @escaping @MainActor (Request, _ now: Duration) throws -> Response
+    ) {
+        self.name = name
         self.respond = respond
     }
 
@@ -50,11 +54,11 @@ package final class RequestDesk<Request, Response: Sendable> {
 
     /// Waits for the answer: for `latency`, or until the request is released. With no `clock`,
     /// it waits on that of the calling effect.
-    @inlinable @inline(__always)
     package func send(_ request: Request, on clock: EffectClock?) async throws
         -> Response
     {
         let (clock, isHeld) = (clock ?? .current, isHolding)
+        clock.lookout?.calledDesks.append((ObjectIdentifier(self), name, isHeld))
         if !isHeld { awaitedOnTime += 1 }
         defer { if !isHeld { awaitedOnTime -= 1 } }
         return try await clock.park { gate in

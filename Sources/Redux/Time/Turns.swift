@@ -6,7 +6,6 @@
 package final class Turns {
     /// How many turns have ended: a measure of progress.
     package private(set) var endedCount = 0
-    package private(set) var isAbandoned = false
 
     /// Whether waiting runs the effects there and then, instead of leaving them to the main queue.
     /// It is much faster, but nothing runs between waits, and no other task during one.
@@ -75,18 +74,22 @@ package final class Turns {
         return isIdle
     }
 
+    /// Returns early if the calling task is cancelled.
     func waitUntilIdle() async {
-        while !isIdle, !isAbandoned {
+        while !isIdle, !Task.isCancelled {
             lane?.didDrain = resumeWaitersIfIdle
             lane?.drainsItself = true
-            await withCheckedContinuation { waitingForIdle.append($0) }
+            await withTaskCancellationHandler {
+                await withCheckedContinuation { continuation in
+                    waitingForIdle.append(continuation)
+                    // Getting here can take a hop, during which the wait may have ended.
+                    if isIdle || Task.isCancelled { resumeWaiters() }
+                }
+            } onCancel: {
+                // The waiters that are not cancelled go on waiting.
+                System.onMainActor { self.resumeWaiters() }
+            }
         }
-    }
-
-    /// Ends all waiting for good, because an effect is stuck on something that no clock can see.
-    package func abandon() {
-        isAbandoned = true
-        resumeWaiters()
     }
 
     private func resumeWaitersIfIdle() {

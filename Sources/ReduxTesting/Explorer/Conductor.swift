@@ -14,6 +14,8 @@ final class Conductor {
     /// Whether work that cannot be seen is an obstruction. If not, it is waited for.
     var isStrict = true
     var obstruction: Obstruction?
+    /// The only desks whose requests the app offers to answer, if those are known.
+    var listedDesks: [ObjectIdentifier]?
     /// The effects that have had a turn since this was last emptied.
     var woken: [Job] = []
 
@@ -38,7 +40,10 @@ final class Conductor {
 
     /// What has been met so far. Ask only once the main queue has had its rounds.
     var finding: Obstruction? {
-        if let name = clock.lookout?.unheldStub { return .unlistedStub(name) }
+        for desk in clock.lookout?.calledDesks ?? []
+        where !desk.isHeld || listedDesks?.contains(desk.id) == false {
+            return .unlistedStub(desk.name)
+        }
         guard isStrict else { return obstruction }
         if clock.lookout?.hasSeenStrayPark == true || hasStrayTask { return .strayTask }
         let wasDisturbed =

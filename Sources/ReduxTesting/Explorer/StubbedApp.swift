@@ -121,6 +121,14 @@ public struct StubbedApp<State, Action: Sendable>: Explorable {
     }
 }
 
+/// An app that answers the requests of these stubs, and of no others.
+@MainActor
+protocol ListingStubs {
+    var stubs: [any AnyStub] { get }
+}
+
+extension StubbedApp: ListingStubs {}
+
 extension Explorer {
     /// Creates an explorer for an app that lists its own moves and rules.
     ///

@@ -35,6 +35,7 @@ final class Trial<App: Explorable> {
         vetted = app as? any VettedApp
         needsWatching = vetted?.isWhollyKnown != true
         conductor.isStrict = !app.allowsUnseenWork && Lane.isSupported
+        conductor.listedDesks = (app as? any ListingStubs)?.stubs.map(\.deskID)
         if app.store.clock !== conductor.clock { conductor.obstruction = .wrongClock }
         app.store.onEndlessLoop = { [weak conductor] _ in conductor?.obstruction = .endlessLoop }
         if needsWatching {

@@ -142,13 +142,18 @@ public final class TestStore<State: Equatable, Action: Equatable> {
         line: UInt = #line
     ) async throws(TestStoreFailure) {
         let caller = Caller(file: file, line: line)
-        await watchdog.watch { await lookout.watchAll { await store.clock.advance(by: duration) } }
+        let isStuck = await watchdog.isStuck { [lookout, clock = store.clock] in
+            await lookout.watchAll { await clock.advance(by: duration) }
+        }
+        if Task.isCancelled {
+            throw caller.failure("The test was cancelled.", store.runningEffects.map(\.name))
+        }
         if lookout.hasSeenStrayPark {
             throw caller.failure(
                 "A task that an effect started tried to wait on the virtual clock, and got an error.",
                 ["Use `.merge` instead of `async let`, a task group or `Task {}`."])
         }
-        if store.clock.turns.isAbandoned {
+        if isStuck {
             throw caller.failure(watchdog.explanation, store.runningEffects.map(\.name))
         }
         if let action = log.loopingAction {

@@ -14,21 +14,31 @@ struct Watchdog {
         """
     }
 
-    /// Runs `body`, and abandons the clock if it makes no progress for the whole limit.
-    func watch(_ body: () async -> Void) async {
-        let task = Task {
-            while !Task.isCancelled {
-                let progress = turns.endedCount
-                // In slices, so that even on a busy main actor an effect gets many chances to run.
-                for _ in 0..<20 where !Task.isCancelled {
-                    try? await Task.sleep(for: limit / 20)
-                }
-                if !Task.isCancelled, !turns.isIdle, turns.endedCount == progress {
-                    turns.abandon()
-                }
+    /// Runs `work`, and cancels it if no effect makes progress for the whole limit.
+    ///
+    /// - Returns: Whether the work had to be cancelled.
+    func isStuck(running work: @escaping @MainActor () async -> Void) async -> Bool {
+        await withTaskGroup(of: Bool.self) { group in
+            group.addTask {
+                await work()
+                return false
             }
+            group.addTask { await waitUntilStuck() }
+            defer { group.cancelAll() }
+            return await group.next() == true
         }
-        defer { task.cancel() }
-        await body()
+    }
+
+    /// Returns `false` if the task is cancelled first.
+    private func waitUntilStuck() async -> Bool {
+        while true {
+            let progress = turns.endedCount
+            // The limit is waited out in slices, so that an effect gets many chances to run even on
+            // a busy main actor.
+            for _ in 0..<20 {
+                do { try await Task.sleep(for: limit / 20) } catch { return false }
+            }
+            if !turns.isIdle, turns.endedCount == progress { return true }
+        }
     }
 }

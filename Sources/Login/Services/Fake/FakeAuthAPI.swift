@@ -43,8 +43,8 @@ public final class FakeAuthAPI {
 
     package private(set) var server: FakeServer
     /// One for each kind, in the order of the kinds.
-    private lazy var desks: [Desk] = RequestKind.allCases.map { _ in
-        let desk = Desk { [unowned self] in try server.answer($0, now: $1) }
+    private lazy var desks: [Desk] = RequestKind.allCases.map { kind in
+        let desk = Desk(name: kind.rawValue) { [unowned self] in try server.answer($0, now: $1) }
         desk.latency = .milliseconds(300)
         return desk
     }
