@@ -73,7 +73,9 @@ package final class File: Sendable {
 
     /// Empties a regular file, and by default makes it private to the user.
     package func startAfresh(isPrivate: Bool = true) throws(FileError) {
-        guard !isPrivate || fchmod(descriptor, 0o600) == 0, ftruncate(descriptor, 0) == 0 else {
+        guard !isPrivate || fchmod(descriptor, 0o600) == 0, ftruncate(descriptor, 0) == 0,
+            lseek(descriptor, 0, SEEK_SET) == 0
+        else {
             throw FileError(.write, name)
         }
     }

@@ -7,24 +7,35 @@ package final class FileLock {
     private let path: Path
     private let file: File
 
-    /// `nil` if another holds the lock and `waits` is false. Errors speak of `name`.
-    init?(_ path: Path, name: String, waits: Bool) throws(FileError) {
+    /// Takes the lock, or returns `nil` if one other program keeps it for all of `seconds`.
+    /// Errors speak of `name`.
+    init?(_ path: Path, name: String, waitingUpTo seconds: Int) throws(FileError) {
         while true {
-            let flags = O_RDWR | O_CREAT | O_NOFOLLOW
-            let file = try File(path, flags: flags, for: .write, name: name)
-            if flock(file.descriptor, waits ? LOCK_EX : LOCK_EX | LOCK_NB) != 0 {
-                if errno == EWOULDBLOCK { return nil }
-                guard errno == EINTR else { throw FileError(.write, name) }
-            } else if file.status.isSameFile(as: path.status) {
-                // Otherwise the last holder has removed this file, and it locks nobody out.
-                (self.path, self.file) = (path, file)
-                return
-            }
+            let file = try File(path, flags: O_RDWR | O_CREAT | O_NOFOLLOW, for: .write, name: name)
+            guard try Self.lock(file, waitingUpTo: seconds) else { return nil }
+            // If the last holder has removed this file, a lock on it keeps nobody out.
+            guard file.status.isSameFile(as: path.status) else { continue }
+            self.path = path
+            self.file = file
+            return
         }
     }
 
     deinit {
         unlink(path.text)
         flock(file.descriptor, LOCK_UN)
+    }
+
+    /// It polls because `flock` has no time-out, and it counts its tries so that time during which
+    /// this program was stopped does not count.
+    private static func lock(_ file: File, waitingUpTo seconds: Int) throws(FileError) -> Bool {
+        var triesLeft = seconds * 200
+        while flock(file.descriptor, LOCK_EX | LOCK_NB) != 0 {
+            guard errno == EWOULDBLOCK else { throw FileError(.write, file.name) }
+            guard triesLeft > 0 else { return false }
+            triesLeft -= 1
+            Thread.sleep(forTimeInterval: 1.0 / 200)
+        }
+        return true
     }
 }

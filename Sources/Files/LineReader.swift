@@ -23,6 +23,12 @@ package struct LineReader {
         chunk[position...].dropFirst(followsCarriageReturn ? 1 : 0).contains(where: \.isLineEnd)
     }
 
+    /// Waits for some bytes, and returns none at the end.
+    package var read: () throws(FileError) -> [UInt8] {
+        get { decoder.read }
+        set { decoder.read = newValue }
+    }
+
     private var wasTerminated = false
     private let limit: Int
     private var decoder: TextDecoder

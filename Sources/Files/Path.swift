@@ -58,6 +58,8 @@ package struct Path: Sendable {
         }
     }
 
+    package var isRegularFile: Bool { status?.isRegular == true }
+
     var status: stat? {
         var status = stat()
         return stat(text, &status) == 0 ? status : nil

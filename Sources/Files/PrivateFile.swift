@@ -49,7 +49,12 @@ package struct PrivateFile: Sendable {
                 atPath: String(target.folder.text.dropLast(2)), withIntermediateDirectories: true,
                 attributes: [.posixPermissions: 0o700])
         }
-        let lock = try FileLock(target.hiddenSibling("lock"), name: path, waits: true)
+        guard let lock = try FileLock(target.hiddenSibling("lock"), name: path, waitingUpTo: 5)
+        else {
+            throw FileError(
+                .write, path, reason: "another program has kept it locked for 5s; it may be stopped"
+            )
+        }
         defer { withExtendedLifetime(lock) {} }
         guard let contents = try change(read()) else { return }
 
@@ -79,7 +84,7 @@ package struct PrivateFile: Sendable {
     /// Takes a lock beside the file, for work that takes too long to do inside ``update(_:)``.
     /// `nil` if another program holds it.
     package func tryLock(for purpose: String) throws(FileError) -> FileLock? {
-        try FileLock(target.hiddenSibling(purpose), name: path, waits: false)
+        try FileLock(target.hiddenSibling(purpose), name: path, waitingUpTo: 0)
     }
 
     /// Replacing a link itself would leave the file that it names behind, secrets and all.

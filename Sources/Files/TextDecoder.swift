@@ -12,7 +12,7 @@ struct TextDecoder {
     /// Never valid in UTF-8, so broken UTF-16 makes its line a bad one.
     private static let invalidByte: UInt8 = 0xFF
 
-    private let read: () throws(FileError) -> [UInt8]
+    var read: () throws(FileError) -> [UInt8]
     private var encoding: Encoding?
     /// Bytes that mean nothing until more arrive.
     private var undecided: [UInt8] = []

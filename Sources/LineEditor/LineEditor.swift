@@ -56,11 +56,6 @@ package final class LineEditor {
         terminal.close()
     }
 
-    /// Gives the terminal back, if an editor has it. A signal handler may call this.
-    package nonisolated static func abandonTerminal() {
-        Signals.abandonTerminal()
-    }
-
     package func readLine() async -> LineInput {
         guard canMoveCursor else { return await read(plainLine(echoes: true), prompt: prompt) }
         return await read(editline, prompt: prompt)

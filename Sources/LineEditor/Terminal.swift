@@ -26,7 +26,7 @@ final class Terminal {
             [File.standardError, .standardOutput].first(where: \.isTerminal)?.descriptor
             ?? open(ttyname(STDIN_FILENO).map { String(cString: $0) } ?? "/dev/tty", O_WRONLY)
         guard let output = fdopen(screen, "w"), let input = fdopen(STDIN_FILENO, "r"),
-            let signalPipe = Signals.install()
+            let signalPipe = Signals.attachEditor()
         else { return nil }
         (self.output, self.input) = (output, input)
         signals = DispatchSource.makeReadSource(fileDescriptor: signalPipe, queue: .main)
@@ -40,7 +40,7 @@ final class Terminal {
 
     func close() {
         signals.cancel()
-        Signals.uninstall()
+        Signals.detachEditor()
     }
 
     var columns: Int {

@@ -43,10 +43,11 @@ func launch(_ run: LoginRun, settings: LoginSettings) throws -> Feature<LoginSta
             run: run)
     }
     let api: any AuthAPI = session ?? monitor
-    return Feature(
-        reducer: Reducer(reduceLogin),
-        middleware: loginMiddleware(api: api, clock: run.clock) + [monitor.middleware]
-            + (session?.middleware ?? []))
+    let observers = [monitor.middleware, session?.middleware].compactMap(\.self)
+    return .combine(
+        Feature(reducer: Reducer { _, _ in }, middleware: observers),
+        loginFeature(
+            api: api, storage: session, onStorageFailure: run.report))
 }
 
 extension LoginRun {
@@ -102,8 +103,7 @@ extension LoginRun {
 
 extension Session {
     fileprivate func expiry(now: Duration) -> String {
-        guard let lifetime = tokens.lifetime else { return "has no known expiry" }
-        let left = issuedAt + lifetime - now
+        guard let left = timeUntilExpiry(now: now) else { return "has no known expiry" }
         guard left > .zero else { return "has expired" }
         return
             "expires in \((left < .seconds(1) ? left : .seconds(left.components.seconds)).script)"

@@ -233,4 +233,17 @@ struct TableTests {
         #expect(outcome.status == 70 && !outcome.output.contains("4321"))
         #expect(outcome.output.contains("a mistake in the app: " + Self.mistakes[index]))
     }
+
+    @Test mutating func `an action that the launch dispatches reaches scripts and searches`()
+        async throws
+    {
+        let actions = app.actions
+        app = ConsoleApp("form", state: Form()) { run in
+            try run.dispatch(.named("early"))
+            return Feature(reducer: Self.reducer)
+        }
+        app.actions = actions
+        #expect(try await run("-q", script: "expect name early") == (0, ""))
+        #expect(try await run("explore", "--depth", "0", "--find", "name=early").status == 0)
+    }
 }

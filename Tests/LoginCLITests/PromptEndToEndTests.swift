@@ -243,4 +243,13 @@ struct PromptEndToEndTests {
                 } == 1)
         }
     }
+
+    @Test func `quitting by signal ends the program, and restores the terminal`() async throws {
+        try await prompt("SWIFT_BACKTRACE=enable=yes loginflow") { tmux in
+            try await tmux.type("password\r")
+            try await tmux.wait(forLastLine: "password (hidden):")
+            try await tmux.type("\u{1C}")
+            try await expectRestored(tmux, status: 131)
+        }
+    }
 }

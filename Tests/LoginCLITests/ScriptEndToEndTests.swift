@@ -170,4 +170,25 @@ struct ScriptEndToEndTests {
             (outcome.status, outcome.errors) == (2, "/dev/zero:1: the line is longer than 64 KiB\n")
         )
     }
+
+    @Test(arguments: [("quit\n\n Expect status signedIn", true), ("quit\n# expect\nlogin", false)])
+    func `quit warns if it skips an expect`(script: String, warns: Bool) async throws {
+        let outcome = try await run("loginflow --quiet", input: script)
+        #expect(outcome.status == 0)
+        #expect(outcome.errors == (warns ? "stdin:1: warning: `quit` skips an `expect`\n" : ""))
+    }
+
+    @Test(arguments: [
+        "mkfifo pipe; exec 9<> pipe; echo quit >&9; loginflow < pipe",
+        "(echo quit; yes) | loginflow",
+    ])
+    func `quit leaves even if the input never ends`(command: String) async throws {
+        #expect(try await run(command).status == 0)
+    }
+
+    @Test func `a key in place of a variable's name is not repeated`() async throws {
+        let outcome = try await run("loginflow --echo", input: "totp-env JBSWY3DPEHPK3PXP")
+        #expect(outcome.status == 2)
+        #expect(!(outcome.output + outcome.errors).contains("JBSWY"))
+    }
 }

@@ -53,7 +53,10 @@ struct SessionEndToEndTests {
     @Test(arguments: ["head -c 0", #"sed '1s/^/\xef\xbb\xbf/; s/$/\r/'"#])
     func `an empty file, or one saved on Windows, is fine`(change: String) async throws {
         try await folder.run("\(change) \(fixture) > s")
-        try await expectPass(signIn + "expect isLoggedIn true")
+        let outcome = try await folder.run(
+            "loginflow --session s", input: signIn + "expect isLoggedIn true")
+        #expect(outcome.status == 0)
+        #expect(outcome.complaints.isEmpty)
     }
 
     @Test(arguments: [
@@ -84,13 +87,30 @@ struct SessionEndToEndTests {
             ))
     }
 
-    @Test func `a save that runs out of room leaves the old file`() async throws {
+    @Test func `a stored token is not spent if the new one could not be saved`() async throws {
         try await expectPass(signIn)
         let before = try folder.read("s")
         let outcome = try await folder.run(
-            "(ulimit -f 0; loginflow --quiet --session s) 2>&1 | cat", input: "refresh")
-        #expect(outcome.output == "stdin:1: cannot write s: File too large\n")
-        #expect(try (folder.read("s"), folder.names) == (before, ["s"]))
+            "(ulimit -f 0; loginflow --quiet --keep-going --session s) 2>&1 | cat",
+            input: "refresh\nexpect requests.refresh 0")
+        #expect(outcome.lines.first == "stdin:1: cannot write s: File too large")
+        #expect(outcome.lines.dropFirst().map { $0.contains("its token was not sent") } == [true])
+        #expect(try folder.read("s") == before)
+        #expect(folder.names == ["s"])
+    }
+
+    @Test func `a program that keeps the lock is named as the cause`() async throws {
+        let outcome = try await folder.run("flock .s.lock loginflow -q --session s", input: signIn)
+        #expect(outcome.status == 2)
+        #expect(outcome.errors.contains("another program has kept it locked"))
+    }
+
+    @Test func `login warns if the stored session made it do nothing`() async throws {
+        try await expectPass(signIn + "login")
+        let outcome = try await folder.run("loginflow -q --session s", input: signIn)
+        #expect(outcome.status == 0)
+        #expect(outcome.errors.hasPrefix("stdin:3: warning: `login` did nothing"))
+        try await expectPass("logout\n" + signIn + "login")
     }
 
     @Test func `a logout with no room still removes the tokens`() async throws {

@@ -20,19 +20,7 @@ extension Folder {
     package func run(_ command: String, input: String = "") async throws -> Outcome {
         let streams = try Folder()
         try streams.write(input, to: "in")
-        let script = """
-            exec <'\(streams.path)/in' >'\(streams.path)/out' 2>'\(streams.path)/err'
-            # Sockets that other tests have open must not be kept alive from here.
-            for fd in /dev/fd/*; do fd=${fd##*/}; ((fd > 2)) && exec {fd}>&-; done
-            cd '\(path)' || exit
-            \(command)
-            """
-        let environment = [
-            "PATH=\(Project.programs):\(ProcessInfo.processInfo.environment["PATH"] ?? "")",
-            "HOME=\(path)", "LANG=C.UTF-8", "SWIFT_BACKTRACE=enable=no",
-        ]
-        let status = try await spawn(["/bin/bash", "-c", script], environment: environment)
-        return try Outcome(status: status, output: streams.read("out"), errors: streams.read("err"))
+        return try await ChildProcess(command, in: self, streams: streams).outcome()
     }
 }
 
@@ -41,31 +29,63 @@ package func run(_ command: String, input: String = "") async throws -> Outcome 
     try await Folder().run(command, input: input)
 }
 
-/// Foundation's `Process` waits for a program's descendants too, and so for ever for a tmux server.
-private func spawn(_ arguments: [String], environment: [String]) async throws -> Int32 {
-    let (argv, envp) = (
-        arguments.map { strdup($0) } + [nil], environment.map { strdup($0) } + [nil]
-    )
-    defer { for pointer in argv + envp { free(pointer) } }
-    // Worker threads block every signal, which a child would inherit.
-    #if canImport(Darwin)
-        var attributes: posix_spawnattr_t?
-    #else
-        var attributes = posix_spawnattr_t()
-    #endif
-    var (noSignals, child) = (sigset_t(), pid_t())
-    posix_spawnattr_init(&attributes)
-    posix_spawnattr_setsigmask(&attributes, &noSignals)
-    posix_spawnattr_setflags(&attributes, Int16(POSIX_SPAWN_SETSIGMASK))
-    guard posix_spawn(&child, arguments[0], nil, &attributes, argv, envp) == 0 else {
-        throw POSIXError(.ENOEXEC)
+/// A bash command that has been started. Foundation's `Process` is not used because it waits for a
+/// program's descendants too, and so for ever for a tmux server.
+struct ChildProcess: Sendable {
+    let id: pid_t
+    /// Holds the files `in`, `out` and `err`.
+    let streams: Folder
+    /// It is kept so that the folder outlives the command.
+    private let folder: Folder
+
+    init(_ command: String, in folder: Folder, streams: Folder) throws {
+        let script = """
+            exec <'\(streams.path)/in' >'\(streams.path)/out' 2>'\(streams.path)/err'
+            # Sockets that other tests have open must not be kept alive from here.
+            for fd in /dev/fd/*; do fd=${fd##*/}; ((fd > 2)) && exec {fd}>&-; done
+            cd '\(folder.path)' || exit
+            \(command)
+            """
+        let environment = [
+            "PATH=\(Project.programs):\(ProcessInfo.processInfo.environment["PATH"] ?? "")",
+            "HOME=\(folder.path)", "LANG=C.UTF-8", "SWIFT_BACKTRACE=enable=no",
+        ]
+        id = try Self.spawn(["/bin/bash", "-c", script], environment: environment)
+        self.streams = streams
+        self.folder = folder
     }
-    return await withCheckedContinuation { [child] continuation in
-        Thread.detachNewThread {
-            var status: Int32 = 0
-            while waitpid(child, &status, 0) < 0, errno == EINTR {}
-            let signal = status & 0x7F
-            continuation.resume(returning: signal == 0 ? status >> 8 : 128 + signal)
+
+    /// Waits for the command to end.
+    func outcome() async throws -> Outcome {
+        let status = await withCheckedContinuation { [id] continuation in
+            Thread.detachNewThread {
+                var status: Int32 = 0
+                while waitpid(id, &status, 0) < 0, errno == EINTR {}
+                let signal = status & 0x7F
+                continuation.resume(returning: signal == 0 ? status >> 8 : 128 + signal)
+            }
         }
+        return try Outcome(status: status, output: streams.read("out"), errors: streams.read("err"))
+    }
+
+    private static func spawn(_ arguments: [String], environment: [String]) throws -> pid_t {
+        let argv = arguments.map { strdup($0) } + [nil]
+        let envp = environment.map { strdup($0) } + [nil]
+        defer { for pointer in argv + envp { free(pointer) } }
+        #if canImport(Darwin)
+            var attributes: posix_spawnattr_t?
+        #else
+            var attributes = posix_spawnattr_t()
+        #endif
+        // Worker threads block every signal, which a child would inherit.
+        var noSignals = sigset_t()
+        posix_spawnattr_init(&attributes)
+        posix_spawnattr_setsigmask(&attributes, &noSignals)
+        posix_spawnattr_setflags(&attributes, Int16(POSIX_SPAWN_SETSIGMASK))
+        var child = pid_t()
+        guard posix_spawn(&child, arguments[0], nil, &attributes, argv, envp) == 0 else {
+            throw POSIXError(.ENOEXEC)
+        }
+        return child
     }
 }

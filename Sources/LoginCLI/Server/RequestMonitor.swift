@@ -57,7 +57,10 @@ final class RequestMonitor: AuthAPI {
     var middleware: Middleware<LoginState, LoginAction> {
         .after { [self] action, old, _ in
             switch action {
-            case .logoutTapped where old.isLoggedIn: (hasRevoked, revocationError) = (false, nil)
+            case .logoutTapped where old.isLoggedIn:
+                hasRevoked = false
+                revocationError = nil
+                if server != nil { return finishingLogout }
             case .codeSubmitted(let code): lastCode = code
             case .codeFailed(.invalidCode): run.noteRefusal(of: lastCode)
             case .loginFailed(.invalidCredentials): run.noteRefusal(of: old.password)
@@ -67,6 +70,12 @@ final class RequestMonitor: AuthAPI {
             }
             return .none
         }
+    }
+
+    /// Makes a first signal wait for the revocation, and for a renewal in flight, whose tokens must
+    /// be revoked too. It is a listener so that the clock does not count it among those.
+    private var finishingLogout: Effect<LoginAction> {
+        .listen { [run] _ in await run.uninterrupted { await run.clock.settle() } }
     }
 
     func login(email: String, password: Secret) async throws -> LoginResponse {

@@ -35,6 +35,11 @@ package struct SessionFile {
         try file.update { try change(decode($0)).map(encode) }
     }
 
+    /// Throws unless a save would work now. It finds out by writing the same bytes again.
+    func checkThatItCanBeSaved() throws {
+        try file.update { $0 }
+    }
+
     private func encode(_ login: SavedLogin) throws -> [UInt8] {
         var contents = Contents(backend: backend, email: login.email)
         if let session = login.session {

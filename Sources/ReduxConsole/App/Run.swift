@@ -1,3 +1,4 @@
+import LineEditor
 import Redux
 import ReduxTesting
 
@@ -27,6 +28,7 @@ public final class Run<State: Equatable, Action: Equatable & Sendable> {
     public var dispensableEffects: [EffectID] = []
 
     let host: Host
+    private(set) var launchActions: [Action] = []
 
     init(host: Host, initialState: State) {
         (self.host, self.initialState, clock) = (host, initialState, host.simulatedClock)
@@ -46,8 +48,11 @@ public final class Run<State: Equatable, Action: Equatable & Sendable> {
     }
 
     /// Dispatches an action for one of ``commands``, as the action's own command would.
+    ///
+    /// While the app launches there is no store yet, so the action is dispatched when that starts.
     public func dispatch(_ action: Action) throws {
-        try host.interpreter?.dispatch(.of(action))
+        guard let interpreter = host.interpreter else { return launchActions.append(action) }
+        try interpreter.dispatch(.of(action))
     }
 
     /// Prints a line, unless the run is quiet.
@@ -83,6 +88,8 @@ public final class Run<State: Equatable, Action: Equatable & Sendable> {
 
     /// Lets `work` finish before a first SIGHUP, SIGINT or SIGTERM ends the program.
     public func uninterrupted<Value>(_ work: () async throws -> Value) async rethrows -> Value {
-        try await Interruption.after(work)
+        Signals.beginVitalWork()
+        defer { Signals.endVitalWork() }
+        return try await work()
     }
 }

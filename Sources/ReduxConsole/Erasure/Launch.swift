@@ -24,6 +24,11 @@ struct Launch {
     /// Takes the closures out of `run`, since they may hold it.
     init<State, Action>(of run: Run<State, Action>, feature: Feature<State, Action>, engine: Engine)
     {
+        let launchActions = run.launchActions.map { action in
+            Middleware<State, Action>.onStart { _ in .send(action) }
+        }
+        let feature = Feature(
+            reducer: feature.reducer, middleware: feature.middleware + launchActions)
         (clock, initialState, self.feature) = (run.clock, .of(run.initialState), .of(feature))
         (greeting, prelude, dispensableEffects) = (
             run.greeting, run.prelude, run.dispensableEffects

@@ -38,8 +38,9 @@ extension Command {
 }
 
 extension String {
+    /// Capitals and digits alone are not enough, since a base32 key is made of those.
     fileprivate var looksLikeVariable: Bool {
-        first?.isUppercase == true
+        first?.isUppercase == true && contains("_")
             && allSatisfy { $0.isASCII && ($0.isUppercase || $0.isNumber || $0 == "_") }
     }
 }

@@ -138,8 +138,9 @@ extension Grammar {
         let start = scanner
         guard (try? parse(&scanner)) != nil else {
             scanner = start
-            let takesSecret =
-                descend(&scanner)?.command?.takesSecret ?? false
+            // A secret may also have been typed in place of its variable's name.
+            let parameters = descend(&scanner)?.command?.parameters ?? []
+            let takesSecret = parameters.contains { $0.isSecret || $0.isVariable }
             return Disclosure(
                 text: knownWords(in: start), isMemorable: false, holdsSecret: takesSecret)
         }

@@ -1,4 +1,5 @@
 import Files
+import LineEditor
 
 /// Everything that the program prints: results to stdout, as text or JSON, and errors to stderr.
 @MainActor
@@ -85,13 +86,13 @@ final class Printer {
 
     /// Adds whole lines to stdout.
     func write(_ content: (inout TextBuffer) -> Void) {
-        Interruption.postpone()
+        Signals.willBufferOutput()
         content(&buffer)
         if !isBuffered || buffer.bytes.count >= Self.bufferSize { flush() }
     }
 
     func flush() {
-        defer { Interruption.allow() }
+        defer { Signals.didFlushOutput() }
         guard buffer.bytes.count > 0 else { return }
         willWrite()
         do {

@@ -1,14 +1,16 @@
 import Files
 import Foundation
+import LineEditor
 
 extension ConsoleApp {
     @usableFromInline
     func main(engine: Engine) -> Never {
         File.reserveStandardDescriptors()
-        Interruption.install()
+        Signals.install()
         Task {
             let arguments = Array(CommandLine.arguments.dropFirst())
-            await exit(run(arguments, engine: engine, printer: Printer(program: name)).rawValue)
+            await Signals.exit(
+                run(arguments, engine: engine, printer: Printer(program: name)).rawValue)
         }
         // The line editor needs the run loop, and signals need a main thread that stays.
         while true { RunLoop.main.run() }
@@ -45,6 +47,9 @@ struct Program {
             let topic = subcommands.first { $0.name == arguments.first }.map { " " + $0.name } ?? ""
             let hint = failure.status == .badOptions ? " (see `\(app.name)\(topic) --help`)" : ""
             printer.error(failure.description + hint)
+            if let path = RunSettings.reportPath(in: arguments) {
+                JUnitReport.replaceEarlierReport(at: path, suite: app.name, by: failure)
+            }
             status = failure.status
         }
         printer.flush()

@@ -51,6 +51,15 @@ final class RunSettings {
         }.map(\.value)
     }
 
+    /// The file of `--junit`, even among arguments that do not parse.
+    static func reportPath(in arguments: [String]) -> String? {
+        let options = arguments.prefix { $0 != "--" }
+        guard let index = options.lastIndex(where: { $0 == "--junit" || $0.hasPrefix("--junit=") })
+        else { return nil }
+        let path = options[index].dropFirst("--junit=".count)
+        return path.isEmpty ? options[index...].dropFirst().first : String(path)
+    }
+
     func validate() throws {
         guard recordingPath == nil || scripts.count <= 1 else {
             throw ConsoleError.usage("--record takes at most one script")

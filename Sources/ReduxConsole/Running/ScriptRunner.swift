@@ -1,4 +1,5 @@
 import Files
+import LineEditor
 
 /// Runs scripts, each in a fresh app.
 @MainActor
@@ -18,6 +19,8 @@ struct ScriptRunner {
         var report = try settings.reportPath.map { try JUnitReport(path: $0, suite: app.name) }
         for path in paths {
             let (host, start) = (Host(for: .script, printer: printer), ContinuousClock.now)
+            let name = path == "-" ? "stdin" : path
+            try report?.willRun(name)
             do {
                 if printer.status == .success { try await run(File.operand(path), host: host) }
             } catch {
@@ -28,7 +31,7 @@ struct ScriptRunner {
                 printer.status == .success
                 ? [] : ["stdout failed, so the script did not run to its end"]
             report?.add(
-                script: path == "-" ? "stdin" : path, status: max(host.status, printer.status),
+                script: name, status: max(host.status, printer.status),
                 time: start.duration(to: .now), errors: host.errors + cutShort)
         }
         try report?.write()
@@ -68,7 +71,11 @@ struct ScriptRunner {
         while printer.status == .success {
             interpreter.checkRules()
             guard host.status == .success || settings.keepsGoing else { break }
-            if Interruption.isPending { printer.flush() }
+            if Signals.isExitPending {
+                printer.flush()
+                // In real time the vital work goes on by itself, and ends the program when it is done.
+                if !clock.isVirtual { return .time(.seconds(1)) }
+            }
             // In real time, timers must go on firing while the next line is on its way.
             if !clock.isVirtual, !reader.hasWholeLine, !script.isReadable() { return .input }
             host.lineNumber = reader.lineNumber + 1
@@ -89,7 +96,11 @@ struct ScriptRunner {
                 switch try invocation.perform() {
                 case .nothing: break
                 case .wait(let duration): return .time(duration)
-                case .quit: return nil
+                case .quit:
+                    if reader.hasExpectationLeft(in: script) {
+                        host.warn("`quit` skips an `expect`")
+                    }
+                    return nil
                 }
             } catch {
                 interpreter.report(error)
@@ -122,5 +133,26 @@ struct ScriptRunner {
             clock.fireNextTimer()
         }
         return false
+    }
+}
+
+extension LineReader {
+    /// Looks through the input that has arrived, and never waits for more.
+    fileprivate mutating func hasExpectationLeft(in script: File) -> Bool {
+        // A pipe may never run dry.
+        var readsLeft = script.isRegular ? Int.max : 16
+        read = { () throws(FileError) in
+            readsLeft -= 1
+            return readsLeft >= 0 && script.isReadable() ? try script.read() : []
+        }
+        while true {
+            do {
+                guard let line = try next() else { return false }
+                var scanner = Scanner(line)
+                if scanner.take(word: Array("expect".utf8)) { return true }
+            } catch {
+                if error is FileError { return false }
+            }
+        }
     }
 }
