@@ -12,12 +12,14 @@ struct HTTPClient: Sendable {
     /// Cancelling the task aborts the request.
     func send(_ request: HTTPRequest) async throws -> HTTPResponse {
         try Task.checkCancellation()
-        let (request, start) = (completed(request), ContinuousClock.now)
-        let result: Result<HTTPResponse, TransportFailure>
-        do {
-            result = .success(try await Transport.send(request, caFile: options.caFile))
-        } catch {
-            result = .failure(error)
+        let request = completed(request)
+        let start = ContinuousClock.now
+        let result = await options.timer.limit(toSeconds: request.secondsAllowed) {
+            do throws(TransportFailure) {
+                return .success(try await Transport.send(request, caFile: options.caFile))
+            } catch {
+                return .failure(error)
+            }
         }
         if let observer = options.observer {
             await observer(Exchange(request, result: result, duration: start.duration(to: .now)))

@@ -6,6 +6,7 @@ package struct HTTPOptions: Sendable {
     package var headers: [HTTPHeader]
     /// Told of each exchange when it ends, before its outcome reaches the caller.
     package var observer: (@MainActor (Exchange) -> Void)?
+    var timer = RequestTimer()
 
     package init(
         caFile: String? = nil,

@@ -20,5 +20,6 @@ struct HTTPRequest: Sendable {
     var body: Body?
     /// What the request carries that must not be shown, even if the server sends it back.
     var secrets: [Secret] = []
+    /// The running time after which ``RequestTimer`` gives the request up.
     var secondsAllowed = 60
 }

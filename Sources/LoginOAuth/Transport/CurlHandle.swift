@@ -8,7 +8,7 @@
         private enum Option: Int32 {
             case forbidReuse = 75
             case noSignal = 99
-            case timeoutMilliseconds = 155
+            case connectTimeoutMilliseconds = 156
             case pathAsIs = 234
             case suppressConnectHeaders = 265
             case quickExit = 322
@@ -92,7 +92,9 @@
             // Plain HTTP is allowed only because it stays on this machine, which a proxy would undo.
             if !request.url.isEncrypted { set(.proxy, "") }
             if let caFile { set(.caInfo, caFile) }
-            set(.timeoutMilliseconds, number: request.secondsAllowed * 1000)
+            // `RequestTimer` limits the request. libcurl's only default limit, 300 s to connect,
+            // would count time during which the process is stopped, and it cannot be turned off.
+            set(.connectTimeoutMilliseconds, number: Int(Int32.max))
             // With `quickExit`, cancelling does not wait for the name's look-up.
             for flag in [Option.forbidReuse, .noSignal, .suppressConnectHeaders, .quickExit] {
                 set(flag, number: 1)

@@ -2,6 +2,10 @@
     import Foundation
     import Redux
 
+    /// A year. `RequestTimer` limits the request, because URLSession's own limits would count time
+    /// during which the process is stopped.
+    private let unreachableTimeout: TimeInterval = 365 * 86400
+
     /// Sends a request through a session of its own, so that no cookie or credential is kept.
     enum Transport {
         static func send(_ request: HTTPRequest, caFile: String?) async throws(TransportFailure)
@@ -12,7 +16,8 @@
             }
             let configuration = URLSessionConfiguration.ephemeral
             configuration.httpShouldSetCookies = false
-            configuration.timeoutIntervalForResource = TimeInterval(request.secondsAllowed)
+            configuration.timeoutIntervalForRequest = unreachableTimeout
+            configuration.timeoutIntervalForResource = unreachableTimeout
             // Plain HTTP is allowed only because it stays on this machine, which a proxy would undo.
             if !request.url.isEncrypted { configuration.connectionProxyDictionary = [:] }
             let session = URLSession(configuration: configuration)
@@ -50,7 +55,7 @@
 
     extension URLRequest {
         fileprivate init(_ request: HTTPRequest) {
-            self.init(url: request.url.url)
+            self.init(url: request.url.url, timeoutInterval: unreachableTimeout)
             httpMethod = request.method.rawValue
             httpBody = request.body.map { Data($0.text.reveal().utf8) }
             for header in request.headers {
