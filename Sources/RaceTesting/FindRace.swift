@@ -46,8 +46,9 @@ public struct RaceOptions: Sendable {
     let racesTimers: Bool
     let delaysHops: Bool
     let preemptsAtLocks: Bool
-    /// The real time for which one job may block the thread.
-    var patience: Duration = .seconds(20)
+    /// The real time for which one job may block the thread. It is read throughout the search, so
+    /// that a test can shorten it once its scenario has begun to block.
+    var blockingLimit: @Sendable () -> Duration = { .seconds(20) }
 
     /// Creates options.
     ///

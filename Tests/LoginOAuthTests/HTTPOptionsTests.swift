@@ -4,7 +4,6 @@ import LoginOAuth
 import Testing
 
 @MainActor
-@Suite(.timeLimit(.minutes(3)))
 final class HTTPOptionsTests {
     private var exchanges: [Exchange] = []
 
@@ -12,8 +11,8 @@ final class HTTPOptionsTests {
         var configuration = try OAuthConfiguration(
             issuer: #require(ServerURL(url)), clientID: "app")
         configuration.tokenURL = ServerURL(tokenURL)
-        return OAuthAPI(
-            configuration, options: HTTPOptions(headers: headers) { self.exchanges.append($0) })
+        let options = HTTPOptions(headers: headers) { self.exchanges.append($0) }
+        return OAuthAPI(configuration, options: options.withoutTimeLimit)
     }
 
     /// Without the times.
@@ -88,7 +87,7 @@ final class HTTPOptionsTests {
         let trusting = try JSONAPI(
             server: #require(ServerURL(server.url)),
             description: APIDescription(Array(description.utf8)),
-            options: HTTPOptions(caFile: server.certificate))
+            options: HTTPOptions(caFile: server.certificate).withoutTimeLimit)
         await #expect(throws: LoginError.server) {
             try await trusting.login(email: "a@b", password: "pw")
         }

@@ -14,10 +14,11 @@ private func realAPI(_ name: String) throws -> JSONAPI {
 }
 
 extension Store<LoginState, LoginAction> {
+    /// The clock is virtual, so that a slow server cannot make a request time out.
     fileprivate convenience init(api: JSONAPI, email: String, password: Secret = "correct horse") {
         self.init(
             initialState: LoginState(email: email, password: password),
-            feature: loginFeature(api: api))
+            feature: loginFeature(api: api), clock: .virtual())
     }
 
     fileprivate func settle(after action: LoginAction) async {

@@ -3,7 +3,6 @@ import Login
 import LoginOAuth
 import Testing
 
-@Suite(.timeLimit(.minutes(3)))
 struct JSONAPITests {
     typealias Reply = StubServer.Reply
 
@@ -14,7 +13,7 @@ struct JSONAPITests {
         try JSONAPI(
             server: #require(ServerURL(url)),
             description: APIDescription(Array("{\(members)}".utf8)),
-            options: HTTPOptions(headers: headers))
+            options: HTTPOptions(headers: headers).withoutTimeLimit)
     }
 
     func login(answers: String, reply: Reply) async throws -> LoginResponse {

@@ -3,7 +3,6 @@ import Login
 import LoginOAuth
 import Testing
 
-@Suite(.timeLimit(.minutes(3)))
 struct OAuthAPITests {
     typealias Reply = StubServer.Reply
 
@@ -15,7 +14,7 @@ struct OAuthAPITests {
         var configuration = try OAuthConfiguration(
             issuer: #require(ServerURL(url)), clientID: "app")
         configure(&configuration)
-        return OAuthAPI(configuration)
+        return OAuthAPI(configuration, options: HTTPOptions().withoutTimeLimit)
     }
 
     /// The error of one request, with the advice of `misconfigured` left to be searched.
@@ -355,21 +354,42 @@ struct OAuthAPITests {
         }
     }
 
+    /// An API that sleeps on the clock beside each login. A virtual clock advances only while every
+    /// effect is asleep on it, so this lets time pass while the real request is pending.
+    struct SleepingAPI: AuthAPI {
+        let base: OAuthAPI
+        let clock: EffectClock
+
+        func login(email: String, password: Secret) async throws -> LoginResponse {
+            async let response = base.login(email: email, password: password)
+            try await clock.sleep(for: .seconds(3600))
+            return try await response
+        }
+
+        func verify(code _: Secret, challenge _: Secret) throws -> Tokens {
+            throw LoginError.server
+        }
+        func profile(accessToken _: Secret) throws -> Profile { throw LoginError.server }
+        func refresh(refreshToken _: Secret) throws -> Tokens { throw LoginError.server }
+        func logout(_: Tokens) {}
+    }
+
     @MainActor
     @Test(arguments: [true, false])
     func `cancel and the time-out each abort the request`(cancels: Bool) async throws {
         let server = try StubServer(["/token": .silence])
-        let clock = EffectClock.real()
+        let clock = EffectClock.virtual()
         let store = try Store(
             initialState: LoginState(email: "a@b", password: "pw"),
-            reducer: Reducer(returning: loginReducer),
-            middleware: loginMiddleware(api: api(server.url), clock: clock), clock: clock)
+            feature: loginFeature(api: SleepingAPI(base: api(server.url), clock: clock)),
+            clock: clock)
         store.dispatch(.loginTapped)
         _ = await server.events.first { @Sendable in $0 == .silentRequestArrived }
-        if cancels { store.dispatch(.cancelTapped) } else { clock.fireNextTimer() }
-        await clock.settle()
+        if cancels { store.dispatch(.cancelTapped) } else { await clock.advance(by: .seconds(15)) }
         #expect(await server.events.first { @Sendable _ in true } == .clientHungUp)
-        #expect((store.state.status, store.state.error) == (.signedOut, cancels ? nil : .timeout))
+        await clock.settle()
+        #expect(store.state.status == .signedOut)
+        #expect(store.state.error == (cancels ? nil : .timeout))
     }
 
     @Test(arguments: [

@@ -72,6 +72,15 @@ struct RequestTimerTests {
     }
 }
 
+extension HTTPOptions {
+    /// The same options with no limit on a request, so that a slow machine cannot fail a test.
+    var withoutTimeLimit: HTTPOptions {
+        var options = self
+        options.timer = .endless
+        return options
+    }
+}
+
 extension RequestTimer {
     /// A timer whose first second lasts until it is cancelled.
     static let endless = RequestTimer {

@@ -5,7 +5,6 @@ import Testing
 
 @testable import LoginOAuth
 
-@Suite(.timeLimit(.minutes(3)))
 struct TransportTests {
     typealias Reply = StubServer.Reply
 

@@ -1,4 +1,5 @@
 import Foundation
+import Synchronization
 import Testing
 
 @testable import RaceTesting
@@ -218,8 +219,16 @@ struct SearchTests {
         let blocked = await #expect(processExitsWith: .failure, observing: [\.standardErrorContent])
         {
             var options = RaceOptions()
-            options.patience = .seconds(2)
-            _ = await findRace(options) { if choose(false, true) { pause() } }
+            let isBlocking = Atomic(false)
+            options.blockingLimit = {
+                isBlocking.load(ordering: .sequentiallyConsistent)
+                    ? .milliseconds(20) : .seconds(20)
+            }
+            _ = await findRace(options) {
+                guard choose(false, true) else { return }
+                isBlocking.store(true, ordering: .sequentiallyConsistent)
+                pause()
+            }
         }
         for (result, cause) in [(trapped, "trapped"), (blocked, "blocked its thread")] {
             let errors = String(decoding: result?.standardErrorContent ?? [], as: UTF8.self)

@@ -17,23 +17,27 @@
             }
 
         private let site: String
+        private let blockingLimit: @Sendable () -> Duration
         private let progress = Atomic(0)
         /// The address of the run under way, or 0.
         private let run = Mutex(0)
         private let isStopped = DispatchSemaphore(value: 0)
 
-        init(site: String, patience: Duration) {
+        init(site: String, blockingLimit: @escaping @Sendable () -> Duration) {
             self.site = site
+            self.blockingLimit = blockingLimit
             _ = Self.earlierActions
             // A thread of its own, because Dispatch's may all be blocked too.
             var thread = pthread_t()
-            let watcher = Unmanaged.passRetained(Watcher { self.keepWatch(patience: patience) })
             pthread_create(
                 &thread, nil,
-                { watcher in
-                    watcher.map { Unmanaged<Watcher>.fromOpaque($0).takeRetainedValue() }?.body()
+                { context in
+                    let reporter = context.map {
+                        Unmanaged<LastWords>.fromOpaque($0).takeRetainedValue()
+                    }
+                    reporter?.watchForBlocking()
                     return nil
-                }, watcher.toOpaque())
+                }, Unmanaged.passRetained(self).toOpaque())
             pthread_detach(thread)
         }
 
@@ -51,9 +55,9 @@
         }
 
         /// Counts ticks, not time, so that a stop in the debugger does not count.
-        private func keepWatch(patience: Duration) {
+        private func watchForBlocking() {
             var (seen, stillCount) = (0, 0)
-            while isStopped.wait(timeout: .now() + patience / .seconds(20)) == .timedOut {
+            while isStopped.wait(timeout: .now() + blockingLimit() / .seconds(20)) == .timedOut {
                 let count = progress.load(ordering: .relaxed)
                 (seen, stillCount) = (count, count == seen ? stillCount + 1 : 0)
                 run.withLock { address in
@@ -64,7 +68,7 @@
                     guard stillCount >= 20 else { return }
                     // The run is in one job all this time, so its choices are not changing.
                     say(
-                        "blocked its thread for \(patience), so the process ends",
+                        "blocked its thread for \(blockingLimit()), so the process ends",
                         in: Unmanaged.fromOpaque(pointer).takeUnretainedValue())
                     abort()
                 }
@@ -83,14 +87,6 @@
             let message =
                 "RaceTesting: the scenario \(what). \(Schedule.advice(replaying: schedule))\n"
             _ = write(STDERR_FILENO, message, message.utf8.count)
-        }
-    }
-
-    private final class Watcher {
-        let body: () -> Void
-
-        init(_ body: @escaping () -> Void) {
-            self.body = body
         }
     }
 #endif

@@ -30,7 +30,7 @@
                 return
                     "RaceTesting does not work with this runtime, or with static linking: \(problem)."
             }
-            lastWords = LastWords(site: site, patience: options.patience)
+            lastWords = LastWords(site: site, blockingLimit: options.blockingLimit)
             return nil
         }
 
