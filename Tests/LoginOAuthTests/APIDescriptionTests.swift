@@ -134,15 +134,22 @@ struct APIDescriptionTests {
         #expect(try digest(text) != digest(text.replacing("/a", with: "/b")))
     }
 
-    @Test func `a damaged file is read or refused`() throws {
-        let original = try Array(Project.read("Scripts/examples/allauth.json").utf8)
-        var (generator, refusals) = (SeededGenerator(seed: 1), 0)
-        for _ in 0..<500 {
-            var bytes = original
-            bytes[.random(in: bytes.indices, using: &generator)] = .random(
-                in: 0...255, using: &generator)
-            if (try? APIDescription(bytes)) == nil { refusals += 1 }
+    @Test func `a file that is cut short anywhere is refused`() throws {
+        let file = try Array(Project.read("Scripts/examples/allauth.json").utf8)
+        let end = try #require(file.lastIndex(of: UInt8(ascii: "}")))
+        let readLengths = (0...end + 1).filter { (try? APIDescription(Array(file[..<$0]))) != nil }
+        #expect(readLengths == [end + 1])
+    }
+
+    @Test func `a file that lacks one byte is refused, unless that was in a name of the server's`()
+    {
+        let file = Array(
+            #"{"login":{"request":"POST /x","answers":[{"status":200,"access":"/y"}]}}"#.utf8)
+        let dispensable = file.indices.filter { index in
+            var damaged = file
+            damaged.remove(at: index)
+            return (try? APIDescription(damaged)) != nil
         }
-        #expect((1..<500).contains(refusals))
+        #expect(dispensable.map { file[$0] } == Array("xy".utf8))
     }
 }

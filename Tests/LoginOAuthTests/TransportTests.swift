@@ -89,17 +89,27 @@ struct TransportTests {
         #expect(await server.events.first { _ in true } == .clientHungUp)
     }
 
-    @Test func `a request that is cancelled as it starts or ends has one outcome`() async throws {
-        let server = try StubServer { _, _ in .answer(204) }
+    /// The server never responds, so the result is the same wherever the cancellation lands.
+    @Test func `a request can be cancelled at any moment of its start`() async throws {
+        let server = try StubServer { _, _ in .silence }
+        defer { withExtendedLifetime(server) {} }
         for delay in 0..<100 {
-            let task = Task { try await Self.get(server.url).status }
+            let task = Task { try await Self.get(server.url) }
             try await Task.sleep(for: .microseconds(delay * 20))
             task.cancel()
-            switch await task.result {
-            case .success(let status): #expect(status == 204)
-            case .failure(let error): #expect(error as? TransportFailure == .cancelled)
-            }
+            await #expect(throws: TransportFailure.cancelled) { try await task.value }
         }
+    }
+
+    @Test func `a request that is cancelled after its response came keeps it`() async throws {
+        let server = try StubServer { _, _ in .answer(204) }
+        let options = HTTPOptions { _ in withUnsafeCurrentTask { $0?.cancel() } }
+        let client = HTTPClient(options: options.withoutTimeLimit, servers: [])
+        let request = try HTTPRequest(url: #require(ServerURL(server.url)))
+        let task = Task { try await client.send(request) }
+        #expect(try await task.value.status == 204)
+        #expect(task.isCancelled)
+        #expect(server.requests.count == 1)
     }
 
     /// The name is too long to be put in a query, so no name server is asked.
