@@ -30,14 +30,15 @@ let package = Package(
         .target(
             name: "ReduxConsole", dependencies: ["Files", "LineEditor", "Redux", "ReduxTesting"]),
         .systemLibrary(name: "CCurl"),
+        .systemLibrary(name: "CLibmd", pkgConfig: "libmd", providers: [.apt(["libmd-dev"])]),
         .target(name: "LoginOAuth", dependencies: ["CCurl", "Login", "Redux"]),
         .target(name: "LoginTesting", dependencies: ["Login", "Redux", "ReduxTesting"]),
         .target(
             name: "LoginCLI",
             dependencies: [
                 "ReduxConsole", "Files", "LineEditor", "Login", "LoginTesting", "LoginOAuth",
-                "Redux",
-                "ReduxTesting",
+                "Redux", "ReduxTesting",
+                .target(name: "CLibmd", condition: .when(platforms: [.linux])),
             ]),
         .executableTarget(name: "loginflow", dependencies: ["LoginCLI"]),
         .executableTarget(
@@ -57,14 +58,16 @@ let package = Package(
             name: "LoginTests",
             dependencies: ["Login", "LoginTesting", "Redux", "ReduxTesting"]),
         .testTarget(
-            name: "LoginOAuthTests", dependencies: ["Login", "LoginOAuth", "Redux", "TestSupport"]),
+            name: "LoginOAuthTests",
+            dependencies: ["Login", "LoginCLI", "LoginOAuth", "Redux", "TestSupport"]),
         .testTarget(
             name: "ConsoleTests",
             dependencies: ["ReduxConsole", "Files", "LineEditor", "Redux", "TestSupport"]),
         .testTarget(
             name: "LoginCLITests",
             dependencies: [
-                "ReduxConsole", "Files", "Fuzzing", "Login", "LoginCLI", "LoginTesting",
+                "ReduxConsole", "Files", "Fuzzing", "Login", "LoginCLI", "LoginOAuth",
+                "LoginTesting",
                 "TestSupport",
             ],
             exclude: ["Fixtures"]),

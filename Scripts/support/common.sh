@@ -39,7 +39,7 @@ need() {
 
 need_toolchain() {
     command -v swift >/dev/null || fail "Swift 6.2 or later is needed: https://www.swift.org/install/"
-    need libedit-dev pkg-config
+    need libedit-dev libmd-dev pkg-config
     # The first request to a server loads libcurl, whose package has different names in different releases.
     is_installed libcurl4 || is_installed libcurl4t64 || need libcurl4-openssl-dev
 }

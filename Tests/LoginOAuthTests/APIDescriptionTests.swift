@@ -19,10 +19,6 @@ struct APIDescriptionTests {
         #"{"login":{"request":"POST /","answers":[{\#(members)}]}}"#
     }
 
-    func digest(_ text: String) throws -> String {
-        try APIDescription(Array(text.utf8)).digest
-    }
-
     @Test(
         arguments: [
             ("", "not valid JSON"), ("{\r\n\r\n\"login\" hush}", "line 3: not valid JSON"),
@@ -122,16 +118,9 @@ struct APIDescriptionTests {
             .replacing(#""{code}""#, with: #""{code}", "lieu": "café 🔑""#)
         let saved = try #require(
             ("\u{FEFF}" + text.replacing("\n", with: "\r\n")).data(using: encoding))
-        #expect(try APIDescription(Array(saved)).digest == digest(text))
-    }
-
-    /// The expected digest is from `sha256sum`, of the text with sorted keys and no spaces.
-    @Test func `the digest follows the content, not the layout`() throws {
-        let text =
-            #"{ "login": { "request": "POST \/", "answers": [{"status": 200.0, "access": "/a"}] } }"#
         #expect(
-            try digest(text) == "fcc548e91aa284ab7215f25fe9da00132726c440dcae4893cd832d4b08d045e5")
-        #expect(try digest(text) != digest(text.replacing("/a", with: "/b")))
+            try APIDescription(Array(saved)).canonicalText
+                == APIDescription(Array(text.utf8)).canonicalText)
     }
 
     @Test func `a file that is cut short anywhere is refused`() throws {

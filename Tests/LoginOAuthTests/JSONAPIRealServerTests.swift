@@ -4,6 +4,8 @@ import LoginOAuth
 import TestSupport
 import Testing
 
+@testable import LoginCLI
+
 private let environment: [String: String] = ProcessInfo.processInfo.environment
 
 /// The API of a server that `Scripts/test-oauth` has started, by the description that ships.

@@ -133,3 +133,11 @@ final class ServerSettings {
         }
     }
 }
+
+extension APIDescription {
+    /// The SHA-256 of the content, in hexadecimal. Session files hold it, so it is a stored format.
+    var digest: String {
+        HashFunction.sha256.hash(Array(canonicalText.utf8)).map { String(format: "%02x", $0) }
+            .joined()
+    }
+}

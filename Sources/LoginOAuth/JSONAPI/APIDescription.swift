@@ -5,9 +5,9 @@ import Login
 package struct APIDescription: Sendable {
     private static let version: Int64 = 1
 
-    /// SHA-256 of the content, in hexadecimal. Layout, encoding and the order of keys do not change
-    /// it. Session files hold it, so it is a stored format.
-    package let digest: String
+    /// The content in a form that layout, encoding and the order of keys do not change. Session
+    /// files hold its hash, so it is a stored format.
+    package let canonicalText: String
     private var endpoints: [RequestKind: Endpoint] = [:]
 
     /// A mistake starts with its place: a line, or a JSON Pointer into the file.
@@ -18,8 +18,7 @@ package struct APIDescription: Sendable {
         }
         let json = try JSON(parsing: text)
         guard let canonical = try? json.encoded() else { throw Mistake("a number is too large") }
-        digest = HashFunction.sha256.hash(Array(canonical.utf8))
-            .map { String(format: "%02x", $0) }.joined()
+        canonicalText = canonical
 
         let root = Node(json)
         // First, so that a newer file is reported as newer and not as mistaken.

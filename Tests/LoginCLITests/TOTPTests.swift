@@ -1,8 +1,9 @@
 import Foundation
 import Login
+import LoginOAuth
 import Testing
 
-@testable import LoginOAuth
+@testable import LoginCLI
 
 struct TOTPTests {
     /// `1234567890` in base32.

@@ -1,15 +1,16 @@
 import Foundation
+import LoginOAuth
 import Redux
 
 /// The codes of an authenticator app (RFC 6238).
-package struct TOTP: Sendable {
+struct TOTP: Sendable {
     private let key: [UInt8]
     private let function: HashFunction
     private let digits: Int
     private let period: Int
 
     /// Takes a base32 secret, or an `otpauth://totp/` URL.
-    package init(_ secret: Secret) throws(Mistake) {
+    init(_ secret: Secret) throws(Mistake) {
         let text = secret.reveal().trimmingCharacters(in: .whitespacesAndNewlines)
         let parameters = try text.contains("://") ? Self.parameters(ofURL: text) : ["secret": text]
         guard let key = [UInt8](base32: parameters["secret"] ?? "") else {
@@ -25,15 +26,18 @@ package struct TOTP: Sendable {
         guard let period = Int(parameters["period"] ?? "30"), period > 0 else {
             throw Mistake("the URL's period must be a whole number of seconds, above 0")
         }
-        (self.key, self.function, self.digits, self.period) = (key, function, digits, period)
+        self.key = key
+        self.function = function
+        self.digits = digits
+        self.period = period
     }
 
-    package func code(at date: Date) -> Secret {
+    func code(at date: Date) -> Secret {
         let step = UInt64(max(date.timeIntervalSince1970, 0)) / UInt64(period)
-        let mac = function.hmac(step.bigEndianBytes, key: key)
-        // RFC 4226, section 5.3.
+        let mac = function.hmac(withUnsafeBytes(of: step.bigEndian, Array.init), key: key)
+        // The last four bits say which four bytes make the code (RFC 4226, section 5.3).
         let offset = Int(mac[mac.count - 1] & 0xF)
-        let number = UInt32(bigEndianBytes: mac[offset..<offset + 4]) & 0x7FFF_FFFF
+        let number = mac[offset..<offset + 4].reduce(0) { $0 << 8 | UInt32($1) } & 0x7FFF_FFFF
         return Secret(
             String((String(repeating: "0", count: digits) + String(number)).suffix(digits)))
     }
@@ -48,6 +52,28 @@ package struct TOTP: Sendable {
 }
 
 extension TOTP: CustomReflectable {
-    /// Has no children, so that printing it does not show the key.
-    package var customMirror: Mirror { Mirror(self, children: []) }
+    /// A mirror with no children, so that printing the value does not show the key.
+    var customMirror: Mirror { Mirror(self, children: []) }
+}
+
+extension [UInt8] {
+    /// Decodes RFC 4648 base32 as sites show it: in any case, in groups, and with or without padding.
+    fileprivate init?(base32 text: String) {
+        let alphabet = Array("ABCDEFGHIJKLMNOPQRSTUVWXYZ234567".utf8)
+        var symbols = Array(text.filter { !$0.isWhitespace && $0 != "-" }.uppercased().utf8)
+        while symbols.last == UInt8(ascii: "=") { symbols.removeLast() }
+
+        self = []
+        var bits = 0
+        var bitCount = 0
+        for symbol in symbols {
+            guard let value = alphabet.firstIndex(of: symbol) else { return nil }
+            bits = bits << 5 | value
+            bitCount += 5
+            if bitCount >= 8 {
+                bitCount -= 8
+                append(UInt8(truncatingIfNeeded: bits >> bitCount))
+            }
+        }
+    }
 }
