@@ -49,6 +49,7 @@ struct APIDescriptionTests {
             ),
             (login(#""form":{"a":"{code}"}"#), #"/login/form/a: "login" has no slot {code}, only"#),
             (login(#""json":{"a":"{{email}}"}"#), "/login/json/a: a slot has one pair of braces"),
+            (login(#""json":{"a":"{email} {{email}}"}"#), "/login/json/a: a slot has one pair"),
             (login(#""form":{"a":[]}"#), "/login/form/a: a form's field must be"),
             (login(#""headers":{"A":"hush\nB: 1"}"#), "/login/headers/A: the header A cannot hold"),
             (login(#""headers":{"A":1}"#), "/login/headers/A: must be a string"),

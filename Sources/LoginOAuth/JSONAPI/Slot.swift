@@ -38,17 +38,18 @@ enum Slot: String, Sendable {
     private static func all(in text: String, at node: Node, of kind: RequestKind) throws(Mistake)
         -> Set<Slot>
     {
-        let slots = try text.matches(of: pattern).map { match throws(Mistake) in
+        var slots: Set<Slot> = []
+        for match in text.matches(of: pattern) {
             guard let slot = Slot(rawValue: String(match.1)), kind.slots.contains(slot) else {
                 let known = kind.slots.map { "{\($0)}" }.joined(separator: " and ")
                 throw node.mistake("\"\(kind)\" has no slot \(match.0), only \(known)")
             }
-            guard !text.contains("{\(match.0)}") else {
+            // The text is searched once for each kind of slot, so that the time stays linear.
+            if slots.insert(slot).inserted, text.contains("{\(match.0)}") {
                 throw node.mistake("a slot has one pair of braces, as in \(match.0)")
             }
-            return slot
         }
-        return Set(slots)
+        return slots
     }
 }
 
