@@ -21,7 +21,7 @@ public func findRace(
     line: UInt = #line,
     _ scenario: @escaping @MainActor () async throws -> Void
 ) async -> RaceReport {
-    await Search(scenario, options: options, site: "\(file):\(line)").run(replaying: schedule)
+    await RaceSearch(scenario, options: options, site: "\(file):\(line)").run(replaying: schedule)
 }
 
 /// Like ``findRace(_:replaying:file:line:_:)``, but throws the failure.
@@ -40,7 +40,7 @@ public func expectNoRace(
 /// How far a search goes, and which orders it tries. The defaults suit most scenarios.
 public struct RaceOptions: Sendable {
     /// Whether searches work here. Where they do not, each fails at once, and says what is supported.
-    public static var isSupported: Bool { Machine.isSupported }
+    public static var isSupported: Bool { ScenarioRunner.isSupported }
 
     let schedules: Int
     let racesTimers: Bool

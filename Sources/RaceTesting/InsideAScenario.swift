@@ -9,15 +9,15 @@ public func require(
 ) throws(RaceFailure) {
     if condition { return }
     let reason = "\(file):\(line): this does not hold: \(claim())"
-    Machine.currentRun?.fail(.broken(reason))
+    ScenarioRunner.currentRun?.fail(.broken(reason))
     throw RaceFailure(reason: reason, steps: [], schedule: "")
 }
 
 /// Suspends until no other task can run without time passing. Outside a scenario it does nothing.
 public nonisolated(nonsending) func untilIdle() async {
-    guard Machine.currentRun != nil else { return }
+    guard ScenarioRunner.currentRun != nil else { return }
     await withUnsafeContinuation { continuation in
-        guard let run = Machine.currentRun else { return continuation.resume() }
+        guard let run = ScenarioRunner.currentRun else { return continuation.resume() }
         run.resumeWhenIdle(continuation)
     }
 }
@@ -25,7 +25,7 @@ public nonisolated(nonsending) func untilIdle() async {
 /// One of the values, such as the outcomes of a fake's request. The search tries each. Outside a
 /// scenario it is the first.
 public func choose<Value>(_ first: Value, _ others: Value...) -> Value {
-    guard let run = Machine.currentRun else { return first }
+    guard let run = ScenarioRunner.currentRun else { return first }
     let index = run.chooseValue(count: others.count + 1)
     // Only its place: the value may be a secret.
     run.note("chose value \(index + 1) of \(others.count + 1)")
@@ -34,7 +34,7 @@ public func choose<Value>(_ first: Value, _ others: Value...) -> Value {
 
 /// Adds a line to a failure's steps. `text` is worked out only for that.
 public func note(_ text: @autoclosure () -> String) {
-    Machine.currentRun?.note(text())
+    ScenarioRunner.currentRun?.note(text())
 }
 
 /// Lets other jobs run here, in the middle of synchronous code, as another thread could. Outside a
@@ -42,5 +42,5 @@ public func note(_ text: @autoclosure () -> String) {
 ///
 /// They run on top of the caller's stack, so it must hold no lock that they need.
 public func preemptionPoint() {
-    Machine.currentRun?.preempt()
+    ScenarioRunner.currentRun?.preempt()
 }

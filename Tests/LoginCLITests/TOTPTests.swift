@@ -52,7 +52,7 @@ struct TOTPTests {
         ("otpauth://totp/a?secret=HUSH&period=0", "period"),
     ])
     func `a mistake names its cause, and not the secret`(secret: String, cause: String) throws {
-        let mistake = try #require(throws: Mistake.self) { try TOTP(Secret(secret)) }
+        let mistake = try #require(throws: ValidationError.self) { try TOTP(Secret(secret)) }
         #expect(mistake.description.contains(cause) && !mistake.description.contains("HUSH"))
     }
 

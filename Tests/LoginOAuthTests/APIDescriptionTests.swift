@@ -96,7 +96,9 @@ struct APIDescriptionTests {
             ),
         ] as [(String, String)])
     func `a mistake is refused with its place`(text: String, start: String) throws {
-        let mistake = try #require(throws: Mistake.self) { try APIDescription(Array(text.utf8)) }
+        let mistake = try #require(throws: ValidationError.self) {
+            try APIDescription(Array(text.utf8))
+        }
         #expect(mistake.description.hasPrefix(start) && !mistake.description.contains("hush"))
     }
 

@@ -25,7 +25,7 @@ final class HTTPOptionsTests {
     func `a header that could change the request is refused, and not repeated`(
         name: String, value: String
     ) {
-        let mistake = #expect(throws: Mistake.self) {
+        let mistake = #expect(throws: ValidationError.self) {
             try HTTPHeader(name: name, value: Secret(value))
         }
         #expect(mistake?.description.contains("hush") == false)

@@ -10,21 +10,21 @@ struct TOTP: Sendable {
     private let period: Int
 
     /// Takes a base32 secret, or an `otpauth://totp/` URL.
-    init(_ secret: Secret) throws(Mistake) {
+    init(_ secret: Secret) throws(ValidationError) {
         let text = secret.reveal().trimmingCharacters(in: .whitespacesAndNewlines)
         let parameters = try text.contains("://") ? Self.parameters(ofURL: text) : ["secret": text]
         guard let key = [UInt8](base32: parameters["secret"] ?? "") else {
-            throw Mistake(
+            throw ValidationError(
                 "the secret is not base32, which has the letters A to Z and the digits 2 to 7")
         }
-        guard !key.isEmpty else { throw Mistake("the secret is missing") }
+        guard !key.isEmpty else { throw ValidationError("the secret is missing") }
         guard let function = HashFunction(rawValue: parameters["algorithm"]?.lowercased() ?? "sha1")
-        else { throw Mistake("the URL's algorithm must be SHA1, SHA256 or SHA512") }
+        else { throw ValidationError("the URL's algorithm must be SHA1, SHA256 or SHA512") }
         guard let digits = Int(parameters["digits"] ?? "6"), (6...10).contains(digits) else {
-            throw Mistake("the URL's digits must be from 6 to 10")
+            throw ValidationError("the URL's digits must be from 6 to 10")
         }
         guard let period = Int(parameters["period"] ?? "30"), period > 0 else {
-            throw Mistake("the URL's period must be a whole number of seconds, above 0")
+            throw ValidationError("the URL's period must be a whole number of seconds, above 0")
         }
         self.key = key
         self.function = function
@@ -42,10 +42,10 @@ struct TOTP: Sendable {
             String((String(repeating: "0", count: digits) + String(number)).suffix(digits)))
     }
 
-    private static func parameters(ofURL text: String) throws(Mistake) -> [String: String] {
+    private static func parameters(ofURL text: String) throws(ValidationError) -> [String: String] {
         guard let url = URLComponents(string: text), url.scheme?.lowercased() == "otpauth",
             url.host?.lowercased() == "totp"
-        else { throw Mistake("a URL must start with otpauth://totp/") }
+        else { throw ValidationError("a URL must start with otpauth://totp/") }
         let pairs = (url.queryItems ?? []).map { ($0.name.lowercased(), $0.value ?? "") }
         return Dictionary(pairs) { first, _ in first }
     }

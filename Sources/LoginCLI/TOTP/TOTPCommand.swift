@@ -12,8 +12,8 @@ extension LoginRun {
             let now = Date(timeIntervalSince1970: clock.now / .seconds(1))
             do {
                 try dispatch(.codeSubmitted(TOTP(key).code(at: now)))
-            } catch let mistake as Mistake {
-                throw ConsoleError("totp: \(mistake)")
+            } catch let error as ValidationError {
+                throw ConsoleError("totp: \(error)")
             }
         }
     }

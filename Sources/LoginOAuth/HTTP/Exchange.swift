@@ -2,7 +2,7 @@ import Redux
 
 /// A request and what came of it, with nothing in it that may be secret.
 package struct Exchange: Hashable, Sendable {
-    package enum Outcome: Hashable, Sendable {
+    package enum ExchangeResult: Hashable, Sendable {
         /// `keys` are JSON Pointers to the body's values, sorted, with `*` for any index and `?` for
         /// a key that may be a value itself. They are `nil` if the body is there but is not JSON.
         case answered(status: Int, keys: [String]?)
@@ -13,7 +13,7 @@ package struct Exchange: Hashable, Sendable {
     package let method: String
     /// Without its query, which may hold an API key.
     package let url: String
-    package let outcome: Outcome
+    package let outcome: ExchangeResult
     package let duration: Duration
 
     init(_ request: HTTPRequest, result: Result<HTTPResponse, TransportFailure>, duration: Duration)

@@ -7,16 +7,18 @@ package struct HTTPHeader: Hashable, Sendable {
     package let value: Secret
 
     /// Spaces around the value are dropped, as a server would drop them.
-    package init(name: String, value: Secret) throws(Mistake) {
+    package init(name: String, value: Secret) throws(ValidationError) {
         guard name.isHTTPToken else {
-            throw Mistake("a header's name must be letters, digits and hyphens, with no spaces")
+            throw ValidationError(
+                "a header's name must be letters, digits and hyphens, with no spaces")
         }
         guard !["content-length", "transfer-encoding"].contains(name.lowercased()) else {
-            throw Mistake("the header \(name) follows from the body, and cannot be set")
+            throw ValidationError("the header \(name) follows from the body, and cannot be set")
         }
         guard !value.reveal().utf8.contains(where: { ($0 < 0x20 && $0 != 0x09) || $0 == 0x7F })
         else {
-            throw Mistake("the header \(name) cannot hold a line break or a control character")
+            throw ValidationError(
+                "the header \(name) cannot hold a line break or a control character")
         }
         self.init(trusted: name, value.reveal().trimmingCharacters(in: [" ", "\t"]))
     }

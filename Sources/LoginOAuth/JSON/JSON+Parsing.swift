@@ -6,21 +6,21 @@ extension JSON {
     /// It bounds every recursion over a value.
     private static let depthLimit = 32
 
-    init(parsing text: String) throws(Mistake) {
+    init(parsing text: String) throws(ValidationError) {
         let utf8 = Data(text.trimmingPrefix("\u{FEFF}").utf8)
         let object: Any
         do {
             object = try JSONSerialization.jsonObject(with: utf8, options: .fragmentsAllowed)
         } catch {
-            let place = Self.line(of: error, in: utf8).map { "line \($0): " } ?? ""
-            throw Mistake("\(place)not valid JSON")
+            let prefix = Self.line(of: error, in: utf8).map { "line \($0): " } ?? ""
+            throw ValidationError("\(prefix)not valid JSON")
         }
         try self.init(object, depth: 0)
     }
 
-    private init(_ object: Any, depth: Int) throws(Mistake) {
+    private init(_ object: Any, depth: Int) throws(ValidationError) {
         guard depth <= Self.depthLimit else {
-            throw Mistake("nested more than \(Self.depthLimit) deep")
+            throw ValidationError("nested more than \(Self.depthLimit) deep")
         }
         switch object {
         case let text as String:
@@ -29,7 +29,9 @@ extension JSON {
             self.init(number)
         case let elements as [Any]:
             self = try .array(
-                elements.map { element throws(Mistake) in try JSON(element, depth: depth + 1) })
+                elements.map { element throws(ValidationError) in
+                    try JSON(element, depth: depth + 1)
+                })
         case let members as [String: Any]:
             var values: [String: JSON] = [:]
             for (key, member) in members { values[key] = try JSON(member, depth: depth + 1) }

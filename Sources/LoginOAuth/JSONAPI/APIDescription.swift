@@ -8,29 +8,34 @@ package struct APIDescription: Sendable {
     /// The content in a form that layout, encoding and the order of keys do not change. Session
     /// files hold its hash, so it is a stored format.
     package let canonicalText: String
-    private var endpoints: [RequestKind: Endpoint] = [:]
+    private var endpoints: [RequestKind: DescribedEndpoint] = [:]
 
     /// A mistake starts with its place: a line, or a JSON Pointer into the file.
-    package init(_ bytes: [UInt8]) throws(Mistake) {
+    package init(_ bytes: [UInt8]) throws(ValidationError) {
         let isUTF16 = bytes.starts(with: [0xFF, 0xFE]) || bytes.starts(with: [0xFE, 0xFF])
         guard let text = String(bytes: bytes, encoding: isUTF16 ? .utf16 : .utf8) else {
-            throw Mistake("not text in UTF-8 or UTF-16")
+            throw ValidationError("not text in UTF-8 or UTF-16")
         }
         let json = try JSON(parsing: text)
-        guard let canonical = try? json.encoded() else { throw Mistake("a number is too large") }
+        guard let canonical = try? json.encoded() else {
+            throw ValidationError("a number is too large")
+        }
         canonicalText = canonical
 
-        let root = Node(json)
+        let root = DescriptionNode(json)
         // First, so that a newer file is reported as newer and not as mistaken.
         if let version = root["version"], version.json != .integer(Self.version) {
-            throw version.mistake("must be \(Self.version); a later version needs a newer program")
+            throw version.validationError(
+                "must be \(Self.version); a later version needs a newer program")
         }
         try root.allow(keys: ["version"] + RequestKind.allCases.map(\.rawValue))
         _ = try root.required("login")
         for kind in RequestKind.allCases {
-            if let node = root[kind.rawValue] { endpoints[kind] = try Endpoint(node, kind: kind) }
+            if let node = root[kind.rawValue] {
+                endpoints[kind] = try DescribedEndpoint(node, kind: kind)
+            }
         }
     }
 
-    subscript(kind: RequestKind) -> Endpoint? { endpoints[kind] }
+    subscript(kind: RequestKind) -> DescribedEndpoint? { endpoints[kind] }
 }

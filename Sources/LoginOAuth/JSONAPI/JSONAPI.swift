@@ -27,10 +27,11 @@ public struct JSONAPI: AuthAPI {
     }
 
     package init(server: ServerURL, description: APIDescription, options: HTTPOptions)
-        throws(Mistake)
+        throws(ValidationError)
     {
         guard server.withoutQuery == server.url.absoluteString else {
-            throw Mistake("paths are appended to the server's URL, so it cannot have a ? or a #")
+            throw ValidationError(
+                "paths are appended to the server's URL, so it cannot have a ? or a #")
         }
         self.server = server
         self.description = description
@@ -39,9 +40,9 @@ public struct JSONAPI: AuthAPI {
 
     /// Sends the `login` request.
     public func login(email: String, password: Secret) async throws -> LoginResponse {
-        let reading = try await send(.login, [.email: Secret(email), .password: password])
-        return try reading.asksForCode
-            ? .needsCode(challenge: reading.challenge()) : .signedIn(tokens(from: reading))
+        let matched = try await send(.login, [.email: Secret(email), .password: password])
+        return try matched.asksForCode
+            ? .needsCode(challenge: matched.challenge()) : .signedIn(tokens(from: matched))
     }
 
     /// Sends the `code` request.
@@ -67,7 +68,7 @@ public struct JSONAPI: AuthAPI {
     }
 
     package func revoke(_ tokens: Tokens) async throws -> Bool {
-        var values: Slot.Values = [.access: tokens.access]
+        var values: Slot.SlotValues = [.access: tokens.access]
         values[.refresh] = tokens.refresh
         guard description[.logout]?.request.slots.isSubset(of: values.keys) == true else {
             return false
@@ -76,15 +77,17 @@ public struct JSONAPI: AuthAPI {
         return true
     }
 
-    private func send(_ kind: RequestKind, _ values: Slot.Values) async throws -> Reading {
+    private func send(_ kind: RequestKind, _ values: Slot.SlotValues) async throws
+        -> MatchedResponse
+    {
         guard let endpoint = description[kind] else {
             throw LoginError.misconfigured("The API's description has no \"\(kind)\"; add it")
         }
         return try await endpoint.read(client.send(endpoint.request.filled(values, server: server)))
     }
 
-    private func tokens(from reading: Reading) throws(LoginError) -> Tokens {
-        var tokens = try reading.tokens()
+    private func tokens(from matched: MatchedResponse) throws(LoginError) -> Tokens {
+        var tokens = try matched.tokens()
         // With a refresh token that nothing uses, the flow would try to renew.
         let isUsed =
             description[.refresh] != nil

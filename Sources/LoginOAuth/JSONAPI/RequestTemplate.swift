@@ -9,11 +9,11 @@ struct RequestTemplate: Sendable {
     private let json: JSON?
     private let form: Form?
 
-    init(_ node: Node, kind: RequestKind) throws(Mistake) {
+    init(_ node: DescriptionNode, kind: RequestKind) throws(ValidationError) {
         (method, path) = try Self.methodAndPath(in: node.required("request"))
         try node.refuse("json", with: "form")
         if method == .get, let body = node["json"] ?? node["form"] {
-            throw body.mistake("a GET has no body")
+            throw body.validationError("a GET has no body")
         }
         headers = try node["headers"]?.members().map(Self.header) ?? []
         json = node["json"]?.json
@@ -26,7 +26,7 @@ struct RequestTemplate: Sendable {
     /// For messages, so without the query, which may hold an API key.
     var name: String { "\(method.rawValue) \(path.prefix { $0 != "?" })" }
 
-    func filled(_ values: Slot.Values, server: ServerURL) throws -> HTTPRequest {
+    func filled(_ values: Slot.SlotValues, server: ServerURL) throws -> HTTPRequest {
         guard let url = ServerURL(server.url.absoluteString.withoutFinalSlash + path) else {
             throw LoginError.misconfigured("\(name) and the server's URL do not make a URL")
         }
@@ -35,9 +35,9 @@ struct RequestTemplate: Sendable {
             secrets: Array(values.values))
     }
 
-    private func headers(with values: Slot.Values) throws(LoginError) -> [HTTPHeader] {
+    private func headers(with values: Slot.SlotValues) throws(LoginError) -> [HTTPHeader] {
         do {
-            return try headers.map { header throws(Mistake) in
+            return try headers.map { header throws(ValidationError) in
                 let value = Slot.fill(header.value.reveal(), with: values)
                 return try HTTPHeader(name: header.name, value: Secret(value))
             }
@@ -46,7 +46,7 @@ struct RequestTemplate: Sendable {
         }
     }
 
-    private func body(with values: Slot.Values) throws -> HTTPRequest.Body? {
+    private func body(with values: Slot.SlotValues) throws -> HTTPRequest.Body? {
         if var form {
             form.fields = form.fields.map { ($0.name, Slot.fill($0.value, with: values)) }
             return form.body
@@ -57,36 +57,37 @@ struct RequestTemplate: Sendable {
         return HTTPRequest.Body(type: "application/json", text: Secret(text))
     }
 
-    private static func methodAndPath(in node: Node) throws(Mistake) -> (HTTPRequest.Method, String)
-    {
+    private static func methodAndPath(in node: DescriptionNode) throws(ValidationError) -> (
+        HTTPRequest.Method, String
+    ) {
         let words = try node.string().split(separator: " ").map(String.init)
         guard words.count == 2, words[1].hasPrefix("/") else {
-            throw node.mistake("must be a method and a path, such as \"POST /login\"")
+            throw node.validationError("must be a method and a path, such as \"POST /login\"")
         }
         guard let method = HTTPRequest.Method(rawValue: words[0]) else {
             let methods = HTTPRequest.Method.allCases.map(\.rawValue).joined(separator: ", ")
-            throw node.mistake("the method must be one of \(methods)")
+            throw node.validationError("the method must be one of \(methods)")
         }
         let path = words[1]
         guard !path.contains("{") else {
-            throw node.mistake("a path has no slots, because URLs end up in logs")
+            throw node.validationError("a path has no slots, because URLs end up in logs")
         }
         guard !path.contains("#"), ServerURL("https://localhost" + path) != nil else {
-            throw node.mistake("the path has a character that must be percent-encoded")
+            throw node.validationError("the path has a character that must be percent-encoded")
         }
         return (method, path)
     }
 
-    private static func header(_ node: Node) throws(Mistake) -> HTTPHeader {
+    private static func header(_ node: DescriptionNode) throws(ValidationError) -> HTTPHeader {
         let value = try Secret(node.string())
         do {
             return try HTTPHeader(name: node.key, value: value)
         } catch {
-            throw node.mistake(error.description)
+            throw node.validationError(error.description)
         }
     }
 
-    private static func form(_ node: Node) throws(Mistake) -> Form {
+    private static func form(_ node: DescriptionNode) throws(ValidationError) -> Form {
         var form: Form = [:]
         for field in try node.members() {
             switch field.json {
@@ -94,7 +95,9 @@ struct RequestTemplate: Sendable {
             case .integer(let value): form.fields.append((field.key, String(value)))
             case .real(let value): form.fields.append((field.key, String(value)))
             case .bool(let value): form.fields.append((field.key, String(value)))
-            default: throw field.mistake("a form's field must be a string, a number, true or false")
+            default:
+                throw field.validationError(
+                    "a form's field must be a string, a number, true or false")
             }
         }
         return form

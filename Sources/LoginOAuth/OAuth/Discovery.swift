@@ -3,7 +3,7 @@ import Login
 
 /// Finds a server's endpoints in its well-known documents, fetching each only when it is needed.
 actor Discovery {
-    enum Endpoint: String {
+    enum EndpointKey: String {
         case token = "token_endpoint"
         case userinfo = "userinfo_endpoint"
         case revocation = "revocation_endpoint"
@@ -36,7 +36,7 @@ actor Discovery {
     }
 
     /// `nil` if no document names the endpoint.
-    func url(of endpoint: Endpoint) async throws -> ServerURL? {
+    func url(of endpoint: EndpointKey) async throws -> ServerURL? {
         try await document(naming: endpoint)?[endpoint.rawValue]?.text.map(Self.secure)
     }
 
@@ -48,7 +48,7 @@ actor Discovery {
             && !methods.contains(.string("client_secret_basic"))
     }
 
-    private func document(naming endpoint: Endpoint) async throws -> JSON? {
+    private func document(naming endpoint: EndpointKey) async throws -> JSON? {
         for location in locations {
             if documents[location] == nil { documents[location] = try await fetch(location) }
             if let document = documents[location], document[endpoint.rawValue]?.text != nil {

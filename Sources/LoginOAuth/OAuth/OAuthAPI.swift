@@ -107,7 +107,7 @@ public struct OAuthAPI: AuthAPI {
         return tokens
     }
 
-    private func endpoint(_ override: ServerURL?, or endpoint: Discovery.Endpoint) async throws
+    private func endpoint(_ override: ServerURL?, or endpoint: Discovery.EndpointKey) async throws
         -> ServerURL?
     {
         if let override { override } else { try await discovery.url(of: endpoint) }

@@ -5,7 +5,7 @@
     /// A libcurl easy handle that is set up for one request, and the memory that it points to.
     final class CurlHandle {
         /// The values of `CURLOPT_…`.
-        private enum Option: Int32 {
+        private enum CurlOption: Int32 {
             case forbidReuse = 75
             case noSignal = 99
             case connectTimeoutMilliseconds = 156
@@ -27,7 +27,7 @@
         }
 
         /// The values of `CURLE_…` that are told apart.
-        private enum Code: Int32 {
+        private enum CurlCode: Int32 {
             case ok = 0
             case unresolvedProxy = 5
             case unresolvedHost = 6
@@ -68,7 +68,7 @@
             if reader.isOverLimit {
                 return reader.response.map { .success($0) } ?? .failure(.unreadable)
             }
-            return switch Code(rawValue: code) {
+            return switch CurlCode(rawValue: code) {
             // libcurl also reports success for headers that end before their blank line.
             case .ok: reader.response.map { .success($0) } ?? .failure(.broken)
             case .unresolvedProxy: .failure(.unresolvedProxy)
@@ -96,7 +96,7 @@
             // would count time during which the process is stopped, and it cannot be turned off.
             set(.connectTimeoutMilliseconds, number: Int(Int32.max))
             // With `quickExit`, cancelling does not wait for the name's look-up.
-            for flag in [Option.forbidReuse, .noSignal, .suppressConnectHeaders, .quickExit] {
+            for flag in [CurlOption.forbidReuse, .noSignal, .suppressConnectHeaders, .quickExit] {
                 set(flag, number: 1)
             }
         }
@@ -120,14 +120,14 @@
         /// A writer that does not return `count` stops the transfer.
         private func setReader() {
             set(.headerData, Unmanaged.passUnretained(reader).toOpaque())
-            libcurl_set_writer(curl, easy, Option.headerFunction.rawValue) {
+            libcurl_set_writer(curl, easy, CurlOption.headerFunction.rawValue) {
                 bytes, _, count, context in
                 let reader = Unmanaged<ResponseReader>.fromOpaque(context).takeUnretainedValue()
                 reader.read(line: UnsafeRawBufferPointer(start: bytes, count: count))
                 return reader.isOverLimit ? 0 : count
             }
             set(.writeData, Unmanaged.passUnretained(reader).toOpaque())
-            libcurl_set_writer(curl, easy, Option.writeFunction.rawValue) {
+            libcurl_set_writer(curl, easy, CurlOption.writeFunction.rawValue) {
                 bytes, _, count, context in
                 let reader = Unmanaged<ResponseReader>.fromOpaque(context).takeUnretainedValue()
                 reader.read(body: UnsafeRawBufferPointer(start: bytes, count: count))
@@ -135,12 +135,12 @@
             }
         }
 
-        private func set(_ option: Option, number: Int) {
+        private func set(_ option: CurlOption, number: Int) {
             libcurl_set_number(curl, easy, option.rawValue, number)
         }
 
         /// libcurl copies a string, and keeps any other pointer.
-        private func set(_ option: Option, _ pointer: UnsafeRawPointer?) {
+        private func set(_ option: CurlOption, _ pointer: UnsafeRawPointer?) {
             libcurl_set_pointer(curl, easy, option.rawValue, pointer)
         }
     }

@@ -12,7 +12,7 @@
         static func send(_ request: HTTPRequest, caFile: String?) async throws(TransportFailure)
             -> HTTPResponse
         {
-            guard let curl, let transfer = Transfer(curl) else {
+            guard let curl, let transfer = CurlTransfer(curl) else {
                 throw .unavailable(
                     "libcurl.so.4 could not be loaded; install libcurl 7.68 or later")
             }
@@ -32,7 +32,7 @@
     }
 
     /// One run of libcurl's multi interface, which another thread can interrupt.
-    private final class Transfer: Sendable {
+    private final class CurlTransfer: Sendable {
         private let curl: Libcurl
         /// Only `multi_wakeup`, which is thread-safe, touches it while `run` does.
         private nonisolated(unsafe) let multi: UnsafeMutableRawPointer

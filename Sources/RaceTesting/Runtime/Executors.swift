@@ -24,13 +24,13 @@
 
         func enqueue(_ job: consuming ExecutorJob) {
             let job = UnownedJob(job)
-            if !Run.claim(job, for: .pool) { real.enqueue(job) }
+            if !ScenarioRun.claim(job, for: .pool) { real.enqueue(job) }
         }
 
         func enqueue<C: Clock>(
             _ job: consuming ExecutorJob, after delay: C.Duration, tolerance: C.Duration?, clock: C
         ) {
-            guard let run = Run.current, let duration = delay as? Duration else {
+            guard let run = ScenarioRun.current, let duration = delay as? Duration else {
                 return realTimers.enqueue(job, after: delay, tolerance: tolerance, clock: clock)
             }
             run.addTimer(UnownedJob(job), after: duration)
@@ -39,7 +39,7 @@
         func enqueue<C: Clock>(
             _ job: consuming ExecutorJob, at instant: C.Instant, tolerance: C.Duration?, clock: C
         ) {
-            guard Run.current != nil else {
+            guard ScenarioRun.current != nil else {
                 return realTimers.enqueue(job, at: instant, tolerance: tolerance, clock: clock)
             }
             enqueue(job, after: clock.now.duration(to: instant), tolerance: tolerance, clock: clock)
@@ -54,7 +54,7 @@
 
         func enqueue(_ job: consuming ExecutorJob) {
             let job = UnownedJob(job)
-            if !Run.claim(job, for: .mainActor) { real.enqueue(ExecutorJob(job)) }
+            if !ScenarioRun.claim(job, for: .mainActor) { real.enqueue(ExecutorJob(job)) }
         }
 
         func run() throws {

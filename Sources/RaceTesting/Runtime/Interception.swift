@@ -4,13 +4,13 @@
     /// What stands in for the system's functions. On a thread with no run, each only passes its call on.
     enum Interception {
         /// Any function of up to six integers or pointers.
-        private typealias Call = @convention(c) (Int, Int, Int, Int, Int, Int) -> Int
+        private typealias CFunction = @convention(c) (Int, Int, Int, Int, Int, Int) -> Int
 
         private static let taskCancel = "$sScT6cancelyyF"
 
         /// Each way to hand work to another thread or a real timer. A C function can capture nothing, so
         /// each spells its name again.
-        private static let escapes: [String: Call] = [
+        private static let escapes: [String: CFunction] = [
             "dispatch_async": { escape("dispatch_async")($0, $1, $2, $3, $4, $5) },
             "dispatch_after": { escape("dispatch_after")($0, $1, $2, $3, $4, $5) },
             "dispatch_barrier_async": { escape("dispatch_barrier_async")($0, $1, $2, $3, $4, $5) },
@@ -34,22 +34,23 @@
             "eventfd_write": { escape("eventfd_write")($0, $1, $2, $3, $4, $5) },
         ]
 
-        private static let originals: [String: Call] = (Array(escapes.keys) + [taskCancel]).reduce(
-            into: [:]) { calls, name in
-                calls[name] = dlsym(nil, name).map { unsafeBitCast($0, to: Call.self) }
+        private static let originals: [String: CFunction] = (Array(escapes.keys) + [taskCancel])
+            .reduce(
+                into: [:]) { calls, name in
+                calls[name] = dlsym(nil, name).map { unsafeBitCast($0, to: CFunction.self) }
             }
 
         static func install() {
             let time: @convention(c) (clockid_t, UnsafeMutablePointer<timespec>) -> Int32 = {
                 clock, result in
-                guard let now = Run.current?.time(on: clock) else {
-                    return Real.clockTime(clock, result)
+                guard let now = ScenarioRun.current?.time(on: clock) else {
+                    return SystemFunctions.clockTime(clock, result)
                 }
                 result.pointee = now
                 return 0
             }
-            let cancel: Call = { task, success, failure, witness, _, _ in
-                let run = Run.current
+            let cancel: CFunction = { task, success, failure, witness, _, _ in
+                let run = ScenarioRun.current
                 run?.locks.cancelDepth += 1
                 let result = Interception.original(Interception.taskCancel)(
                     task, success, failure, witness, 0, 0)
@@ -57,44 +58,46 @@
                 run?.didCancelTask()
                 return result
             }
-            let lock: Real.LockCall = { mutex in
-                Run.current?.willLock(Int(bitPattern: mutex))
-                return Real.lock(mutex)
+            let lock: SystemFunctions.LockCall = { mutex in
+                ScenarioRun.current?.willLock(Int(bitPattern: mutex))
+                return SystemFunctions.lock(mutex)
             }
-            let unlock: Real.LockCall = { mutex in
-                Run.current?.locks.release(Int(bitPattern: mutex))
-                return Real.unlock(mutex)
+            let unlock: SystemFunctions.LockCall = { mutex in
+                ScenarioRun.current?.locks.release(Int(bitPattern: mutex))
+                return SystemFunctions.unlock(mutex)
             }
             // Before any import leads here, so that no stand-in has to look one up.
-            _ = (originals, Real.clockTime, Real.lock, Real.unlock)
+            _ = (originals, SystemFunctions.clockTime, SystemFunctions.lock, SystemFunctions.unlock)
 
             let isUser = { (name: Substring) in name.isEmpty || name.hasPrefix("libFoundation") }
-            Imports.redirect(["clock_gettime": unsafeBitCast(time, to: UnsafeRawPointer.self)]) {
+            ImportTable.redirect(["clock_gettime": unsafeBitCast(time, to: UnsafeRawPointer.self)])
+            {
                 isUser($0) || $0 == "libswift_Concurrency.so"
             }
-            Imports.redirect(escapes.mapValues { unsafeBitCast($0, to: UnsafeRawPointer.self) }) {
+            ImportTable.redirect(escapes.mapValues { unsafeBitCast($0, to: UnsafeRawPointer.self) })
+            {
                 isUser($0) || $0 == "libswiftDispatch.so"
             }
-            Imports.redirect([
+            ImportTable.redirect([
                 taskCancel: unsafeBitCast(cancel, to: UnsafeRawPointer.self),
                 "pthread_mutex_lock": unsafeBitCast(lock, to: UnsafeRawPointer.self),
                 "pthread_mutex_unlock": unsafeBitCast(unlock, to: UnsafeRawPointer.self),
             ]) { $0.isEmpty || $0 == "libFoundation.so" }
         }
 
-        private static func escape(_ name: String) -> Call {
-            Run.current?.fail(.escape("it called \(name)"))
+        private static func escape(_ name: String) -> CFunction {
+            ScenarioRun.current?.fail(.escape("it called \(name)"))
             return original(name)
         }
 
-        private static func original(_ name: String) -> Call {
+        private static func original(_ name: String) -> CFunction {
             guard let call = originals[name] else { fatalError("RaceTesting: there is no \(name)") }
             return call
         }
     }
 
     /// The system's own functions. Calling them by name would lead back to their stand-ins.
-    enum Real {
+    enum SystemFunctions {
         typealias LockCall = @convention(c) (UnsafeMutableRawPointer) -> Int32
 
         static let clockTime = unsafeBitCast(
@@ -106,12 +109,12 @@
 
     /// Where a search's virtual time starts: at the real time, in whole seconds so that rounding is the
     /// same in every search.
-    struct Epoch {
+    struct VirtualTimeOrigin {
         private let seconds: [(clock: clockid_t, start: Int)] = [
             CLOCK_REALTIME, CLOCK_MONOTONIC, CLOCK_BOOTTIME,
         ].map { clock in
             var now = timespec()
-            _ = Real.clockTime(clock, &now)
+            _ = SystemFunctions.clockTime(clock, &now)
             return (clock, now.tv_sec + 1)
         }
 

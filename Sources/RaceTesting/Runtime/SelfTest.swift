@@ -4,7 +4,7 @@
     /// Checks each assumption about the runtime, before the first search relies on any.
     @MainActor
     enum SelfTest {
-        private actor Probe {
+        private actor ProbeActor {
             var count = 0
 
             func touch() {
@@ -21,15 +21,17 @@
         private static func perform(
             inspector: ((UnownedJob) -> Bool)? = nil,
             _ scenario: @escaping @MainActor () async throws -> Void
-        ) -> Outcome.Problem? {
-            let run = Run(options: RaceOptions(), strategy: Wish(), epoch: Epoch(), narrator: nil)
+        ) -> ScenarioResult.ScenarioProblem? {
+            let run = ScenarioRun(
+                options: RaceOptions(), strategy: GuidedStrategy(), timeOrigin: VirtualTimeOrigin(),
+                stepLog: nil)
             run.inspector = inspector
             let problem = run.perform(scenario).problem
             return problem ?? (run.unfinishedCount > 0 ? .hang : nil)
         }
 
         private static func checkActorLayout() -> String? {
-            let probe = Probe()
+            let probe = ProbeActor()
             var (jobs, isAsAssumed) = ([UnownedJob](), false)
             let problem = perform { job in
                 jobs.append(job)

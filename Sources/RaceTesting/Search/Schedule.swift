@@ -6,10 +6,10 @@ struct Schedule {
     let site: String
     private(set) var choices: [Int: Int] = [:]
 
-    init(site: String, choices: [Outcome.Choice]) {
+    init(site: String, choices: [ScenarioResult.RecordedChoice]) {
         self.site = site
-        for (place, choice) in choices.enumerated() where choice.index > 0 {
-            self.choices[place] = choice.index
+        for (position, choice) in choices.enumerated() where choice.index > 0 {
+            self.choices[position] = choice.index
         }
     }
 
@@ -25,10 +25,10 @@ struct Schedule {
             let numbers = part.split(separator: ".", omittingEmptySubsequences: false).map {
                 Int($0)
             }
-            guard numbers.count == 2, let place = numbers[0], let index = numbers[1] else {
+            guard numbers.count == 2, let position = numbers[0], let index = numbers[1] else {
                 return nil
             }
-            choices[place] = index
+            choices[position] = index
         }
     }
 

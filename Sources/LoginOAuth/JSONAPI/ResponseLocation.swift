@@ -1,10 +1,10 @@
 /// Where a value is in a response.
-enum Place: Sendable {
+enum ResponseLocation: Sendable {
     case body(JSONPointer)
     case cookie(String)
     case header(String)
 
-    init(_ text: String, at node: Node) throws(Mistake) {
+    init(_ text: String, at node: DescriptionNode) throws(ValidationError) {
         if let pointer = JSONPointer(text) {
             self = .body(pointer)
             return
@@ -13,7 +13,7 @@ enum Place: Sendable {
         case ("cookie", let name)? where name.isHTTPToken: self = .cookie(name)
         case ("header", let name)? where name.isHTTPToken: self = .header(name)
         default:
-            throw node.mistake(
+            throw node.validationError(
                 text.hasPrefix("/")
                     ? "in a JSON Pointer, ~ is written ~0, and a key's / is ~1"
                     : "must be a JSON Pointer such as /data/token, or cookie:NAME, or header:NAME")
@@ -27,7 +27,7 @@ enum Place: Sendable {
 }
 
 /// A response whose body has been parsed once, if it is JSON.
-struct Reply {
+struct ParsedResponse {
     let response: HTTPResponse
     private let json: JSON?
 
@@ -36,8 +36,8 @@ struct Reply {
         json = response.json
     }
 
-    func values(at place: Place) -> [JSON] {
-        switch place {
+    func values(at location: ResponseLocation) -> [JSON] {
+        switch location {
         case .body(let pointer): json.map(pointer.values) ?? []
         case .cookie(let name): response.cookie(name).map { [.string($0)] } ?? []
         case .header(let name): response.values(ofHeader: name).map(JSON.string)

@@ -1,6 +1,6 @@
 /// Decides what a run does wherever it has a choice. Option 0 is the job that has waited longest,
 /// so always taking it is fair to all.
-protocol Strategy: AnyObject {
+protocol SchedulingStrategy: AnyObject {
     /// `tasks` has the task that each option would run. Returns `nil` if the run has gone off plan.
     func chooseJob(among tasks: [Int]) -> Int?
     func chooseValue(count: Int) -> Int?
@@ -8,12 +8,12 @@ protocol Strategy: AnyObject {
     func willRunAlone(_ task: Int)
 }
 
-extension Strategy {
+extension SchedulingStrategy {
     func willRunAlone(_: Int) {}
 }
 
 /// Tries every sequence of choices, one a run.
-final class DepthFirst: Strategy {
+final class DepthFirstStrategy: SchedulingStrategy {
     private var path: [(taken: Int, count: Int)] = []
     private var position = 0
 
@@ -45,7 +45,7 @@ final class DepthFirst: Strategy {
 /// Probabilistic concurrency testing (PCT): tasks get random ranks, the highest runs, and at a few
 /// random choices it drops to the bottom. That finds a race which needs few such drops far sooner
 /// than choosing at random does.
-final class RandomRanks: Strategy {
+final class PCTStrategy: SchedulingStrategy {
     private var random: SplitMix
     private var ranks: [Int] = []
     private let drops: [Int]
@@ -85,7 +85,7 @@ final class RandomRanks: Strategy {
 }
 
 /// Makes the choices of a schedule.
-final class Replay: Strategy {
+final class ReplayStrategy: SchedulingStrategy {
     private let schedule: Schedule
     private var position = 0
 
@@ -107,7 +107,7 @@ final class Replay: Strategy {
 }
 
 /// Runs tasks in a wished-for order, as far as they are ready.
-final class Wish: Strategy {
+final class GuidedStrategy: SchedulingStrategy {
     private var tasks: [Int]
     private var values: ArraySlice<Int>
 
@@ -117,8 +117,8 @@ final class Wish: Strategy {
     }
 
     func chooseJob(among ready: [Int]) -> Int? {
-        guard let place = tasks.firstIndex(where: ready.contains) else { return 0 }
-        return ready.firstIndex(of: tasks.remove(at: place))
+        guard let index = tasks.firstIndex(where: ready.contains) else { return 0 }
+        return ready.firstIndex(of: tasks.remove(at: index))
     }
 
     func willRunAlone(_ task: Int) {

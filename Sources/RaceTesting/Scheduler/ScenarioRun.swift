@@ -3,7 +3,7 @@
     import Synchronization
 
     /// One execution of a scenario. It owns every job, and runs them one at a time on its own thread.
-    final class Run: ScenarioHost {
+    final class ScenarioRun: ScenarioHost {
         private struct TaskRecord {
             let id: UInt32
             /// `nil` once the task has finished, and its memory may be gone.
@@ -20,25 +20,24 @@
         /// For other threads: the tasks of the run under way, and whether one of them has woken any.
         private static let shared = Mutex((taskIDs: [UInt32](), wasWokenFromOutside: false))
 
-        var locks = LockLedger()
-        var lastWords: LastWords?
+        var locks = LockOrderTracker()
+        var crashReporter: CrashReporter?
         /// Lets the self-test see each job before anything relies on its layout. Returns whether to go on.
         var inspector: ((UnownedJob) -> Bool)?
 
         private let options: RaceOptions
-        private let strategy: any Strategy
-        private let epoch: Epoch
-        private let narrator: Narrator?
+        private let strategy: any SchedulingStrategy
+        private let timeOrigin: VirtualTimeOrigin
+        private let stepLog: StepLog?
 
-        // Checking these took a fifth of a search, and no access to one lasts while a job runs.
-        @exclusivity(unchecked) private(set) var outcome = Outcome()
-        @exclusivity(unchecked) private var agenda = Agenda()
-        @exclusivity(unchecked) private var tasks: [TaskRecord] = []
+        private(set) var result = ScenarioResult()
+        private var queue = ReadyQueue()
+        private var tasks: [TaskRecord] = []
         /// The places of the job that is running, and of those that it has preempted.
-        @exclusivity(unchecked) private var busy: [Place] = []
+        private var busyExecutors: [JobExecutor] = []
         /// Kept for their storage.
-        @exclusivity(unchecked) private var optionIndices: [Int] = []
-        @exclusivity(unchecked) private var optionTasks: [Int] = []
+        private var optionIndices: [Int] = []
+        private var optionTasks: [Int] = []
 
         private var runningTask = 0
         private var stepCount = 0
@@ -47,49 +46,52 @@
         private var spentTimers: [UnownedJob] = []
         private var idleWaiters: [UnsafeContinuation<Void, Never>] = []
 
-        init(options: RaceOptions, strategy: any Strategy, epoch: Epoch, narrator: Narrator?) {
-            (self.options, self.strategy, self.epoch, self.narrator) = (
-                options, strategy, epoch, narrator
+        init(
+            options: RaceOptions, strategy: any SchedulingStrategy, timeOrigin: VirtualTimeOrigin,
+            stepLog: StepLog?
+        ) {
+            (self.options, self.strategy, self.timeOrigin, self.stepLog) = (
+                options, strategy, timeOrigin, stepLog
             )
         }
 
         var unfinishedCount: Int { tasks.count { $0.job != nil } }
 
         /// The run on this thread.
-        static var current: Run? {
+        static var current: ScenarioRun? {
             guard let run = pthread_getspecific(key) else { return nil }
-            return Unmanaged<Run>.fromOpaque(run).takeUnretainedValue()
+            return Unmanaged<ScenarioRun>.fromOpaque(run).takeUnretainedValue()
         }
 
         @MainActor
-        func perform(_ scenario: @escaping @MainActor () async throws -> Void) -> Outcome {
+        func perform(_ scenario: @escaping @MainActor () async throws -> Void) -> ScenarioResult {
             pthread_setspecific(Self.key, Unmanaged.passUnretained(self).toOpaque())
-            lastWords?.watch(self)
+            crashReporter?.watch(self)
             Task(priority: .medium) {
                 do { try await scenario() } catch {
-                    Run.current?.fail(.broken("The scenario threw \(error)"))
+                    ScenarioRun.current?.fail(.broken("The scenario threw \(error)"))
                 }
-                Run.current?.isOver = true
+                ScenarioRun.current?.isOver = true
             }
             while !isOver, stepCount < Self.stepLimit, step() {}
             if !isOver { fail(stepCount < Self.stepLimit ? .hang : .endless) }
-            clearAway()
+            cancelRemainingTasks()
             let wasWoken = Self.shared.withLock { shared in
                 shared.taskIDs.removeAll(keepingCapacity: true)
                 return exchange(&shared.wasWokenFromOutside, with: false)
             }
             if wasWoken { fail(.escape("another thread woke one of its tasks")) }
-            lastWords?.watch(nil)
+            crashReporter?.watch(nil)
             pthread_setspecific(Self.key, nil)
-            outcome.story = narrator?.story ?? []
-            return outcome
+            result.steps = stepLog?.steps ?? []
+            return result
         }
 
         // MARK: Taking jobs
 
         /// Returns whether a run has taken the job. If not, the real executor must.
-        static func claim(_ job: UnownedJob, for place: Place) -> Bool {
-            if let run = current { return run.claim(job, for: place) }
+        static func claim(_ job: UnownedJob, for executor: JobExecutor) -> Bool {
+            if let run = current { return run.claim(job, for: executor) }
             guard job.isTask else { return false }
             // The task is dropped: it must not go on beside the run that it belongs to.
             return shared.withLock { shared in
@@ -99,7 +101,7 @@
             }
         }
 
-        private func claim(_ job: UnownedJob, for place: Place) -> Bool {
+        private func claim(_ job: UnownedJob, for executor: JobExecutor) -> Bool {
             if inspector?(job) == false { return true }
             let drained = job.isActorDrain ? job.drained : nil
             let (actor, work) = (drained?.actor, drained?.job ?? job)
@@ -108,10 +110,10 @@
                 return false
             }
             if actor != nil { job.discardDrain() }
-            if work.isTask, let timer = agenda.takeTimer(of: task) { spentTimers.append(timer) }
-            agenda.add(
-                Agenda.Item(
-                    job: work, place: actor.map(Place.actor) ?? place, task: task,
+            if work.isTask, let timer = queue.takeTimer(of: task) { spentTimers.append(timer) }
+            queue.add(
+                ReadyQueue.QueuedJob(
+                    job: work, executor: actor.map(JobExecutor.actor) ?? executor, task: task,
                     isInTransit: options.delaysHops && task == runningTask))
             return true
         }
@@ -120,10 +122,10 @@
             // A century is for ever, and keeps the sum in range.
             let (seconds, attoseconds) = min(max(delay, .zero), .seconds(3_000_000_000)).components
             let due =
-                min(agenda.now, .max / 2) + Int(seconds) * 1_000_000_000
+                min(queue.now, .max / 2) + Int(seconds) * 1_000_000_000
                 + Int(attoseconds / 1_000_000_000)
             let owner = UnownedJob.currentTask.flatMap(number) ?? runningTask
-            agenda.add(Agenda.Item(job: job, place: .pool, task: owner, due: due))
+            queue.add(ReadyQueue.QueuedJob(job: job, executor: .pool, task: owner, due: due))
         }
 
         /// `nil` for a task that is older than the run.
@@ -143,55 +145,57 @@
         /// Runs one job, and returns whether it did. At a preemption point it may choose not to.
         private func step() -> Bool {
             while let timer = spentTimers.popLast() { timer.run(at: .pool) }
-            if !idleWaiters.isEmpty, busy.isEmpty, agenda.isIdle {
+            if !idleWaiters.isEmpty, busyExecutors.isEmpty, queue.isIdle {
                 idleWaiters.removeFirst().resume()
             }
             optionIndices.removeAll(keepingCapacity: true)
             optionTasks.removeAll(keepingCapacity: true)
-            if !busy.isEmpty {
+            if !busyExecutors.isEmpty {
                 optionIndices.append(-1)
                 optionTasks.append(runningTask)
             }
-            agenda.listOptions(
-                in: &optionIndices, &optionTasks, busy: busy, racesTimers: options.racesTimers)
+            queue.listOptions(
+                in: &optionIndices, &optionTasks, busyExecutors: busyExecutors,
+                racesTimers: options.racesTimers)
             guard !optionIndices.isEmpty else { return false }
             var chosen = 0
             if optionIndices.count == 1, !isOver { strategy.willRunAlone(optionTasks[0]) }
             if optionIndices.count > 1, !isOver {
                 chosen = follow(strategy.chooseJob(among: optionTasks))
-                outcome.choices.append(Outcome.Choice(index: chosen, task: optionTasks[chosen]))
+                result.choices.append(
+                    ScenarioResult.RecordedChoice(index: chosen, task: optionTasks[chosen]))
             }
             guard optionIndices[chosen] >= 0 else { return false }
-            execute(agenda.take(optionIndices[chosen]))
+            execute(queue.take(optionIndices[chosen]))
             return true
         }
 
-        private func execute(_ item: Agenda.Item) {
+        private func execute(_ item: ReadyQueue.QueuedJob) {
             let isTask = item.due == nil && item.job.isTask
             stepCount += 1
-            lastWords?.noteProgress()
+            crashReporter?.noteProgress()
             if !isOver {
-                if item.task != outcome.trail.last { outcome.switchCount += 1 }
-                outcome.trail.append(item.task)
-                outcome.digest = (outcome.digest &* 31 &+ item.task &+ 1) &* 31 &+ agenda.now
-                if isTask { narrator?.tell(item, at: agenda.now) }
+                if item.task != result.taskOrder.last { result.switchCount += 1 }
+                result.taskOrder.append(item.task)
+                result.orderHash = (result.orderHash &* 31 &+ item.task &+ 1) &* 31 &+ queue.now
+                if isTask { stepLog?.record(item, at: queue.now) }
             }
             let preempted = exchange(&runningTask, with: item.task)
-            busy.append(item.place)
+            busyExecutors.append(item.executor)
             if !isTask {
-                item.job.run(at: item.place)
-            } else if item.job.runTask(at: item.place) {
+                item.job.run(at: item.executor)
+            } else if item.job.runTask(at: item.executor) {
                 tasks[item.task].job = nil
             }
-            busy.removeLast()
+            busyExecutors.removeLast()
             runningTask = preempted
         }
 
         /// Cancels the tasks that are left, and lets them end, so that they do not pile up.
-        private func clearAway() {
+        private func cancelRemainingTasks() {
             isOver = true
             // What has escaped may be in the middle of anything, and its cancellation handlers can block.
-            guard outcome.problem?.isEscape != true else { return }
+            guard result.problem?.isEscape != true else { return }
             var (cancelledCount, stepsLeft) = (0, 1000 + 100 * tasks.count)
             repeat {
                 while cancelledCount < tasks.count {
@@ -209,13 +213,13 @@
 
         // MARK: What the scenario does
 
-        func fail(_ problem: Outcome.Problem) {
+        func fail(_ problem: ScenarioResult.ScenarioProblem) {
             // An escape outranks whatever it may have caused, and counts even while clearing away.
-            guard !isOver || (problem.isEscape && outcome.problem?.isEscape != true) else { return }
-            (outcome.problem, isOver) = (problem, true)
-            guard let narrator, problem == .hang || problem == .endless else { return }
-            outcome.waiting = tasks.enumerated().compactMap { number, task in
-                task.job.map { narrator.whereabouts(of: $0, number: number) }
+            guard !isOver || (problem.isEscape && result.problem?.isEscape != true) else { return }
+            (result.problem, isOver) = (problem, true)
+            guard let stepLog, problem == .hang || problem == .endless else { return }
+            result.waiting = tasks.enumerated().compactMap { number, task in
+                task.job.map { stepLog.location(of: $0, number: number) }
             }
         }
 
@@ -226,16 +230,16 @@
         func chooseValue(count: Int) -> Int {
             guard count > 1, !isOver else { return 0 }
             let index = follow(strategy.chooseValue(count: count))
-            outcome.choices.append(Outcome.Choice(index: index, task: nil))
+            result.choices.append(ScenarioResult.RecordedChoice(index: index, task: nil))
             return index
         }
 
         func note(_ text: @autoclosure () -> String) {
-            if !isOver, let narrator { narrator.note(text()) }
+            if !isOver, let stepLog { stepLog.note(text()) }
         }
 
         func preempt() {
-            guard !busy.isEmpty, locks.holdsNone else { return }
+            guard !busyExecutors.isEmpty, locks.holdsNone else { return }
             let before = stepCount
             while !isOver, stepCount < Self.stepLimit, step() {}
             if stepCount > before {
@@ -244,7 +248,7 @@
         }
 
         func time(on clock: clockid_t) -> timespec? {
-            epoch.time(on: clock, after: agenda.now)
+            timeOrigin.time(on: clock, after: queue.now)
         }
 
         func didCancelTask() {
@@ -254,7 +258,7 @@
         func willLock(_ lock: Int) {
             if options.preemptsAtLocks { preempt() }
             let actor: Int? =
-                switch busy.last {
+                switch busyExecutors.last {
                 case .actor(let actor): Int(bitPattern: actor)
                 case .mainActor: 0
                 case .pool, nil: nil

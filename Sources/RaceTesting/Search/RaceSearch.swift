@@ -1,13 +1,13 @@
 /// One call of `findRace`.
 @MainActor
-final class Search {
+final class RaceSearch {
     /// The most runs that each way of shrinking may take.
     private static let shrinkingLimit = 1000
 
     private let scenario: @MainActor () async throws -> Void
     private let options: RaceOptions
     private let site: String
-    private let machine: Machine
+    private let runner: ScenarioRunner
     private var count = 0
 
     init(
@@ -17,43 +17,43 @@ final class Search {
         self.scenario = scenario
         self.options = options
         site = Schedule.site(of: location)
-        machine = Machine(options: options, site: site)
+        runner = ScenarioRunner(options: options, site: site)
     }
 
     func run(replaying text: String?) async -> RaceReport {
-        if let problem = machine.start() { return refusal(problem) }
-        defer { machine.stop() }
+        if let problem = runner.start() { return refusal(problem) }
+        defer { runner.stop() }
         guard options.schedules > 0 else { return refusal("`schedules` must be at least 1.") }
-        guard let text = text ?? Machine.scheduleInEnvironment else { return await search() }
+        guard let text = text ?? ScenarioRunner.scheduleInEnvironment else { return await search() }
         guard let schedule = Schedule(text) else {
             return refusal("\"\(text)\" is not a schedule. Copy one from the end of a failure.")
         }
-        let isForAnotherCall = text == Machine.scheduleInEnvironment && schedule.site != site
+        let isForAnotherCall = text == ScenarioRunner.scheduleInEnvironment && schedule.site != site
         return isForAnotherCall ? await search() : replay(schedule)
     }
 
     private func search() async -> RaceReport {
-        let first = machine.run(scenario, by: Wish())
+        let first = runner.run(scenario, by: GuidedStrategy())
         count = 1
         if first.problem != nil { return report(first) }
-        let depthFirst = DepthFirst()
+        let depthFirst = DepthFirstStrategy()
         var length = 0
         for index in 0..<options.schedules {
             // Other tests need the main actor too.
             if index % 500 == 499 { await Task.detached {}.value }
             guard !Task.isCancelled else { return refusal("The search was cancelled.") }
             let isSystematic = index <= options.schedules / 5
-            let strategy: any Strategy =
-                isSystematic ? depthFirst : RandomRanks(seed: index, length: length)
-            var outcome = machine.run(scenario, by: strategy)
+            let strategy: any SchedulingStrategy =
+                isSystematic ? depthFirst : PCTStrategy(seed: index, length: length)
+            var result = runner.run(scenario, by: strategy)
             count = index + 1
-            if outcome.problem == nil, isSystematic {
-                if !depthFirst.wasFollowed || (index == 0 && outcome.digest != first.digest) {
-                    outcome.problem = .divergence
+            if result.problem == nil, isSystematic {
+                if !depthFirst.wasFollowed || (index == 0 && result.orderHash != first.orderHash) {
+                    result.problem = .divergence
                 }
-                length = max(length, outcome.choices.count)
+                length = max(length, result.choices.count)
             }
-            if outcome.problem != nil { return report(outcome) }
+            if result.problem != nil { return report(result) }
             if isSystematic, !depthFirst.advance() {
                 return RaceReport(failure: nil, scheduleCount: count, isExhaustive: true)
             }
@@ -62,52 +62,53 @@ final class Search {
     }
 
     private func replay(_ schedule: Schedule) -> RaceReport {
-        let strategy = Replay(schedule)
-        let outcome = machine.run(scenario, by: strategy, narrating: true)
+        let strategy = ReplayStrategy(schedule)
+        let result = runner.run(scenario, by: strategy, loggingSteps: true)
         count = 1
-        guard outcome.problem != .divergence, strategy.wasFollowed else {
+        guard result.problem != .divergence, strategy.wasFollowed else {
             return refusal(
                 "The schedule does not fit. It belongs to one scenario, with its options, in one build."
             )
         }
-        return RaceReport(failure: failure(of: outcome), scheduleCount: 1, isExhaustive: false)
+        return RaceReport(failure: failure(of: result), scheduleCount: 1, isExhaustive: false)
     }
 
     /// Shrinks a failure, and runs it once more to tell its story.
-    private func report(_ found: Outcome) -> RaceReport {
-        var outcome = found
+    private func report(_ found: ScenarioResult) -> RaceReport {
+        var result = found
         if found.problem != .divergence {
             let shrunk =
                 found.problem == .endless || found.problem?.isEscape == true ? found : shrink(found)
-            outcome = machine.run(
-                scenario, by: Replay(Schedule(site: site, choices: shrunk.choices)), narrating: true
+            result = runner.run(
+                scenario, by: ReplayStrategy(Schedule(site: site, choices: shrunk.choices)),
+                loggingSteps: true
             )
-            if outcome.problem != found.problem {
+            if result.problem != found.problem {
                 // What starts a thread or a queue may do so only the first time.
-                outcome =
+                result =
                     found.problem?.isEscape == true
                     ? found
-                    : Outcome(
+                    : ScenarioResult(
                         problem: .divergence,
-                        story: found.problem.map { ["It failed once, but not again: \($0.reason)"] }
+                        steps: found.problem.map { ["It failed once, but not again: \($0.reason)"] }
                             ?? [])
             }
         }
-        return RaceReport(failure: failure(of: outcome), scheduleCount: count, isExhaustive: false)
+        return RaceReport(failure: failure(of: result), scheduleCount: count, isExhaustive: false)
     }
 
     /// The same failure with the fewest switches: of all, if there are few enough to try.
-    private func shrink(_ found: Outcome) -> Outcome {
+    private func shrink(_ found: ScenarioResult) -> ScenarioResult {
         var best = found
-        func improves(_ strategy: any Strategy) -> Bool {
-            let outcome = machine.run(scenario, by: strategy)
-            guard outcome.problem == found.problem, outcome.switchCount < best.switchCount else {
+        func improves(_ strategy: any SchedulingStrategy) -> Bool {
+            let result = runner.run(scenario, by: strategy)
+            guard result.problem == found.problem, result.switchCount < best.switchCount else {
                 return false
             }
-            best = outcome
+            best = result
             return true
         }
-        let depthFirst = DepthFirst()
+        let depthFirst = DepthFirstStrategy()
         for _ in 0..<Self.shrinkingLimit {
             _ = improves(depthFirst)
             guard depthFirst.advance() else { return best }
@@ -117,20 +118,22 @@ final class Search {
         for _ in 0..<Self.shrinkingLimit {
             guard let tasks = untried.popFirst() else { break }
             let values = best.choices.filter { $0.task == nil }.map(\.index)
-            if improves(Wish(tasks: tasks, values: values)) { untried = best.rearrangements[...] }
+            if improves(GuidedStrategy(tasks: tasks, values: values)) {
+                untried = best.rearrangements[...]
+            }
         }
         return best
     }
 
-    private func failure(of outcome: Outcome) -> RaceFailure? {
-        guard let problem = outcome.problem else { return nil }
+    private func failure(of result: ScenarioResult) -> RaceFailure? {
+        guard let problem = result.problem else { return nil }
         let isStuck = problem == .hang || problem == .endless
         return RaceFailure(
             reason: problem.reason
-                + (isStuck ? " Still waiting: \(outcome.waiting.joined(separator: "; "))." : ""),
-            steps: outcome.story,
+                + (isStuck ? " Still waiting: \(result.waiting.joined(separator: "; "))." : ""),
+            steps: result.steps,
             schedule: problem == .divergence
-                ? "" : Schedule(site: site, choices: outcome.choices).text)
+                ? "" : Schedule(site: site, choices: result.choices).text)
     }
 
     private func refusal(_ reason: String) -> RaceReport {
@@ -140,11 +143,11 @@ final class Search {
     }
 }
 
-extension Outcome {
+extension ScenarioResult {
     /// The trail with one task's stretch moved up to its previous one, or down to its next or the end.
     fileprivate var rearrangements: [[Int]] {
         var stretches: [[Int]] = []
-        for task in trail {
+        for task in taskOrder {
             if stretches.last?.first == task {
                 stretches[stretches.count - 1].append(task)
             } else {

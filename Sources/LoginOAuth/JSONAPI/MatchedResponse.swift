@@ -1,16 +1,16 @@
 import Login
 
 /// What a successful response holds, by the answer that it matched.
-struct Reading {
-    private let reply: Reply
-    private let places: [Answer.Field: Place]
+struct MatchedResponse {
+    private let parsed: ParsedResponse
+    private let locations: [ResponsePattern.ResponseField: ResponseLocation]
 
-    init(_ reply: Reply, places: [Answer.Field: Place]) {
-        self.reply = reply
-        self.places = places
+    init(_ parsed: ParsedResponse, locations: [ResponsePattern.ResponseField: ResponseLocation]) {
+        self.parsed = parsed
+        self.locations = locations
     }
 
-    var asksForCode: Bool { places[.challenge] != nil }
+    var asksForCode: Bool { locations[.challenge] != nil }
 
     var profile: Profile {
         Profile(
@@ -26,21 +26,21 @@ struct Reading {
         guard let access = text(.access), access.fitsInHeader else { throw .malformed }
         let seconds =
             number(.seconds) ?? number(.milliseconds).map { $0 / 1000 }
-            ?? JWT(access)?.secondsOfLife(now: reply.response.date)
+            ?? JWT(access)?.secondsOfLife(now: parsed.response.date)
         return Tokens(
             access: Secret(access), refresh: text(.refresh).map { Secret($0) },
             lifetime: seconds.flatMap(Duration.init(lifetime:)))
     }
 
-    private func text(_ field: Answer.Field) -> String? {
+    private func text(_ field: ResponsePattern.ResponseField) -> String? {
         values(of: field).compactMap(\.text).first { !$0.isEmpty }
     }
 
-    private func number(_ field: Answer.Field) -> Double? {
+    private func number(_ field: ResponsePattern.ResponseField) -> Double? {
         values(of: field).compactMap(\.number).first
     }
 
-    private func values(of field: Answer.Field) -> [JSON] {
-        places[field].map(reply.values) ?? []
+    private func values(of field: ResponsePattern.ResponseField) -> [JSON] {
+        locations[field].map(parsed.values) ?? []
     }
 }

@@ -1,16 +1,16 @@
 #if os(Linux) && arch(x86_64) && canImport(Glibc) && compiler(>=6.3) && !compiler(>=6.4) && !RACE_TESTING_UNSUPPORTED
     /// Writes down a run's steps for people.
-    final class Narrator {
+    final class StepLog {
         /// A longer story loses its middle.
         private static let lineLimit = 80
 
         private var rows: [[String]] = []
         private var actors: [(address: UnsafeMutableRawPointer, type: String)] = []
         private var started: Set<Int> = []
-        private let symbols = Symbols()
+        private let symbols = SymbolTable()
 
         /// In columns: time, task, actor, function.
-        var story: [String] {
+        var steps: [String] {
             let half = Self.lineLimit / 2
             let kept =
                 rows.count <= Self.lineLimit
@@ -27,11 +27,11 @@
             }
         }
 
-        func tell(_ item: Agenda.Item, at nanoseconds: Int) {
+        func record(_ item: ReadyQueue.QueuedJob, at nanoseconds: Int) {
             let milliseconds = nanoseconds / 1_000_000
             let time = "\(milliseconds / 1000).\(String(1000 + milliseconds % 1000).dropFirst())s"
             let row = [
-                time, "task \(item.task + 1)", name(of: item.place),
+                time, "task \(item.task + 1)", name(of: item.executor),
                 symbols.function(at: item.job.resumePoints)
                     ?? (started.contains(item.task) ? "" : "starts"),
             ]
@@ -54,19 +54,19 @@
             rows.append(["", "", "", "note: " + escaped.joined()])
         }
 
-        func whereabouts(of task: UnownedJob, number: Int) -> String {
+        func location(of task: UnownedJob, number: Int) -> String {
             "task \(number + 1)"
                 + (symbols.function(at: task.resumePoints).map { " in \($0)" } ?? "")
         }
 
-        private func name(of place: Place) -> String {
-            guard case .actor(let address) = place else {
-                return place == .mainActor ? "MainActor" : "pool"
+        private func name(of executor: JobExecutor) -> String {
+            guard case .actor(let address) = executor else {
+                return executor == .mainActor ? "MainActor" : "pool"
             }
             let type = "\(type(of: Unmanaged<AnyObject>.fromOpaque(address).takeUnretainedValue()))"
             if !actors.contains(where: { $0 == (address, type) }) { actors.append((address, type)) }
-            let place = actors.filter { $0.type == type }.firstIndex { $0.address == address } ?? 0
-            return place == 0 ? type : "\(type) \(place + 1)"
+            let index = actors.filter { $0.type == type }.firstIndex { $0.address == address } ?? 0
+            return index == 0 ? type : "\(type) \(index + 1)"
         }
     }
 #endif

@@ -1,6 +1,6 @@
 /// What came of running a scenario once.
-struct Outcome {
-    enum Problem: Equatable {
+struct ScenarioResult {
+    enum ScenarioProblem: Equatable {
         /// A requirement did not hold, or the scenario threw.
         case broken(String)
         case hang
@@ -13,36 +13,36 @@ struct Outcome {
     }
 
     /// One decision among two or more options.
-    struct Choice {
+    struct RecordedChoice {
         let index: Int
         /// The task that it ran; `nil` for a choice of value.
         let task: Int?
     }
 
-    var problem: Problem?
-    var choices: [Choice] = []
+    var problem: ScenarioProblem?
+    var choices: [RecordedChoice] = []
     /// The task of each step.
-    var trail: [Int] = []
+    var taskOrder: [Int] = []
     /// How often one task's job followed another's.
     var switchCount = 0
     /// Equal for two runs of the same tasks at the same times.
-    var digest = 0
+    var orderHash = 0
     /// Only if the run was narrated.
-    var story: [String] = []
+    var steps: [String] = []
     /// Where each task that had not finished was. Only if the run was narrated.
     var waiting: [String] = []
 }
 
 /// What a scenario can ask of the run that it is in.
 protocol ScenarioHost: AnyObject {
-    func fail(_ problem: Outcome.Problem)
+    func fail(_ problem: ScenarioResult.ScenarioProblem)
     func resumeWhenIdle(_ continuation: UnsafeContinuation<Void, Never>)
     func chooseValue(count: Int) -> Int
     func note(_ text: @autoclosure () -> String)
     func preempt()
 }
 
-extension Outcome.Problem {
+extension ScenarioResult.ScenarioProblem {
     var isEscape: Bool {
         if case .escape = self { true } else { false }
     }

@@ -2,13 +2,13 @@
     import Glibc
 
     /// Redirects what the loaded libraries import, by rewriting their ELF import slots.
-    enum Imports {
+    enum ImportTable {
         /// glibc's `link_map`, as far as it is public.
-        private struct Library {
+        private struct LinkMap {
             let base: Int
             let path: UnsafePointer<CChar>
             let dynamicSection: UnsafePointer<(tag: Int, value: Int)>
-            let next: UnsafePointer<Library>?
+            let next: UnsafePointer<LinkMap>?
         }
 
         /// `Elf64_Rela`
@@ -28,7 +28,7 @@
             _ replacements: [String: UnsafeRawPointer], in isChosen: (Substring) -> Bool
         ) {
             var next = dlopen(nil, RTLD_LAZY).map {
-                UnsafePointer($0.assumingMemoryBound(to: Library.self))
+                UnsafePointer($0.assumingMemoryBound(to: LinkMap.self))
             }
             while let library = next?.pointee {
                 next = library.next
@@ -43,7 +43,7 @@
             }
         }
 
-        private static func slots(of library: Library) -> [(
+        private static func slots(of library: LinkMap) -> [(
             String, UnsafeMutablePointer<UnsafeRawPointer>
         )] {
             func value(of tag: Int) -> Int {

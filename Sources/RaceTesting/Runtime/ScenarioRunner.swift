@@ -3,9 +3,9 @@
 
     /// Runs scenarios for one search. This is all that the rest of the module knows of the runtime.
     @MainActor
-    final class Machine {
+    final class ScenarioRunner {
         nonisolated static var isSupported: Bool { true }
-        nonisolated static var currentRun: (any ScenarioHost)? { Run.current }
+        nonisolated static var currentRun: (any ScenarioHost)? { ScenarioRun.current }
 
         static var scheduleInEnvironment: String? {
             getenv(Schedule.variable).map { String(cString: $0) }.flatMap { $0.isEmpty ? nil : $0 }
@@ -15,8 +15,8 @@
 
         private let options: RaceOptions
         private let site: String
-        private let epoch = Epoch()
-        private var lastWords: LastWords?
+        private let timeOrigin = VirtualTimeOrigin()
+        private var crashReporter: CrashReporter?
 
         init(options: RaceOptions, site: String) {
             self.options = options
@@ -25,34 +25,37 @@
 
         /// Returns why no search is possible, if none is.
         func start() -> String? {
-            guard Run.current == nil else { return "A scenario cannot start a search of its own." }
+            guard ScenarioRun.current == nil else {
+                return "A scenario cannot start a search of its own."
+            }
             if let problem = Self.selfTestProblem {
                 return
                     "RaceTesting does not work with this runtime, or with static linking: \(problem)."
             }
-            lastWords = LastWords(site: site, blockingLimit: options.blockingLimit)
+            crashReporter = CrashReporter(site: site, blockingLimit: options.blockingLimit)
             return nil
         }
 
         func stop() {
-            lastWords?.stop()
+            crashReporter?.stop()
         }
 
         func run(
-            _ scenario: @escaping @MainActor () async throws -> Void, by strategy: any Strategy,
-            narrating: Bool = false
-        ) -> Outcome {
-            let run = Run(
-                options: options, strategy: strategy, epoch: epoch,
-                narrator: narrating ? Narrator() : nil)
-            run.lastWords = lastWords
+            _ scenario: @escaping @MainActor () async throws -> Void,
+            by strategy: any SchedulingStrategy,
+            loggingSteps: Bool = false
+        ) -> ScenarioResult {
+            let run = ScenarioRun(
+                options: options, strategy: strategy, timeOrigin: timeOrigin,
+                stepLog: loggingSteps ? StepLog() : nil)
+            run.crashReporter = crashReporter
             return run.perform(scenario)
         }
     }
 #else
     /// Stands in where the runtime's private parts are not known to be as they were tested.
     @MainActor
-    struct Machine {
+    struct ScenarioRunner {
         nonisolated static var isSupported: Bool { false }
         nonisolated static var currentRun: (any ScenarioHost)? { nil }
         static var scheduleInEnvironment: String? { nil }
@@ -67,9 +70,9 @@
         func stop() {}
 
         func run(
-            _: @escaping @MainActor () async throws -> Void, by _: any Strategy,
-            narrating _: Bool = false
-        ) -> Outcome {
+            _: @escaping @MainActor () async throws -> Void, by _: any SchedulingStrategy,
+            loggingSteps _: Bool = false
+        ) -> ScenarioResult {
             preconditionFailure("No search starts here")
         }
     }

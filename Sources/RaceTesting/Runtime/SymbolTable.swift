@@ -3,9 +3,9 @@
 
     /// Names the program's functions, from the symbol table in its file. The dynamic linker knows
     /// only those that are exported, which the parts of an `async` function are not.
-    final class Symbols {
+    final class SymbolTable {
         /// `Elf64_Shdr`
-        private struct Section {
+        private struct ELFSection {
             let name: UInt32, kind: UInt32
             let flags: Int, address: Int, offset: Int, size: Int
             let link: UInt32, info: UInt32
@@ -68,7 +68,7 @@
             else { return nil }
             let sections = UnsafeBufferPointer(
                 start: (start + file.load(fromByteOffset: 0x28, as: Int.self)).assumingMemoryBound(
-                    to: Section.self),
+                    to: ELFSection.self),
                 count: Int(file.load(fromByteOffset: 0x3C, as: UInt16.self)))
             guard let table = sections.first(where: { $0.kind == 2 }) else { return nil }
             let symbols = UnsafeBufferPointer(

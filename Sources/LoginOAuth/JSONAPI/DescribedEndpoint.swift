@@ -1,26 +1,28 @@
 import Login
 
 /// One request of a described API, and the answers that it may get.
-struct Endpoint: Sendable {
+struct DescribedEndpoint: Sendable {
     let request: RequestTemplate
     private let kind: RequestKind
-    private let answers: [Answer]
+    private let answers: [ResponsePattern]
 
-    init(_ node: Node, kind: RequestKind) throws(Mistake) {
+    init(_ node: DescriptionNode, kind: RequestKind) throws(ValidationError) {
         try node.allow(keys: ["request", "headers", "json", "form", "answers"])
         self.kind = kind
         request = try RequestTemplate(node, kind: kind)
         let list = try node.required("answers")
         guard let elements = list.elements, !elements.isEmpty else {
-            throw list.mistake("must be a list of one or more answers")
+            throw list.validationError("must be a list of one or more answers")
         }
-        answers = try elements.map { node throws(Mistake) in try Answer(node, kind: kind) }
+        answers = try elements.map { node throws(ValidationError) in
+            try ResponsePattern(node, kind: kind)
+        }
     }
 
     /// The first answer that matches decides.
-    func read(_ response: HTTPResponse) throws(LoginError) -> Reading {
-        let reply = Reply(response)
-        guard let answer = answers.first(where: { $0.matches(reply) }) else {
+    func read(_ response: HTTPResponse) throws(LoginError) -> MatchedResponse {
+        let parsed = ParsedResponse(response)
+        guard let answer = answers.first(where: { $0.matches(parsed) }) else {
             let hint = response.isRedirect ? "; check the URL, and its final slash" : ""
             throw response.outage(of: kind)
                 ?? .misconfigured(
@@ -32,7 +34,7 @@ struct Endpoint: Sendable {
         case .misconfigured: throw .misconfigured("\(request.name) answered \(response.status)")
         case let error?: throw error
         case nil where response.body == nil: throw .malformed
-        case nil: return Reading(reply, places: answer.places)
+        case nil: return MatchedResponse(parsed, locations: answer.locations)
         }
     }
 }

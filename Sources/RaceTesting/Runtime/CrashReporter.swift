@@ -4,7 +4,7 @@
     import Synchronization
 
     /// Prints the schedule of a run that traps or blocks its thread, since no report will follow.
-    final class LastWords: Sendable {
+    final class CrashReporter: Sendable {
         private static let traps: [Int32] = [SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE, SIGSEGV]
 
         /// What each signal did before. The handlers go in once, and stay.
@@ -12,7 +12,7 @@
             into: [:]) { earlier, number in
                 var action = sigaction()
                 action.sa_flags = SA_ONSTACK
-                action.__sigaction_handler.sa_handler = { LastWords.didTrap($0) }
+                action.__sigaction_handler.sa_handler = { CrashReporter.didTrap($0) }
                 sigaction(number, &action, &earlier[number, default: sigaction()])
             }
 
@@ -33,7 +33,7 @@
                 &thread, nil,
                 { context in
                     let reporter = context.map {
-                        Unmanaged<LastWords>.fromOpaque($0).takeRetainedValue()
+                        Unmanaged<CrashReporter>.fromOpaque($0).takeRetainedValue()
                     }
                     reporter?.watchForBlocking()
                     return nil
@@ -45,7 +45,7 @@
             isStopped.signal()
         }
 
-        func watch(_ run: Run?) {
+        func watch(_ run: ScenarioRun?) {
             let address = run.map { Int(bitPattern: Unmanaged.passUnretained($0).toOpaque()) } ?? 0
             self.run.withLock { $0 = address }
         }
@@ -67,7 +67,7 @@
                     }
                     guard stillCount >= 20 else { return }
                     // The run is in one job all this time, so its choices are not changing.
-                    say(
+                    report(
                         "blocked its thread for \(blockingLimit()), so the process ends",
                         in: Unmanaged.fromOpaque(pointer).takeUnretainedValue())
                     abort()
@@ -77,13 +77,13 @@
 
         /// Returning runs the faulty instruction again, under the earlier handler.
         private static func didTrap(_ number: Int32) {
-            if let run = Run.current { run.lastWords?.say("trapped", in: run) }
+            if let run = ScenarioRun.current { run.crashReporter?.report("trapped", in: run) }
             var earlier = earlierActions[number] ?? sigaction()
             sigaction(number, &earlier, nil)
         }
 
-        private func say(_ what: String, in run: Run) {
-            let schedule = Schedule(site: site, choices: run.outcome.choices).text
+        private func report(_ what: String, in run: ScenarioRun) {
+            let schedule = Schedule(site: site, choices: run.result.choices).text
             let message =
                 "RaceTesting: the scenario \(what). \(Schedule.advice(replaying: schedule))\n"
             _ = write(STDERR_FILENO, message, message.utf8.count)

@@ -1,9 +1,9 @@
 #if os(Linux) && arch(x86_64) && canImport(Glibc) && compiler(>=6.3) && !compiler(>=6.4) && !RACE_TESTING_UNSUPPORTED
     /// The jobs and timers of a run, and which of them the real runtime could run next.
-    struct Agenda {
-        struct Item {
+    struct ReadyQueue {
+        struct QueuedJob {
             let job: UnownedJob
-            let place: Place
+            let executor: JobExecutor
             /// The task that it belongs to, numbered in the order they appeared.
             let task: Int
             /// For a timer: when it is due, in nanoseconds.
@@ -15,19 +15,19 @@
         /// Virtual nanoseconds since the run began.
         private(set) var now = 0
         /// Oldest first.
-        private var items: [Item] = []
+        private var items: [QueuedJob] = []
         private var timerCount = 0
 
         /// Whether nothing can run until time passes.
         var isIdle: Bool { items.allSatisfy { $0.due ?? now > now } }
 
-        mutating func add(_ item: Item) {
+        mutating func add(_ item: QueuedJob) {
             items.append(item)
             if item.due != nil { timerCount += 1 }
         }
 
         /// Removes an item, and moves the time on to it.
-        mutating func take(_ index: Int) -> Item {
+        mutating func take(_ index: Int) -> QueuedJob {
             let item = items.remove(at: index)
             if let due = item.due { (now, timerCount) = (max(now, due), timerCount - 1) }
             return item
@@ -50,9 +50,10 @@
         ///   - busy: The places whose jobs have been preempted.
         ///   - racesTimers: Whether time may pass while there is work to do.
         func listOptions(
-            in indices: inout [Int], _ tasks: inout [Int], busy: [Place], racesTimers: Bool
+            in indices: inout [Int], _ tasks: inout [Int], busyExecutors: [JobExecutor],
+            racesTimers: Bool
         ) {
-            var (index, soonest, hasWork) = (0, Int.max, !busy.isEmpty)
+            var (index, soonest, hasWork) = (0, Int.max, !busyExecutors.isEmpty)
             while index < items.count {
                 if let due = items[index].due { soonest = min(soonest, due) }
                 index += 1
@@ -60,7 +61,9 @@
             index = 0
             while index < items.count {
                 let item = items[index]
-                if item.due.map({ $0 == soonest && $0 <= now }) ?? isNext(index, busy: busy) {
+                if item.due.map({ $0 == soonest && $0 <= now })
+                    ?? isNext(index, busyExecutors: busyExecutors)
+                {
                     indices.append(index)
                     tasks.append(item.task)
                     hasWork = true
@@ -75,17 +78,18 @@
         }
 
         /// The main actor takes its jobs as they come, and other actors by priority first.
-        private func isNext(_ index: Int, busy: [Place]) -> Bool {
+        private func isNext(_ index: Int, busyExecutors: [JobExecutor]) -> Bool {
             let item = items[index]
-            if item.place == .pool { return true }
-            if !busy.isEmpty, busy.contains(item.place) { return false }
+            if item.executor == .pool { return true }
+            if !busyExecutors.isEmpty, busyExecutors.contains(item.executor) { return false }
             var other = 0
             while other < items.count {
                 defer { other += 1 }
-                guard other != index, items[other].place == item.place, !items[other].isInTransit
+                guard other != index, items[other].executor == item.executor,
+                    !items[other].isInTransit
                 else { continue }
                 let lead =
-                    item.place == .mainActor
+                    item.executor == .mainActor
                     ? 0 : Int(items[other].job.priority.rawValue) - Int(item.job.priority.rawValue)
                 if lead > 0 || (lead == 0 && other < index) { return false }
             }

@@ -1,5 +1,5 @@
 /// The locks that a run holds, and the orders in which it has taken them.
-struct LockLedger {
+struct LockOrderTracker {
     private struct Nesting {
         let outer: [Int]
         let inner: Int

@@ -5,7 +5,7 @@
     private nonisolated(unsafe) var asyncTaskSize: Int
 
     /// Where a job may run. Jobs of the pool run in any order, and the others in the order they came.
-    enum Place: Equatable {
+    enum JobExecutor: Equatable {
         case pool, mainActor
         case actor(UnsafeMutableRawPointer)
     }
@@ -72,9 +72,9 @@
             return points
         }
 
-        /// Runs it as a job of `place`. No hop to another place happens inline, so each is a choice.
-        func run(at place: Place) {
-            switch place {
+        /// Runs it as a job of `executor`. No hop to another place happens inline, so each is a choice.
+        func run(at executor: JobExecutor) {
+            switch executor {
             case .pool: runSynchronously(on: unsafeBitCast((0, 0), to: UnownedTaskExecutor.self))
             case .mainActor: runSynchronously(on: MainRouter.shared.asUnownedSerialExecutor())
             case .actor(let actor):
@@ -83,10 +83,10 @@
         }
 
         /// Runs a task's job, and returns whether that finished the task.
-        func runTask(at place: Place) -> Bool {
+        func runTask(at executor: JobExecutor) -> Bool {
             let kept = isAsyncLet ? nil : Unmanaged<AnyObject>.fromOpaque(address).retain()
             defer { kept?.release() }
-            run(at: place)
+            run(at: executor)
             return isFinishedTask
         }
 

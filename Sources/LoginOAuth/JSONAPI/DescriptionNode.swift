@@ -1,0 +1,62 @@
+/// A value in a description, which knows its place so that a mistake can name it.
+struct DescriptionNode {
+    let json: JSON
+    /// The key or the index that it is under.
+    let key: String
+    private let pointer: String
+
+    init(_ json: JSON, key: String = "", pointer: String = "") {
+        self.json = json
+        self.key = key
+        self.pointer = pointer
+    }
+
+    subscript(key: String) -> DescriptionNode? {
+        json[key].map { child($0, key: key) }
+    }
+
+    func validationError(_ problem: String) -> ValidationError {
+        ValidationError(pointer.isEmpty ? problem : "\(pointer): \(problem)")
+    }
+
+    func required(_ key: String) throws(ValidationError) -> DescriptionNode {
+        guard let node = self[key] else { throw validationError("\"\(key)\" is missing") }
+        return node
+    }
+
+    func allow(keys: [String]) throws(ValidationError) {
+        guard let unknown = try members().first(where: { !keys.contains($0.key) }) else { return }
+        throw unknown.validationError(
+            "unknown key; the keys here are \(keys.joined(separator: ", "))")
+    }
+
+    func refuse(_ first: String, with second: String) throws(ValidationError) {
+        guard self[first] != nil, self[second] != nil else { return }
+        throw validationError("\"\(first)\" and \"\(second)\" cannot go together")
+    }
+
+    func string() throws(ValidationError) -> String {
+        guard case .string(let text) = json else { throw validationError("must be a string") }
+        return text
+    }
+
+    /// Sorted, so that the first mistake is always the same one.
+    func members() throws(ValidationError) -> [DescriptionNode] {
+        guard case .object(let members) = json else {
+            throw validationError("must be a JSON object")
+        }
+        return members.sorted { $0.key < $1.key }.map { child($0.value, key: $0.key) }
+    }
+
+    /// `nil` if it is not an array.
+    var elements: [DescriptionNode]? {
+        guard case .array(let elements) = json else { return nil }
+        return elements.enumerated().map { child($0.element, key: String($0.offset)) }
+    }
+
+    private func child(_ json: JSON, key: String) -> DescriptionNode {
+        let step = key.replacing("~", with: "~0").replacing("/", with: "~1").unicodeScalars
+            .map { (" "..."~").contains($0) ? String($0) : $0.escaped(asASCII: true) }
+        return DescriptionNode(json, key: key, pointer: "\(pointer)/\(step.joined())")
+    }
+}
