@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Shared by the scripts. Nothing here reads stdin or writes stdout, which belong to the program.
+# The scripts share these functions. Nothing here reads stdin or writes stdout, which belong to the program.
 
 set -euo pipefail
 

@@ -1,4 +1,4 @@
-// The part of libcurl's stable ABI that the transport uses. It is declared here and loaded at run
+// This header declares the part of libcurl's stable ABI that the transport uses. It is loaded at run
 // time, so a build needs no libcurl, and a run that sends nothing does not pay for starting it.
 
 #include <dlfcn.h>
@@ -35,7 +35,8 @@ typedef struct __attribute__((swift_attr("@Sendable"))) {
     int (*multi_cleanup)(void *multi);
 } Libcurl;
 
-// Call it once. NULL if libcurl is missing, or older than 7.68.
+// Loads libcurl, and must be called only once. Returns NULL if libcurl is missing, or
+// older than 7.68.
 static inline const Libcurl *_Nullable libcurl_load(void) {
     static Libcurl curl;
     const long global_default = 3;

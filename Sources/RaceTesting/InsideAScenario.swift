@@ -22,17 +22,17 @@ public nonisolated(nonsending) func untilIdle() async {
     }
 }
 
-/// One of the values, such as the outcomes of a fake's request. The search tries each. Outside a
-/// scenario it is the first.
+/// Returns one of the values, such as the outcomes of a fake's request. The search tries each.
+/// Outside a scenario it returns the first.
 public func choose<Value>(_ first: Value, _ others: Value...) -> Value {
     guard let run = ScenarioRunner.currentRun else { return first }
     let index = run.chooseValue(count: others.count + 1)
-    // Only its place: the value may be a secret.
+    // Only the index is noted, because the value may be a secret.
     run.note("chose value \(index + 1) of \(others.count + 1)")
     return index == 0 ? first : others[index - 1]
 }
 
-/// Adds a line to a failure's steps. `text` is worked out only for that.
+/// Adds a line to a failure's steps. `text` is evaluated only when those steps are recorded.
 public func note(_ text: @autoclosure () -> String) {
     ScenarioRunner.currentRun?.note(text())
 }

@@ -1,10 +1,10 @@
 /// What a search found, and how much it tried.
 public struct RaceReport: Sendable, CustomStringConvertible {
-    /// `nil` if every schedule that was tried passed.
+    /// The failure, or `nil` if every schedule that was tried passed.
     public let failure: RaceFailure?
     /// How many schedules were tried.
     public let scheduleCount: Int
-    /// Whether those were all the orders of jobs. That proves nothing of races inside a job.
+    /// Whether every order of jobs was tried. That proves nothing about races inside a job.
     public let isExhaustive: Bool
 
     /// The failure, or what was tried and what that does not show.
@@ -20,9 +20,10 @@ public struct RaceReport: Sendable, CustomStringConvertible {
 public struct RaceFailure: Error, Sendable, CustomStringConvertible {
     /// What went wrong.
     public let reason: String
-    /// What happened, a line for each step or note.
+    /// What happened, with a line for each step or note.
     public let steps: [String]
-    /// Replays it, in the same build. Empty if there is nothing to replay.
+    /// The text that replays the failure in the same build. It is empty if there is nothing to
+    /// replay.
     public let schedule: String
 
     /// The reason, the steps, and how to replay them.

@@ -15,7 +15,7 @@ final class HTTPOptionsTests {
         return OAuthAPI(configuration, options: options.withoutTimeLimit)
     }
 
-    /// Without the times.
+    /// The exchanges as text, without their durations.
     var trace: [String] { exchanges.map { $0.description.replacing(/\d+ ms/, with: "… ms") } }
 
     @Test(arguments: [

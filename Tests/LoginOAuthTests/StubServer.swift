@@ -20,7 +20,7 @@ final class StubServer: Sendable {
         case answer(Int, String = "", headers: [String] = [])
         /// Sends these bytes and hangs up.
         case raw(String)
-        /// The same, for bytes that are not UTF-8.
+        /// Sends bytes that need not be UTF-8, and hangs up.
         case bytes([UInt8])
         /// Sends the first text, then the second over and over until the client hangs up.
         case endless(String, repeating: String)
@@ -45,7 +45,9 @@ final class StubServer: Sendable {
     init(reply: @escaping @Sendable (Request, String) -> Reply) throws {
         let (listener, url) = try Self.boundSocket()
         let (events, continuation) = AsyncStream<Event>.makeStream()
-        (self.listener, self.url, self.events) = (listener, url, events)
+        self.listener = listener
+        self.url = url
+        self.events = events
         listen(listener, 16)
         Thread.detachNewThread { [log] in
             while case let connection = accept(listener, nil, nil), connection >= 0 {

@@ -155,7 +155,8 @@ struct TransportEndToEndTests {
     @Test func `HTTPS goes through a proxy, whose answer is not taken for the server's`()
         async throws
     {
-        let (server, proxy) = try (StubServer(), StubServer { _, _ in .answer(503) })
+        let server = try StubServer()
+        let proxy = try StubServer { _, _ in .answer(503) }
         let address = server.url.replacing("http://", with: "")
         let outcome = try await run(
             "https_proxy=\(proxy.url) loginflow --server https://\(address)",

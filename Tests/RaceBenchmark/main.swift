@@ -1,6 +1,7 @@
 import RaceTesting
 
-// The workload that Scripts/bench times: three callers that share one refresh, in so many schedules.
+// Scripts/bench times this search, in which three callers share one refresh. The last argument is the
+// number of schedules.
 
 actor Server {
     private(set) var refreshes = 0

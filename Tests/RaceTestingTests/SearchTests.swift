@@ -62,7 +62,8 @@ struct SearchTests {
     @Test func `time is virtual inside, and real outside`() async throws {
         let before = Date()
         try await expectNoRace {
-            let (date, instant) = (Date(), ContinuousClock.now)
+            let date = Date()
+            let instant = ContinuousClock.now
             try await Task.sleep(for: .seconds(86400))
             try require(
                 Date().timeIntervalSince(date) == 86400 && .now - instant == .seconds(86400),
@@ -203,7 +204,8 @@ struct SearchTests {
             }
             let found = await search()
             setenv("RACE_SCHEDULE", found.failure?.schedule ?? "", 1)
-            let (again, other) = await (search(), findRace(line: 0) { _ = choose(1, 2) })
+            let again = await search()
+            let other = await findRace(line: 0) { _ = choose(1, 2) }
             let isRight =
                 again.scheduleCount == 1 && again.failure?.reason == found.failure?.reason
                 && other.isExhaustive

@@ -4,13 +4,13 @@ import Login
 import LoginOAuth
 import ReduxConsole
 
-/// The options that reach a real server.
+/// The command-line options for talking to a real server.
 @MainActor
 final class ServerSettings {
     private(set) var traces = false
     private var url: ServerURL?
     private var descriptionPath: String?
-    /// Read once, since it may come from a pipe.
+    /// The description is read only once, since it may come from a pipe.
     private var description: APIDescription?
     private var caPath: String?
     private var headers: [HTTPHeader] = []
@@ -48,7 +48,7 @@ final class ServerSettings {
                 }
                 guard let value = ProcessInfo.processInfo.environment[variable], !value.isEmpty
                 else {
-                    // Not its name, which may be the secret itself.
+                    // The message omits the variable's name, which may be the secret itself.
                     throw ConsoleError("the variable after the = is not set, or is empty")
                 }
                 try self.headers.append(HTTPHeader(name: name, value: Secret(value)))
@@ -91,13 +91,14 @@ final class ServerSettings {
         }
     }
 
-    /// The server to talk to, and its name in a session file; `nil` for the fake.
+    /// Returns the server's API and its name in a session file, or `nil` if the fake server is to
+    /// be used.
     func connect(for run: LoginRun, observer: @escaping @MainActor (Exchange) -> Void) throws -> (
         api: any ServerAPI, name: String
     )? {
         guard let url else { return nil }
         let address = url.url.absoluteString.withoutFinalSlash
-        // Now, and not as a network error at the first request.
+        // An unreadable CA file is reported now, and not as a network error at the first request.
         if let caPath { _ = try File(reading: caPath) }
         let options = try HTTPOptions(
             caFile: caPath.map { try Path($0).text }, headers: headers, observer: observer)
@@ -110,12 +111,13 @@ final class ServerSettings {
             )
         }
         var server = OAuthConfiguration(issuer: url, clientID: clientID ?? "loginflow")
-        (server.tokenURL, server.userinfoURL, server.revocationURL) = (
-            tokenURL, userinfoURL, revocationURL
-        )
+        server.tokenURL = tokenURL
+        server.userinfoURL = userinfoURL
+        server.revocationURL = revocationURL
         server.scope = scope ?? server.scope
         server.clientSecret = try clientSecretPath.map(run.secret(inFile:))
-        // It names every place that tokens go to.
+        // The name includes every URL that tokens go to, so that a saved session is never sent to
+        // another.
         let overrides = [("token", tokenURL), ("userinfo", userinfoURL), ("revoke", revocationURL)]
             .compactMap { name, url in url.map { " \(name)=\($0.url.absoluteString)" } }
         return (

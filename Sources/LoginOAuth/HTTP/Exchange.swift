@@ -1,6 +1,6 @@
 import Redux
 
-/// A request and what came of it, with nothing in it that may be secret.
+/// A summary of a request and its result, with nothing in it that may be secret.
 package struct Exchange: Hashable, Sendable {
     package enum ExchangeResult: Hashable, Sendable {
         /// `keys` are JSON Pointers to the body's values, sorted, with `*` for any index and `?` for
@@ -11,7 +11,7 @@ package struct Exchange: Hashable, Sendable {
     }
 
     package let method: String
-    /// Without its query, which may hold an API key.
+    /// The URL without its query, which may hold an API key.
     package let url: String
     package let outcome: ExchangeResult
     package let duration: Duration
@@ -33,7 +33,7 @@ package struct Exchange: Hashable, Sendable {
         }
     }
 
-    /// What to tell the user unasked: that a certificate or a name was the cause.
+    /// A message to show even without `--trace`, if a certificate or a host name caused a failure.
     package var warning: String? {
         guard case .failed(let failure) = outcome, failure.deservesWarning else { return nil }
         return "\(url): \(failure)"
@@ -45,11 +45,16 @@ extension Exchange: CustomStringConvertible {
 
     /// One line, such as `POST https://example.com/token 200 in 12 ms: /access /refresh`.
     package var description: String {
-        let (status, detail) =
+        let status =
             switch outcome {
-            case .answered(let status, let keys): ("\(status)", keys.map(Self.list) ?? "not JSON")
-            case .oversized(let status): ("\(status)", "over 1 MiB")
-            case .failed(let failure): ("failed", failure.description)
+            case .answered(let status, _), .oversized(let status): "\(status)"
+            case .failed: "failed"
+            }
+        let detail =
+            switch outcome {
+            case .answered(_, let keys): keys.map(Self.list) ?? "not JSON"
+            case .oversized: "over 1 MiB"
+            case .failed(let failure): failure.description
             }
         let summary = "\(method) \(url) \(status) in \(Int(duration / .milliseconds(1))) ms"
         return detail.isEmpty ? summary : "\(summary): \(detail)"

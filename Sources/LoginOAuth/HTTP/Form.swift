@@ -14,7 +14,8 @@ struct Form: ExpressibleByDictionaryLiteral {
             type: "application/x-www-form-urlencoded", text: Secret(pairs.joined(separator: "&")))
     }
 
-    /// RFC 6749, appendix B. `URLComponents` would leave `+` as it is, which reads as a space.
+    /// Encodes a value as RFC 6749, appendix B, requires. `URLComponents` would leave `+` as it is,
+    /// which a server reads as a space.
     static func encode(_ value: String) -> String {
         value.utf8.map { byte in
             switch Unicode.Scalar(byte) {

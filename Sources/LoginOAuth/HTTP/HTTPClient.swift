@@ -1,4 +1,5 @@
-/// Sends one request and reads one response: no redirects, cookies, cache or stored credentials.
+/// Sends one request and reads one response. It follows no redirect, and keeps no cookies, cache or
+/// credentials.
 struct HTTPClient: Sendable {
     private let options: HTTPOptions
     private let namedOrigins: Set<String>

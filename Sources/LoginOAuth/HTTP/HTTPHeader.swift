@@ -23,7 +23,7 @@ package struct HTTPHeader: Hashable, Sendable {
         self.init(trusted: name, value.reveal().trimmingCharacters(in: [" ", "\t"]))
     }
 
-    /// For a name and a value that are known to be sound.
+    /// Creates a header without checks, from a name and a value that are known to be valid.
     init(trusted name: String, _ value: String) {
         self.name = name
         self.value = Secret(value)

@@ -2,9 +2,10 @@
 package struct HTTPOptions: Sendable {
     /// The path of a PEM file of authorities to trust. It takes the place of `SSL_CERT_FILE`.
     package var caFile: String?
-    /// Sent to the origins that the user named, and never to one that only a server named.
+    /// Extra headers for the origins that the user named. They never go to an origin that only a
+    /// server named.
     package var headers: [HTTPHeader]
-    /// Told of each exchange when it ends, before its outcome reaches the caller.
+    /// A function that is called when each exchange ends, before its result reaches the caller.
     package var observer: (@MainActor (Exchange) -> Void)?
     var timer = RequestTimer()
 

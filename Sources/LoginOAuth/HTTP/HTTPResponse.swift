@@ -6,7 +6,7 @@ struct HTTPResponse: Sendable {
 
     var status: Int
     var headers: [(name: String, value: String)]
-    /// Unpacked. `nil` if it was over the size limit.
+    /// The decompressed body, or `nil` if it was over the size limit.
     var body: Data?
 
     var isSuccess: Bool { (200..<300).contains(status) }
@@ -17,10 +17,11 @@ struct HTTPResponse: Sendable {
         body?.append(contentsOf: bytes)
     }
 
-    /// Bytes that are not UTF-8 are replaced, so that one Latin-1 message spoils nothing else.
+    /// The body as text. Bytes that are not UTF-8 are replaced, so that one Latin-1 message spoils
+    /// nothing else.
     var text: String? { body.map { String(decoding: $0, as: UTF8.self) } }
 
-    /// Whatever the content type says, since servers mislabel their JSON.
+    /// The body as JSON. The content type is ignored, since servers mislabel their JSON.
     var json: JSON? { text.flatMap { try? JSON(parsing: $0) } }
 
     func values(ofHeader name: String) -> [String] {
@@ -34,12 +35,12 @@ struct HTTPResponse: Sendable {
             .last { $0.name == name }?.value
     }
 
-    /// The time by the server's clock if it tells, since ours may be off.
+    /// The time in the `Date` header, since the local clock may be wrong, or else the local time.
     var date: Date {
         values(ofHeader: "Date").first.flatMap(Date.init(http:)) ?? .now
     }
 
-    /// From seconds, or from a date.
+    /// The delay in the `Retry-After` header, which may hold seconds or a date.
     var retryAfter: Duration? {
         guard let text = values(ofHeader: "Retry-After").first else { return nil }
         let seconds = UInt64(text).map { Double($0) } ?? Date(http: text)?.timeIntervalSince(date)
@@ -56,7 +57,8 @@ struct HTTPResponse: Sendable {
         }
     }
 
-    /// The same, but a renewal, which is tried again unasked, also waits as long as a 503 says.
+    /// Returns ``outage``, except that a refresh honours the `Retry-After` of a 503, because the
+    /// flow retries a refresh by itself.
     func outage(of request: RequestKind) -> LoginError? {
         guard request == .refresh, status == 503, let retryAfter else { return outage }
         return .throttled(retryAfter: retryAfter)

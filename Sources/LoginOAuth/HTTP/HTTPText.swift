@@ -2,7 +2,8 @@ import Foundation
 import Redux
 
 extension StringProtocol {
-    /// A line break in a token would let its author add headers to a request.
+    /// Whether the text is printable ASCII and not empty. A line break in a token would let its
+    /// author add headers to a request.
     var fitsInHeader: Bool {
         !isEmpty && utf8.allSatisfy { (0x20..<0x7F).contains($0) }
     }
@@ -15,8 +16,8 @@ extension StringProtocol {
     /// Whether a word from a server may be shown: it looks like a key or an error code and not like
     /// a token, and it holds none of the `secrets` that the server was sent.
     func isHarmlessName(secrets: [Secret]) -> Bool {
-        // A shorter secret is in too many words by chance.
-        let isEcho = secrets.contains { $0.byteCount > 3 && contains($0.reveal()) }
+        // A secret of three bytes or fewer is ignored, because too many words contain it by chance.
+        let isEcho = secrets.contains { $0.reveal().utf8.count > 3 && contains($0.reveal()) }
         return !isEcho && fitsInHeader && count <= 40 && count(where: \.isNumber) <= 1
             && allSatisfy { $0.isLetter || $0.isNumber || "_-$".contains($0) }
     }

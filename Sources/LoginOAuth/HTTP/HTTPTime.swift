@@ -21,12 +21,12 @@ extension Date {
 }
 
 extension Duration {
-    /// At most ten years, so that no answer can overflow a clock.
+    /// Creates a duration of at most ten years, so that no response can overflow a clock.
     init(serverSeconds seconds: Double) {
         self = .milliseconds(Int64(Double.minimum(Double.maximum(seconds, 0), 315_360_000) * 1000))
     }
 
-    /// A token's life. `nil`, for unknown, unless it is above 0.
+    /// Creates a token's lifetime. Returns `nil`, which means unknown, unless `seconds` is above 0.
     init?(lifetime seconds: Double) {
         guard seconds > 0 else { return nil }
         self.init(serverSeconds: seconds)

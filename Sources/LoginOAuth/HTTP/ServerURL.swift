@@ -21,7 +21,8 @@ public struct ServerURL: Hashable, Sendable {
 
     /// The scheme, host and port, in one spelling.
     var origin: String {
-        let (scheme, defaultPort) = isEncrypted ? ("https", 443) : ("http", 80)
+        let scheme = isEncrypted ? "https" : "http"
+        let defaultPort = isEncrypted ? 443 : 80
         return "\(scheme)://\(url.host()?.lowercased() ?? ""):\(url.port ?? defaultPort)"
     }
 
@@ -29,7 +30,8 @@ public struct ServerURL: Hashable, Sendable {
 
     private static func isLoopback(_ host: String) -> Bool {
         let parts = host.split(separator: ".", omittingEmptySubsequences: false)
-        // Only plain decimal: resolvers read `0127` as octal, and `127.example` as a name.
+        // Only plain decimal is accepted, since resolvers read `0127` as octal and `127.example` as
+        // a name.
         let isAddress = parts.count == 4 && parts.allSatisfy { UInt8($0)?.description[...] == $0 }
         return (isAddress && parts[0] == "127") || ["localhost", "::1", "[::1]"].contains(host)
     }

@@ -1,9 +1,10 @@
 import Foundation
 
-/// By `JSONSerialization`. `JSONDecoder` can only find a value's type by trial and error, which
-/// takes seconds for a large answer, and on Linux it does not say where the syntax is wrong.
+/// Parsing uses `JSONSerialization`. `JSONDecoder` can only find a value's type by trial and error,
+/// which takes seconds for a large response, and on Linux it does not say where the syntax is
+/// wrong.
 extension JSON {
-    /// It bounds every recursion over a value.
+    /// The deepest nesting that is accepted, which bounds every recursion over a value.
     private static let depthLimit = 32
 
     init(parsing text: String) throws(ValidationError) {
@@ -52,7 +53,8 @@ extension JSON {
         }
     }
 
-    /// Only the place, because the rest of the message may quote the text.
+    /// Returns the line of a syntax error. The rest of the message is dropped, because it may quote
+    /// a secret.
     private static func line(of error: any Error, in text: Data) -> Int? {
         let message = (error as NSError).userInfo[NSDebugDescriptionErrorKey] as? String
         let offset = message?.firstMatch(of: /around character (\d+)/).flatMap { Int($0.1) }

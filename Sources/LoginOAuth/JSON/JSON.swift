@@ -4,7 +4,7 @@ import Foundation
 enum JSON: Hashable, Sendable {
     case null
     case bool(Bool)
-    /// Apart from other numbers, so that a long id keeps every digit.
+    /// An integer, which is kept apart from other numbers so that a long id keeps every digit.
     case integer(Int64)
     case real(Double)
     case string(String)
@@ -24,12 +24,12 @@ enum JSON: Hashable, Sendable {
         }
     }
 
-    /// A number, also one that was sent as a string.
+    /// The value as a number, even if it was sent as a string.
     var number: Double? {
         if case .real(let value) = self { value } else { text.flatMap(Double.init) }
     }
 
-    /// With sorted keys and no white space, so equal values have equal text.
+    /// Returns the text with sorted keys and no white space, so that equal values have equal text.
     func encoded() throws -> String {
         let encoder = JSONEncoder()
         encoder.outputFormatting = [.sortedKeys, .withoutEscapingSlashes]

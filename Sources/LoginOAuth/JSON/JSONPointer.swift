@@ -9,7 +9,7 @@ struct JSONPointer: Sendable {
         }
     }
 
-    /// In the order of the document.
+    /// Returns the values that the pointer selects, in the order of the document.
     func values(in document: JSON) -> [JSON] {
         steps.reduce([document]) { values, step in
             values.flatMap { Self.children(of: $0, at: step) }

@@ -15,7 +15,8 @@ struct JWT {
         self.claims = claims
     }
 
-    /// From its issue or, if it does not say when that was, from `now`.
+    /// Returns the seconds until the token expires, counted from its issue or, if it does not say
+    /// when that was, from `now`.
     func secondsOfLife(now: @autoclosure () -> Date) -> Double? {
         guard let expiry = claims["exp"]?.number else { return nil }
         return expiry - (claims["iat"]?.number ?? now().timeIntervalSince1970)

@@ -1,7 +1,7 @@
 import Foundation
 import Login
 
-/// A file that describes a login API, checked whole.
+/// A file that describes a login API. All of it is validated when it is read.
 package struct APIDescription: Sendable {
     private static let version: Int64 = 1
 
@@ -10,7 +10,8 @@ package struct APIDescription: Sendable {
     package let canonicalText: String
     private var endpoints: [RequestKind: DescribedEndpoint] = [:]
 
-    /// A mistake starts with its place: a line, or a JSON Pointer into the file.
+    /// Reads a file. An error's text starts with its position: a line, or a JSON Pointer into the
+    /// file.
     package init(_ bytes: [UInt8]) throws(ValidationError) {
         let isUTF16 = bytes.starts(with: [0xFF, 0xFE]) || bytes.starts(with: [0xFE, 0xFF])
         guard let text = String(bytes: bytes, encoding: isUTF16 ? .utf16 : .utf8) else {
@@ -23,7 +24,8 @@ package struct APIDescription: Sendable {
         canonicalText = canonical
 
         let root = DescriptionNode(json)
-        // First, so that a newer file is reported as newer and not as mistaken.
+        // The version is checked first, so that a newer file is reported as newer and not as
+        // invalid.
         if let version = root["version"], version.json != .integer(Self.version) {
             throw version.validationError(
                 "must be \(Self.version); a later version needs a newer program")

@@ -19,7 +19,7 @@ struct DescribedEndpoint: Sendable {
         }
     }
 
-    /// The first answer that matches decides.
+    /// Interprets a response by the first answer that matches it.
     func read(_ response: HTTPResponse) throws(LoginError) -> MatchedResponse {
         let parsed = ParsedResponse(response)
         guard let answer = answers.first(where: { $0.matches(parsed) }) else {

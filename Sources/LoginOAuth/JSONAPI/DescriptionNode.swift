@@ -1,7 +1,7 @@
-/// A value in a description, which knows its place so that a mistake can name it.
+/// A value in a description, with its JSON Pointer so that an error can say where it is.
 struct DescriptionNode {
     let json: JSON
-    /// The key or the index that it is under.
+    /// The key or the index that the value has in its parent.
     let key: String
     private let pointer: String
 
@@ -40,7 +40,7 @@ struct DescriptionNode {
         return text
     }
 
-    /// Sorted, so that the first mistake is always the same one.
+    /// Returns an object's members sorted by key, so that the first error is always the same one.
     func members() throws(ValidationError) -> [DescriptionNode] {
         guard case .object(let members) = json else {
             throw validationError("must be a JSON object")
@@ -48,7 +48,7 @@ struct DescriptionNode {
         return members.sorted { $0.key < $1.key }.map { child($0.value, key: $0.key) }
     }
 
-    /// `nil` if it is not an array.
+    /// The elements, or `nil` if the value is not an array.
     var elements: [DescriptionNode]? {
         guard case .array(let elements) = json else { return nil }
         return elements.enumerated().map { child($0.element, key: String($0.offset)) }

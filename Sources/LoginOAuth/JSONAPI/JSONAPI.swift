@@ -88,7 +88,7 @@ public struct JSONAPI: AuthAPI {
 
     private func tokens(from matched: MatchedResponse) throws(LoginError) -> Tokens {
         var tokens = try matched.tokens()
-        // With a refresh token that nothing uses, the flow would try to renew.
+        // A refresh token that no request uses is dropped, or the flow would try to renew with it.
         let isUsed =
             description[.refresh] != nil
             || description[.logout]?.request.slots.contains(.refresh) == true

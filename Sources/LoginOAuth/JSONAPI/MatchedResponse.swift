@@ -1,6 +1,6 @@
 import Login
 
-/// What a successful response holds, by the answer that it matched.
+/// A successful response, with the locations of its values from the pattern that it matched.
 struct MatchedResponse {
     private let parsed: ParsedResponse
     private let locations: [ResponsePattern.ResponseField: ResponseLocation]

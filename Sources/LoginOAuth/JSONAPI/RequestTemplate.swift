@@ -23,7 +23,7 @@ struct RequestTemplate: Sendable {
         }
     }
 
-    /// For messages, so without the query, which may hold an API key.
+    /// The request's name in messages. It leaves out the query, which may hold an API key.
     var name: String { "\(method.rawValue) \(path.prefix { $0 != "?" })" }
 
     func filled(_ values: Slot.SlotValues, server: ServerURL) throws -> HTTPRequest {

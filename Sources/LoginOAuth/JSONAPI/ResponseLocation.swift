@@ -20,7 +20,7 @@ enum ResponseLocation: Sendable {
         }
     }
 
-    /// Whether only strings are found there.
+    /// Whether every value at this location is a string.
     var isText: Bool {
         if case .body = self { false } else { true }
     }

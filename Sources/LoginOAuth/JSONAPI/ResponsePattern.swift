@@ -1,13 +1,14 @@
 import Login
 
-/// A kind of response that a description expects, and what it means.
+/// One entry of a description's `answers`: which responses it matches, and what they mean.
 struct ResponsePattern: Sendable {
-    /// What a response may hold.
+    /// A value that a response may hold.
     enum ResponseField: String {
         case access, refresh, seconds, milliseconds, challenge, name, email, age
     }
 
-    /// Without the details that only a response can give. `nil` for a success.
+    /// The error that a match means, without the details that only a response can give. It is `nil`
+    /// for a success.
     let error: LoginError?
     private(set) var locations: [ResponseField: ResponseLocation] = [:]
     private let statuses: [Int]
@@ -34,7 +35,7 @@ struct ResponsePattern: Sendable {
             let keys = kind == .login ? #""access", "challenge""# : #""access""#
             throw node.validationError("needs \(keys) or \"error\"")
         }
-        // Or a dead token would load an empty profile.
+        // Without this check, a rejected token would load an empty profile.
         if kind == .profile, statuses.contains(where: { $0 >= 400 }), locations.isEmpty {
             throw node.validationError("needs \"error\"")
         }

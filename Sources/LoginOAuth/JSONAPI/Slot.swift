@@ -1,15 +1,16 @@
 import Login
 
-/// A place in a request's strings for a value, written as `{email}`.
+/// A placeholder in a request's strings, such as `{email}`.
 enum Slot: String, Sendable {
     case email, password, code, challenge, access, refresh
 
     typealias SlotValues = [Slot: Secret]
 
-    /// Only a single word in braces, so that the braces of a GraphQL query stay text.
+    /// A slot is a single word in braces, so that the braces of a GraphQL query stay text.
     private static var pattern: Regex<(Substring, Substring)> { /\{([A-Za-z][A-Za-z0-9_\-]*)\}/ }
 
-    /// The slots in every string under `node`, each of which a request of this kind must have.
+    /// Returns the slots in every string under `node`. Throws if a request of this kind has no
+    /// value for one.
     static func all(in node: DescriptionNode, of kind: RequestKind) throws(ValidationError) -> Set<
         Slot
     > {
@@ -21,7 +22,7 @@ enum Slot: String, Sendable {
         return slots
     }
 
-    /// In one pass, so that a value is never expanded again.
+    /// Fills the slots in one pass, so that a value is never expanded again.
     static func fill(_ text: String, with values: SlotValues) -> String {
         text.replacing(pattern) { match in
             Slot(rawValue: String(match.1)).flatMap { values[$0]?.reveal() } ?? String(match.0)

@@ -3,7 +3,8 @@ import Login
 /// Servers disagree on statuses and content types, so a response is classified by its error code
 /// first, and by which request was sent.
 extension HTTPResponse {
-    /// Its advice repeats none of `secrets`.
+    /// Returns the error that the response means, or `nil` for a success. The error's text repeats
+    /// none of `secrets`.
     func failure(of request: RequestKind, secrets: [Secret]) -> LoginError? {
         let outage = outage(of: request)
         if case .throttled = outage { return outage }
@@ -12,7 +13,8 @@ extension HTTPResponse {
         if isSuccess { return nil }
         if let outage { return outage }
 
-        // Only a bare refusal is taken for the user's. One with a body may be a firewall's.
+        // Only a refusal with no body is blamed on the user's credentials. One with a body may come
+        // from a firewall.
         let isBare = code == nil && text?.allSatisfy(\.isWhitespace) == true
         switch (status, request) {
         case (401, .profile):
@@ -27,14 +29,16 @@ extension HTTPResponse {
         }
     }
 
-    /// OpenID Connect Core, section 5.3.2.
+    /// Whether the body is a JWT, as signed or encrypted userinfo is (OpenID Connect Core, section
+    /// 5.3.2).
     var isJWT: Bool {
         values(ofHeader: "Content-Type").contains { $0.lowercased().hasPrefix("application/jwt") }
             || text.flatMap(JWT.init) != nil
     }
 
-    /// From the body, in the standard's spelling or Okta's, or else from a challenge (RFC 6750,
-    /// section 3). The description is never read, because it may quote a secret.
+    /// The error code from the body, in the standard's spelling or Okta's, or else from
+    /// `WWW-Authenticate` (RFC 6750, section 3). The description is never read, because it may
+    /// quote a secret.
     private var errorCode: String? {
         let json = json
         if let code = json?["error"]?.text ?? json?["errorCode"]?.text { return code }

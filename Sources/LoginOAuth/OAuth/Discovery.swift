@@ -10,10 +10,11 @@ actor Discovery {
     }
 
     private let locations: [ServerURL]
-    /// `nil` if any will do.
+    /// The issuer that a document must name, or `nil` if any is accepted.
     private let expectedIssuer: String?
     private let client: HTTPClient
-    /// A document that the server does not have is kept as null. A failure is not kept.
+    /// The documents fetched so far. One that the server does not have is kept as null, and a
+    /// failed request is not kept.
     private var documents: [ServerURL: JSON] = [:]
 
     init(issuer: ServerURL, comparesIssuer: Bool, client: HTTPClient) {
@@ -35,7 +36,7 @@ actor Discovery {
         }
     }
 
-    /// `nil` if no document names the endpoint.
+    /// Returns the endpoint's URL, or `nil` if no document names it.
     func url(of endpoint: EndpointKey) async throws -> ServerURL? {
         try await document(naming: endpoint)?[endpoint.rawValue]?.text.map(Self.secure)
     }
@@ -77,7 +78,7 @@ actor Discovery {
         return document
     }
 
-    /// RFC 8414, section 3.3.
+    /// Refuses a document that names another issuer, as RFC 8414, section 3.3, requires.
     private func checkIssuer(of document: JSON) throws(LoginError) {
         guard let expectedIssuer, let issuer = document["issuer"]?.text,
             issuer.withoutFinalSlash != expectedIssuer

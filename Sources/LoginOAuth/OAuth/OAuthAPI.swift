@@ -76,7 +76,8 @@ public struct OAuthAPI: AuthAPI {
         guard
             let url = try await endpoint(configuration.revocationURL, or: .revocation)
         else { return false }
-        // In turn, since both change one record. Each gets under half of the flow's time-out.
+        // The tokens are revoked in turn, since both change one record on the server. Each request
+        // gets less than half of the flow's time-out.
         var firstError: (any Error)?
         for case (let hint, let token?) in [
             ("refresh_token", tokens.refresh), ("access_token", tokens.access),
@@ -117,9 +118,11 @@ public struct OAuthAPI: AuthAPI {
     private func post(_ form: Form, secret: Secret, to url: ServerURL, for kind: RequestKind)
         async throws -> HTTPResponse
     {
-        var (form, request) = (form, HTTPRequest(method: .post, url: url))
-        let (id, clientSecret) = (configuration.clientID, configuration.clientSecret)
-        // RFC 6749, section 2.3.1.
+        var form = form
+        var request = HTTPRequest(method: .post, url: url)
+        let id = configuration.clientID
+        let clientSecret = configuration.clientSecret
+        // The id and the secret are form-encoded even for Basic (RFC 6749, section 2.3.1).
         if let clientSecret, try await !wantsSecretInForm() {
             let credentials = Data("\(Form.encode(id)):\(Form.encode(clientSecret.reveal()))".utf8)
             request.headers = [
@@ -147,3 +150,30 @@ public struct OAuthAPI: AuthAPI {
 }
 
 extension OAuthAPI: ServerAPI {}
+
+extension Tokens {
+    /// Reads a token response (RFC 6749, section 5.1). Returns `nil` if it has no access token that
+    /// can be used as a bearer token.
+    fileprivate init?(response json: JSON) {
+        guard let access = json["access_token"]?.text, access.fitsInHeader,
+            json["token_type"]?.text?.lowercased() ?? "bearer" == "bearer"
+        else { return nil }
+        self.init(
+            access: Secret(access),
+            refresh: json["refresh_token"]?.text.flatMap { $0.isEmpty ? nil : Secret($0) },
+            lifetime: json["expires_in"]?.number.flatMap(Duration.init(lifetime:)))
+    }
+}
+
+extension Profile {
+    /// Reads userinfo (OpenID Connect Core, section 5.3.2), or returns `nil` if it describes no
+    /// user. `age` is not a standard claim, but a server may add it.
+    fileprivate init?(userinfo json: JSON) {
+        guard ["sub", "name", "email"].contains(where: { json[$0] ?? .null != .null }) else {
+            return nil
+        }
+        self.init(
+            name: json["name"]?.text, email: json["email"]?.text,
+            age: json["age"]?.number.flatMap { Int(exactly: $0) })
+    }
+}

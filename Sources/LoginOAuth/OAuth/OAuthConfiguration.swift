@@ -17,7 +17,7 @@ public struct OAuthConfiguration: Sendable {
     /// A confidential client's secret. It is sent by HTTP Basic authentication, or in the form if
     /// discovery says that the server takes only that.
     public var clientSecret: Secret?
-    /// The scopes to ask for, separated by spaces; at first, `openid profile email`.
+    /// The scopes to ask for, separated by spaces. The default is `openid profile email`.
     public var scope: String
 
     /// A public client that discovers every endpoint.

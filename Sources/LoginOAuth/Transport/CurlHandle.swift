@@ -26,7 +26,7 @@
             case headerFunction = 20079
         }
 
-        /// The values of `CURLE_…` that are told apart.
+        /// The values of `CURLE_…` that have a failure of their own.
         private enum CurlCode: Int32 {
             case ok = 0
             case unresolvedProxy = 5
@@ -42,7 +42,7 @@
         let easy: UnsafeMutableRawPointer
         private let curl: Libcurl
         private let reader = ResponseReader()
-        /// Of `CURL_ERROR_SIZE`.
+        /// The buffer for libcurl's error message, whose size must be `CURL_ERROR_SIZE`.
         private let errorText = UnsafeMutablePointer<CChar>.allocate(capacity: 256)
         private var headers: UnsafeMutableRawPointer?
 
@@ -63,7 +63,7 @@
             errorText.deallocate()
         }
 
-        /// What came of the request, given the code that libcurl ended it with.
+        /// The response or the failure, given the code that libcurl ended the request with.
         func outcome(code: Int32) -> Result<HTTPResponse, TransportFailure> {
             if reader.isOverLimit {
                 return reader.response.map { .success($0) } ?? .failure(.unreadable)
@@ -83,19 +83,21 @@
             }
         }
 
-        /// It may quote the server's certificate.
+        /// libcurl's error message without unprintable characters, since it may quote the server's
+        /// certificate.
         private var printableErrorText: String {
             String(cString: errorText).filter { String($0).fitsInHeader }
         }
 
         private func setConnection(for request: HTTPRequest, caFile: String?) {
-            // Plain HTTP is allowed only because it stays on this machine, which a proxy would undo.
+            // Plain HTTP is allowed only because it stays on this machine, which a proxy would
+            // undo.
             if !request.url.isEncrypted { set(.proxy, "") }
             if let caFile { set(.caInfo, caFile) }
             // `RequestTimer` limits the request. libcurl's only default limit, 300 s to connect,
             // would count time during which the process is stopped, and it cannot be turned off.
             set(.connectTimeoutMilliseconds, number: Int(Int32.max))
-            // With `quickExit`, cancelling does not wait for the name's look-up.
+            // With `quickExit`, cancelling does not wait for a DNS look-up to end.
             for flag in [CurlOption.forbidReuse, .noSignal, .suppressConnectHeaders, .quickExit] {
                 set(flag, number: 1)
             }
@@ -117,7 +119,7 @@
             set(.httpHeader, headers)
         }
 
-        /// A writer that does not return `count` stops the transfer.
+        /// Passes the response to `reader`. A callback stops the transfer by not returning `count`.
         private func setReader() {
             set(.headerData, Unmanaged.passUnretained(reader).toOpaque())
             libcurl_set_writer(curl, easy, CurlOption.headerFunction.rawValue) {

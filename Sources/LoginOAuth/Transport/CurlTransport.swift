@@ -34,7 +34,8 @@
     /// One run of libcurl's multi interface, which another thread can interrupt.
     private final class CurlTransfer: Sendable {
         private let curl: Libcurl
-        /// Only `multi_wakeup`, which is thread-safe, touches it while `run` does.
+        /// While `run` uses this handle, other threads call only `multi_wakeup`, which is
+        /// thread-safe.
         private nonisolated(unsafe) let multi: UnsafeMutableRawPointer
         private let isCancelled = Atomic(false)
 
@@ -67,7 +68,7 @@
                 if let message = curl.multi_info_read(multi, &count) {
                     return handle.outcome(code: message.pointee.data.result)
                 }
-                // Sleeps until a socket, one of libcurl's timers or `cancel` wakes it.
+                // The thread sleeps until a socket, one of libcurl's timers or `cancel` wakes it.
                 guard curl.multi_poll(multi, nil, 0, .max, nil) == 0 else {
                     return .failure(.broken)
                 }

@@ -9,7 +9,7 @@
         private var isHeadWhole = false
         private var headSize = 0
 
-        /// `nil` until the headers have ended.
+        /// The response so far, or `nil` if its headers have not ended or are too long.
         var response: HTTPResponse? { isHeadWhole && headSize <= Self.headLimit ? partial : nil }
 
         var isOverLimit: Bool { partial.body == nil || headSize > Self.headLimit }
@@ -18,15 +18,19 @@
             headSize += bytes.count
             // What follows the head is a trailer, which must not pass for a header.
             guard !isHeadWhole else { return }
+            // A line that is not UTF-8 is read as Latin-1.
             let line =
                 String(validating: bytes, as: UTF8.self)
-                ?? String(decoding: bytes.map(UInt16.init), as: UTF16.self)  // Latin-1
+                ?? String(decoding: bytes.map(UInt16.init), as: UTF16.self)
             let text = line.trimmingCharacters(in: .whitespacesAndNewlines)
 
             if bytes.allSatisfy({ "\r\n".utf8.contains($0) }) {
                 // After an interim response, such as 103, another head follows.
                 isHeadWhole = partial.status >= 200
-                if !isHeadWhole { (partial.status, partial.headers) = (0, []) }
+                if !isHeadWhole {
+                    partial.status = 0
+                    partial.headers = []
+                }
             } else if partial.status == 0 {
                 partial.status =
                     text.split(separator: " ").dropFirst().first.flatMap { Int($0) } ?? 0

@@ -34,7 +34,7 @@ package enum TransportFailure: Error, Hashable, Sendable, CustomStringConvertibl
         }
     }
 
-    /// What an `AuthAPI` throws for it.
+    /// The error that an `AuthAPI` throws for this failure.
     var thrown: any Error {
         switch self {
         case .cancelled: CancellationError()

@@ -7,7 +7,7 @@
     final class CrashReporter: Sendable {
         private static let traps: [Int32] = [SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE, SIGSEGV]
 
-        /// What each signal did before. The handlers go in once, and stay.
+        /// The previous action of each signal. The handlers are installed once, and stay.
         private static let earlierActions: [Int32: sigaction] = traps.reduce(
             into: [:]) { earlier, number in
                 var action = sigaction()
@@ -27,7 +27,7 @@
             self.site = site
             self.blockingLimit = blockingLimit
             _ = Self.earlierActions
-            // A thread of its own, because Dispatch's may all be blocked too.
+            // The watch has a thread of its own, because Dispatch's threads may all be blocked too.
             var thread = pthread_t()
             pthread_create(
                 &thread, nil,
@@ -54,12 +54,15 @@
             progress.wrappingAdd(1, ordering: .relaxed)
         }
 
-        /// Counts ticks, not time, so that a stop in the debugger does not count.
+        /// Ends the process if one job blocks for too long. It counts ticks and not time, so that a
+        /// stop in the debugger does not count.
         private func watchForBlocking() {
-            var (seen, stillCount) = (0, 0)
+            var seen = 0
+            var stillCount = 0
             while isStopped.wait(timeout: .now() + blockingLimit() / .seconds(20)) == .timedOut {
                 let count = progress.load(ordering: .relaxed)
-                (seen, stillCount) = (count, count == seen ? stillCount + 1 : 0)
+                stillCount = count == seen ? stillCount + 1 : 0
+                seen = count
                 run.withLock { address in
                     guard let pointer = UnsafeRawPointer(bitPattern: address) else {
                         stillCount = 0
@@ -75,7 +78,8 @@
             }
         }
 
-        /// Returning runs the faulty instruction again, under the earlier handler.
+        /// Reports a trap and restores the previous handler, under which the faulty instruction
+        /// then runs again.
         private static func didTrap(_ number: Int32) {
             if let run = ScenarioRun.current { run.crashReporter?.report("trapped", in: run) }
             var earlier = earlierActions[number] ?? sigaction()

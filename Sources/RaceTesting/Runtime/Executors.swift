@@ -46,7 +46,7 @@
         }
     }
 
-    /// The same for the main actor's executor.
+    /// Stands in for the main actor's executor, as `PoolRouter` does for the global one.
     final class MainRouter: MainExecutor {
         static let shared = MainRouter()
 
@@ -65,7 +65,7 @@
             real.stop()
         }
 
-        /// Every job of a run passes, since code that asks Dispatch finds itself on the main queue too.
+        /// Every job of a run passes this check, since the run's thread is that of the main queue.
         func checkIsolated() {
             real.checkIsolated()
         }

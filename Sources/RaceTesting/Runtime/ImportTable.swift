@@ -11,14 +11,14 @@
             let next: UnsafePointer<LinkMap>?
         }
 
-        /// `Elf64_Rela`
+        /// The layout of `Elf64_Rela`.
         private struct Relocation {
             let offset: Int
             let kind: UInt32
             let symbol: UInt32
             let addend: Int
 
-            /// `R_X86_64_GLOB_DAT` or `R_X86_64_JUMP_SLOT`.
+            /// Whether the kind is `R_X86_64_GLOB_DAT` or `R_X86_64_JUMP_SLOT`.
             var isImport: Bool { kind == 6 || kind == 7 }
         }
 
@@ -51,7 +51,7 @@
                 while entry.pointee.tag != tag, entry.pointee.tag != 0 { entry += 1 }
                 return entry.pointee.value
             }
-            // DT_JMPREL for functions that are called, and DT_RELA for those whose address is taken.
+            // DT_JMPREL lists functions that are called, and DT_RELA those whose address is taken.
             let relocations = [(table: 23, size: 2), (table: 7, size: 8)].flatMap { tags in
                 UnsafeBufferPointer(
                     start: UnsafePointer<Relocation>(bitPattern: value(of: tags.table)),
@@ -59,7 +59,7 @@
                 )
                 .filter { $0.isImport }
             }
-            // DT_STRTAB and DT_SYMTAB.
+            // The tags 5 and 6 are DT_STRTAB and DT_SYMTAB.
             guard let names = UnsafePointer<CChar>(bitPattern: value(of: 5)),
                 let symbols = UnsafePointer<ELFSymbol>(bitPattern: value(of: 6))
             else { return [] }
@@ -71,7 +71,7 @@
         }
     }
 
-    /// `Elf64_Sym`
+    /// The layout of `Elf64_Sym`.
     struct ELFSymbol {
         let name: UInt32
         let attributes: UInt32

@@ -1,15 +1,16 @@
 #if os(Linux) && arch(x86_64) && canImport(Glibc) && compiler(>=6.3) && !compiler(>=6.4) && !RACE_TESTING_UNSUPPORTED
     import Glibc
 
-    /// What stands in for the system's functions. On a thread with no run, each only passes its call on.
+    /// Replacements for the system's functions. On a thread with no run, each only passes its call
+    /// on.
     enum Interception {
         /// Any function of up to six integers or pointers.
         private typealias CFunction = @convention(c) (Int, Int, Int, Int, Int, Int) -> Int
 
         private static let taskCancel = "$sScT6cancelyyF"
 
-        /// Each way to hand work to another thread or a real timer. A C function can capture nothing, so
-        /// each spells its name again.
+        /// The functions that hand work to another thread or to a real timer. A C function can
+        /// capture nothing, so each spells its name again.
         private static let escapes: [String: CFunction] = [
             "dispatch_async": { escape("dispatch_async")($0, $1, $2, $3, $4, $5) },
             "dispatch_after": { escape("dispatch_after")($0, $1, $2, $3, $4, $5) },
@@ -66,7 +67,8 @@
                 ScenarioRun.current?.locks.release(Int(bitPattern: mutex))
                 return SystemFunctions.unlock(mutex)
             }
-            // Before any import leads here, so that no stand-in has to look one up.
+            // The originals are looked up before any import is redirected, so that no replacement
+            // has to look one up.
             _ = (originals, SystemFunctions.clockTime, SystemFunctions.lock, SystemFunctions.unlock)
 
             let isUser = { (name: Substring) in name.isEmpty || name.hasPrefix("libFoundation") }
@@ -96,7 +98,7 @@
         }
     }
 
-    /// The system's own functions. Calling them by name would lead back to their stand-ins.
+    /// The system's own functions. Calling them by name would lead back to their replacements.
     enum SystemFunctions {
         typealias LockCall = @convention(c) (UnsafeMutableRawPointer) -> Int32
 
@@ -107,8 +109,8 @@
         static let unlock = unsafeBitCast(dlsym(nil, "pthread_mutex_unlock"), to: LockCall.self)
     }
 
-    /// Where a search's virtual time starts: at the real time, in whole seconds so that rounding is the
-    /// same in every search.
+    /// The start of a search's virtual time. It is the real time in whole seconds, so that rounding
+    /// is the same in every search.
     struct VirtualTimeOrigin {
         private let seconds: [(clock: clockid_t, start: Int)] = [
             CLOCK_REALTIME, CLOCK_MONOTONIC, CLOCK_BOOTTIME,
@@ -118,7 +120,8 @@
             return (clock, now.tv_sec + 1)
         }
 
-        /// `nil` for a clock that is not one of time passing, such as a thread's CPU time.
+        /// Returns the virtual time, or `nil` for a clock that does not measure passing time, such
+        /// as a thread's CPU time.
         func time(on clock: clockid_t, after nanoseconds: Int) -> timespec? {
             seconds.first { $0.clock == clock }.map {
                 timespec(

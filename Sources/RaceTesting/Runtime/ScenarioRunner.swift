@@ -53,7 +53,7 @@
         }
     }
 #else
-    /// Stands in where the runtime's private parts are not known to be as they were tested.
+    /// The substitute for platforms whose runtime is untested. It refuses every search.
     @MainActor
     struct ScenarioRunner {
         nonisolated static var isSupported: Bool { false }

@@ -32,7 +32,8 @@
 
         private static func checkActorLayout() -> String? {
             let probe = ProbeActor()
-            var (jobs, isAsAssumed) = ([UnownedJob](), false)
+            var jobs = [UnownedJob]()
+            var isAsAssumed = false
             let problem = perform { job in
                 jobs.append(job)
                 // On its way back, the task is suspended in the scenario, which has callers.
@@ -80,7 +81,8 @@
 
         private static func checkTime() -> String? {
             let problem = perform {
-                let (start, suspendingStart) = (ContinuousClock.now, SuspendingClock.now)
+                let start = ContinuousClock.now
+                let suspendingStart = SuspendingClock.now
                 try await Task.sleep(for: .seconds(60))
                 try require(
                     .now - start == .seconds(60) && .now - suspendingStart == .seconds(60), "")

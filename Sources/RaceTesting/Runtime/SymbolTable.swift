@@ -4,12 +4,18 @@
     /// Names the program's functions, from the symbol table in its file. The dynamic linker knows
     /// only those that are exported, which the parts of an `async` function are not.
     final class SymbolTable {
-        /// `Elf64_Shdr`
+        /// The layout of `Elf64_Shdr`.
         private struct ELFSection {
-            let name: UInt32, kind: UInt32
-            let flags: Int, address: Int, offset: Int, size: Int
-            let link: UInt32, info: UInt32
-            let alignment: Int, entrySize: Int
+            let name: UInt32
+            let kind: UInt32
+            let flags: Int
+            let address: Int
+            let offset: Int
+            let size: Int
+            let link: UInt32
+            let info: UInt32
+            let alignment: Int
+            let entrySize: Int
         }
 
         private typealias Demangle =
@@ -33,7 +39,8 @@
             munmap(file.baseAddress, file.count)
         }
 
-        /// The first of `addresses` that is in a function of the user's; `nil` if the program is stripped.
+        /// Returns the name of the first function of the user's among `addresses`, or `nil` if
+        /// there is none or the program is stripped.
         func function(at addresses: [UInt]) -> String? {
             for address in addresses {
                 let name = known[address] ?? demangledName(at: address).flatMap(Self.shorten)
@@ -43,12 +50,13 @@
             return nil
         }
 
-        /// `Manager.token` of `(1) suspend resume partial function for App.Manager.token() async -> …`.
+        /// Shortens `(1) suspend resume partial function for App.Manager.token() async -> …` to
+        /// `Manager.token`.
         static func shorten(_ demangled: String) -> String? {
             guard !demangled.contains("thunk"), !demangled.contains("forwarder") else { return nil }
             var text = demangled.replacing(/\((`[^`]*`|\w+) in _[0-9A-F]+\)/) { $0.1 }.replacing(
                 " #1(", with: "(")
-            // Without their contents, the last name before a bracket is the outermost function.
+            // Once brackets are emptied, the last name before one is the outermost function.
             while let group = text.firstRange(of: /\([^()]*\)|<[^<>]*>/) {
                 text.replaceSubrange(group, with: text[group].first == "(" ? "\u{1}" : "")
             }

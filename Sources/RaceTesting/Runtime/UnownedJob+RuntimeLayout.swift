@@ -1,10 +1,12 @@
 #if os(Linux) && arch(x86_64) && canImport(Glibc) && compiler(>=6.3) && !compiler(>=6.4) && !RACE_TESTING_UNSUPPORTED
-    // The private layouts of the runtime's jobs, tasks and actors. `SelfTest` checks each of them.
+    // This file reads the private layouts of the runtime's jobs, tasks and actors. `SelfTest`
+    // checks each of them.
 
     @_silgen_name("_swift_concurrency_debug_asyncTaskSize")
     private nonisolated(unsafe) var asyncTaskSize: Int
 
-    /// Where a job may run. Jobs of the pool run in any order, and the others in the order they came.
+    /// The executor of a job. The pool runs its jobs in any order, and the others run theirs one at
+    /// a time.
     enum JobExecutor: Equatable {
         case pool, mainActor
         case actor(UnsafeMutableRawPointer)
@@ -19,18 +21,21 @@
         }
         private var flags: UInt32 { address.load(fromByteOffset: 0x20, as: UInt32.self) }
 
-        /// Otherwise it is a yield, an isolated `deinit` or an actor's drain.
+        /// Whether the job is a task, and not a yield, an isolated `deinit` or an actor's drain.
         var isTask: Bool { flags & 0xFF == 0 }
-        /// Whether it is what an idle default actor enqueues when it gets a job.
+        /// Whether the job is a drain, which an idle default actor enqueues to run the jobs that it
+        /// is given.
         var isActorDrain: Bool { flags & 0xFF == 193 }
         var isChildTask: Bool { flags & (1 << 24) != 0 }
         private var isGroupChild: Bool { flags & (1 << 26) != 0 }
-        /// Such a task lives in its parent's memory, and is not reference counted.
+        /// Whether the task is an `async let`, which lives in its parent's memory and is not
+        /// reference counted.
         var isAsyncLet: Bool { flags & (1 << 28) != 0 }
-        /// It grows with each task that the process starts.
+        /// The task's id, which grows with each task that the process starts.
         var taskID: UInt32 { address.load(fromByteOffset: 0x24, as: UInt32.self) }
 
-        /// Its status follows the task itself, and the parts that only a child has.
+        /// Whether the task has finished. Its status is stored after the task itself and the parts
+        /// that only a child has.
         var isFinishedTask: Bool {
             let offset = asyncTaskSize + (isChildTask ? 16 : 0) + (isGroupChild ? 8 : 0)
             return address.load(fromByteOffset: offset, as: Int.self) & 3 != 0
@@ -40,14 +45,15 @@
             withUnsafeCurrentTask { $0.map { unsafeBitCast($0, to: UnownedJob.self) } }
         }
 
-        /// Of a drain: its actor, and the one job that this has.
+        /// The actor of a drain, and the one job that the actor holds.
         var drained: (actor: UnsafeMutableRawPointer, job: UnownedJob) {
             let actor = address.load(
                 fromByteOffset: Self.actorOffset, as: UnsafeMutableRawPointer.self)
             return (actor, actor.load(fromByteOffset: Self.newestJobOffset, as: UnownedJob.self))
         }
 
-        /// Whether ``drained`` would be right, without following any pointer that may be wrong.
+        /// Returns whether ``drained`` would be right, without following any pointer that may be
+        /// wrong.
         func isDrain(of actor: AnyObject, holding job: UnownedJob) -> Bool {
             isActorDrain
                 && address.load(fromByteOffset: Self.actorOffset, as: UnsafeMutableRawPointer?.self)
@@ -61,7 +67,8 @@
             runSynchronously(on: unsafeBitCast((0, 0), to: UnownedSerialExecutor.self))
         }
 
-        /// Of a suspended task: where it will resume, then where each of its callers will.
+        /// The address at which a suspended task will resume, followed by that of each of its
+        /// callers.
         var resumePoints: [UInt] {
             var points = [address.load(fromByteOffset: 0x38, as: UInt.self)]
             var context = address.load(fromByteOffset: 0x40, as: UnsafeRawPointer?.self)
@@ -72,7 +79,8 @@
             return points
         }
 
-        /// Runs it as a job of `executor`. No hop to another place happens inline, so each is a choice.
+        /// Runs the job on `executor`. No hop to another executor happens inline, so each hop is a
+        /// choice.
         func run(at executor: JobExecutor) {
             switch executor {
             case .pool: runSynchronously(on: unsafeBitCast((0, 0), to: UnownedTaskExecutor.self))

@@ -8,7 +8,8 @@ struct LockOrderTracker {
         let actor: Int?
     }
 
-    /// Inside `Task.cancel()` the runtime holds a lock of its own.
+    /// The number of calls of `Task.cancel()` in progress. The runtime holds a lock of its own
+    /// during each.
     var cancelDepth = 0
     private var held: [Int] = []
     private var nestings: [Nesting] = []

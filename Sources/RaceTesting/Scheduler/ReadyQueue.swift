@@ -4,9 +4,9 @@
         struct QueuedJob {
             let job: UnownedJob
             let executor: JobExecutor
-            /// The task that it belongs to, numbered in the order they appeared.
+            /// The job's task. Tasks are numbered in the order in which they appeared.
             let task: Int
-            /// For a timer: when it is due, in nanoseconds.
+            /// The time at which a timer is due, in nanoseconds, or `nil` for any other job.
             var due: Int?
             /// Whether later jobs may get to its actor first.
             var isInTransit = false
@@ -14,7 +14,7 @@
 
         /// Virtual nanoseconds since the run began.
         private(set) var now = 0
-        /// Oldest first.
+        /// The jobs and timers, oldest first.
         private var items: [QueuedJob] = []
         private var timerCount = 0
 
@@ -29,11 +29,15 @@
         /// Removes an item, and moves the time on to it.
         mutating func take(_ index: Int) -> QueuedJob {
             let item = items.remove(at: index)
-            if let due = item.due { (now, timerCount) = (max(now, due), timerCount - 1) }
+            if let due = item.due {
+                now = max(now, due)
+                timerCount -= 1
+            }
             return item
         }
 
-        /// A task that wakes before its timer was cancelled, and the timer has only to be freed.
+        /// Removes and returns a task's timer. A task that wakes before its timer was cancelled, so
+        /// the timer only needs to be freed.
         mutating func takeTimer(of task: Int) -> UnownedJob? {
             guard timerCount > 0,
                 let index = items.firstIndex(where: { $0.task == task && $0.due != nil })
@@ -45,15 +49,17 @@
         /// Lists what may run next, oldest first, and the task of each.
         ///
         /// - Parameters:
-        ///   - indices: Gets the index of each, for ``take(_:)``.
-        ///   - tasks: Gets the task of each.
-        ///   - busy: The places whose jobs have been preempted.
+        ///   - indices: Receives the index of each job, for ``take(_:)``.
+        ///   - tasks: Receives the task of each job.
+        ///   - busyExecutors: The executors whose jobs have been preempted.
         ///   - racesTimers: Whether time may pass while there is work to do.
         func listOptions(
             in indices: inout [Int], _ tasks: inout [Int], busyExecutors: [JobExecutor],
             racesTimers: Bool
         ) {
-            var (index, soonest, hasWork) = (0, Int.max, !busyExecutors.isEmpty)
+            var index = 0
+            var soonest = Int.max
+            var hasWork = !busyExecutors.isEmpty
             while index < items.count {
                 if let due = items[index].due { soonest = min(soonest, due) }
                 index += 1
@@ -77,7 +83,8 @@
             }
         }
 
-        /// The main actor takes its jobs as they come, and other actors by priority first.
+        /// Returns whether a job is next on its executor. The main actor takes its jobs as they
+        /// come, and other actors take them by priority first.
         private func isNext(_ index: Int, busyExecutors: [JobExecutor]) -> Bool {
             let item = items[index]
             if item.executor == .pool { return true }

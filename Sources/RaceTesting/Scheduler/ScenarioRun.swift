@@ -6,7 +6,8 @@
     final class ScenarioRun: ScenarioHost {
         private struct TaskRecord {
             let id: UInt32
-            /// `nil` once the task has finished, and its memory may be gone.
+            /// The task's job. It is `nil` once the task has finished, since its memory may be
+            /// gone.
             var job: UnownedJob?
         }
 
@@ -17,12 +18,14 @@
             return key
         }()
 
-        /// For other threads: the tasks of the run under way, and whether one of them has woken any.
+        /// The state that other threads use: the tasks of the current run, and whether another
+        /// thread has woken one of them.
         private static let shared = Mutex((taskIDs: [UInt32](), wasWokenFromOutside: false))
 
         var locks = LockOrderTracker()
         var crashReporter: CrashReporter?
-        /// Lets the self-test see each job before anything relies on its layout. Returns whether to go on.
+        /// A function that shows the self-test each job before anything relies on the job's layout.
+        /// It returns whether to go on.
         var inspector: ((UnownedJob) -> Bool)?
 
         private let options: RaceOptions
@@ -33,15 +36,16 @@
         private(set) var result = ScenarioResult()
         private var queue = ReadyQueue()
         private var tasks: [TaskRecord] = []
-        /// The places of the job that is running, and of those that it has preempted.
+        /// The executors of the job that is running, and of the jobs that it has preempted.
         private var busyExecutors: [JobExecutor] = []
-        /// Kept for their storage.
+        /// The options of the current step. They are properties so that every step reuses their
+        /// storage.
         private var optionIndices: [Int] = []
         private var optionTasks: [Int] = []
 
         private var runningTask = 0
         private var stepCount = 0
-        /// Set when the scenario has ended, and what is left is only being cleared away.
+        /// Whether the scenario has ended, so that the remaining jobs run only to be freed.
         private var isOver = false
         private var spentTimers: [UnownedJob] = []
         private var idleWaiters: [UnsafeContinuation<Void, Never>] = []
@@ -50,9 +54,10 @@
             options: RaceOptions, strategy: any SchedulingStrategy, timeOrigin: VirtualTimeOrigin,
             stepLog: StepLog?
         ) {
-            (self.options, self.strategy, self.timeOrigin, self.stepLog) = (
-                options, strategy, timeOrigin, stepLog
-            )
+            self.options = options
+            self.strategy = strategy
+            self.timeOrigin = timeOrigin
+            self.stepLog = stepLog
         }
 
         var unfinishedCount: Int { tasks.count { $0.job != nil } }
@@ -104,7 +109,8 @@
         private func claim(_ job: UnownedJob, for executor: JobExecutor) -> Bool {
             if inspector?(job) == false { return true }
             let drained = job.isActorDrain ? job.drained : nil
-            let (actor, work) = (drained?.actor, drained?.job ?? job)
+            let actor = drained?.actor
+            let work = drained?.job ?? job
             guard let task = work.isTask ? number(of: work) : runningTask else {
                 fail(.escape("it woke a task that it had not started"))
                 return false
@@ -119,7 +125,7 @@
         }
 
         func addTimer(_ job: UnownedJob, after delay: Duration) {
-            // A century is for ever, and keeps the sum in range.
+            // The delay is capped at about a century, which keeps the sum in range.
             let (seconds, attoseconds) = min(max(delay, .zero), .seconds(3_000_000_000)).components
             let due =
                 min(queue.now, .max / 2) + Int(seconds) * 1_000_000_000
@@ -128,7 +134,7 @@
             queue.add(ReadyQueue.QueuedJob(job: job, executor: .pool, task: owner, due: due))
         }
 
-        /// `nil` for a task that is older than the run.
+        /// Returns a task's number, or `nil` if the task is older than the run.
         private func number(of task: UnownedJob) -> Int? {
             let id = task.taskID
             var number = tasks.count - 1
@@ -194,9 +200,10 @@
         /// Cancels the tasks that are left, and lets them end, so that they do not pile up.
         private func cancelRemainingTasks() {
             isOver = true
-            // What has escaped may be in the middle of anything, and its cancellation handlers can block.
+            // Work that has escaped may be in any state, and its cancellation handlers can block.
             guard result.problem?.isEscape != true else { return }
-            var (cancelledCount, stepsLeft) = (0, 1000 + 100 * tasks.count)
+            var cancelledCount = 0
+            var stepsLeft = 1000 + 100 * tasks.count
             repeat {
                 while cancelledCount < tasks.count {
                     if let job = tasks[cancelledCount].job, !job.isChildTask { job.cancelTask() }
@@ -214,9 +221,11 @@
         // MARK: What the scenario does
 
         func fail(_ problem: ScenarioResult.ScenarioProblem) {
-            // An escape outranks whatever it may have caused, and counts even while clearing away.
+            // An escape replaces any problem that it may have caused, and counts even after the
+            // scenario has ended.
             guard !isOver || (problem.isEscape && result.problem?.isEscape != true) else { return }
-            (result.problem, isOver) = (problem, true)
+            result.problem = problem
+            isOver = true
             guard let stepLog, problem == .hang || problem == .endless else { return }
             result.waiting = tasks.enumerated().compactMap { number, task in
                 task.job.map { stepLog.location(of: $0, number: number) }

@@ -1,7 +1,7 @@
 #if os(Linux) && arch(x86_64) && canImport(Glibc) && compiler(>=6.3) && !compiler(>=6.4) && !RACE_TESTING_UNSUPPORTED
-    /// Writes down a run's steps for people.
+    /// Records a run's steps for a failure's report.
     final class StepLog {
-        /// A longer story loses its middle.
+        /// A log with more lines than this loses its middle.
         private static let lineLimit = 80
 
         private var rows: [[String]] = []
@@ -9,7 +9,7 @@
         private var started: Set<Int> = []
         private let symbols = SymbolTable()
 
-        /// In columns: time, task, actor, function.
+        /// The steps, in columns of time, task, actor and function.
         var steps: [String] {
             let half = Self.lineLimit / 2
             let kept =

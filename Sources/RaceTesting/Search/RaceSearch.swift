@@ -1,4 +1,4 @@
-/// One call of `findRace`.
+/// The search that one call of `findRace` makes.
 @MainActor
 final class RaceSearch {
     /// The most runs that each way of shrinking may take.
@@ -39,7 +39,7 @@ final class RaceSearch {
         let depthFirst = DepthFirstStrategy()
         var length = 0
         for index in 0..<options.schedules {
-            // Other tests need the main actor too.
+            // The search suspends now and then, because other tests need the main actor too.
             if index % 500 == 499 { await Task.detached {}.value }
             guard !Task.isCancelled else { return refusal("The search was cancelled.") }
             let isSystematic = index <= options.schedules / 5
@@ -73,7 +73,7 @@ final class RaceSearch {
         return RaceReport(failure: failure(of: result), scheduleCount: 1, isExhaustive: false)
     }
 
-    /// Shrinks a failure, and runs it once more to tell its story.
+    /// Shrinks a failure, and runs it once more to log its steps.
     private func report(_ found: ScenarioResult) -> RaceReport {
         var result = found
         if found.problem != .divergence {
@@ -84,7 +84,8 @@ final class RaceSearch {
                 loggingSteps: true
             )
             if result.problem != found.problem {
-                // What starts a thread or a queue may do so only the first time.
+                // Code that starts a thread or a queue may do so only once, so an escape need not
+                // repeat.
                 result =
                     found.problem?.isEscape == true
                     ? found
@@ -97,7 +98,8 @@ final class RaceSearch {
         return RaceReport(failure: failure(of: result), scheduleCount: count, isExhaustive: false)
     }
 
-    /// The same failure with the fewest switches: of all, if there are few enough to try.
+    /// Returns the same failure with the fewest task switches that can be found. That is the
+    /// minimum if there are few enough schedules to try them all.
     private func shrink(_ found: ScenarioResult) -> ScenarioResult {
         var best = found
         func improves(_ strategy: any SchedulingStrategy) -> Bool {
@@ -113,7 +115,8 @@ final class RaceSearch {
             _ = improves(depthFirst)
             guard depthFirst.advance() else { return best }
         }
-        // Otherwise join two stretches of one task, for as long as that helps.
+        // There are too many schedules, so two stretches of one task are joined for as long as that
+        // helps.
         var untried = best.rearrangements[...]
         for _ in 0..<Self.shrinkingLimit {
             guard let tasks = untried.popFirst() else { break }
@@ -144,7 +147,8 @@ final class RaceSearch {
 }
 
 extension ScenarioResult {
-    /// The trail with one task's stretch moved up to its previous one, or down to its next or the end.
+    /// Variants of the task order. In each, one stretch of a task's steps is moved up to that
+    /// task's previous stretch, or down to its next one or to the end.
     fileprivate var rearrangements: [[Int]] {
         var stretches: [[Int]] = []
         for task in taskOrder {

@@ -1,4 +1,4 @@
-/// What came of running a scenario once.
+/// The result of running a scenario once.
 struct ScenarioResult {
     enum ScenarioProblem: Equatable {
         /// A requirement did not hold, or the scenario threw.
@@ -6,7 +6,7 @@ struct ScenarioResult {
         case hang
         case endless
         case lockOrder
-        /// Work left the scheduler, in the way that this says.
+        /// Work left the scheduler. The text says how.
         case escape(String)
         /// The scenario did not offer the choice that it did before.
         case divergence
@@ -15,7 +15,7 @@ struct ScenarioResult {
     /// One decision among two or more options.
     struct RecordedChoice {
         let index: Int
-        /// The task that it ran; `nil` for a choice of value.
+        /// The task that was chosen, or `nil` for a choice of value.
         let task: Int?
     }
 
@@ -25,15 +25,15 @@ struct ScenarioResult {
     var taskOrder: [Int] = []
     /// How often one task's job followed another's.
     var switchCount = 0
-    /// Equal for two runs of the same tasks at the same times.
+    /// A hash that is equal for two runs of the same tasks at the same times.
     var orderHash = 0
-    /// Only if the run was narrated.
+    /// The lines of the step log. It is empty unless the run kept one.
     var steps: [String] = []
-    /// Where each task that had not finished was. Only if the run was narrated.
+    /// Where each unfinished task was suspended. It is empty unless the run kept a step log.
     var waiting: [String] = []
 }
 
-/// What a scenario can ask of the run that it is in.
+/// What a scenario can ask of its run. Unlike `ScenarioRun`, it exists on every platform.
 protocol ScenarioHost: AnyObject {
     func fail(_ problem: ScenarioResult.ScenarioProblem)
     func resumeWhenIdle(_ continuation: UnsafeContinuation<Void, Never>)

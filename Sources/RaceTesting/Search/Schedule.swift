@@ -1,5 +1,5 @@
-/// A run's choices as text: `SITE-3.1-7.2` takes option 1 at choice 3, option 2 at choice 7, and the
-/// first at every other. SITE stands for the call that it came from.
+/// A run's choices as text. `SITE-3.1-7.2` takes option 1 at choice 3, option 2 at choice 7, and
+/// the first option at every other. SITE is a hash of the file and line that called `findRace`.
 struct Schedule {
     static let variable = "RACE_SCHEDULE"
 
@@ -13,7 +13,7 @@ struct Schedule {
         }
     }
 
-    /// Quotes and space around it do not matter, since it is pasted.
+    /// Parses a schedule. Quotes and white space are ignored, since the text is usually pasted.
     init?(_ text: String) {
         let parts = text.filter { !$0.isWhitespace && $0 != "\"" }.split(
             separator: "-", omittingEmptySubsequences: false)
@@ -36,7 +36,8 @@ struct Schedule {
         site + choices.sorted { $0.key < $1.key }.map { "-\($0.key).\($0.value)" }.joined()
     }
 
-    /// Six digits of FNV-1a, because the standard library's hash differs between runs.
+    /// Returns six digits of an FNV-1a hash, because the standard library's hash differs between
+    /// processes.
     static func site(of location: String) -> String {
         let hash = location.utf8.reduce(2_166_136_261 as UInt32) { ($0 ^ UInt32($1)) &* 16_777_619 }
         return String(String(hash & 0xFF_FFFF | 0x100_0000, radix: 16).dropFirst())

@@ -1,10 +1,11 @@
 /// Decides what a run does wherever it has a choice. Option 0 is the job that has waited longest,
 /// so always taking it is fair to all.
 protocol SchedulingStrategy: AnyObject {
-    /// `tasks` has the task that each option would run. Returns `nil` if the run has gone off plan.
+    /// Returns the index of the job to run, given the task of each, or `nil` if the run no longer
+    /// offers the choices that the strategy expects.
     func chooseJob(among tasks: [Int]) -> Int?
     func chooseValue(count: Int) -> Int?
-    /// Tells of a step that was no choice.
+    /// Reports a step for which only one job was ready.
     func willRunAlone(_ task: Int)
 }
 
@@ -12,7 +13,7 @@ extension SchedulingStrategy {
     func willRunAlone(_: Int) {}
 }
 
-/// Tries every sequence of choices, one a run.
+/// Tries every sequence of choices, one in each run.
 final class DepthFirstStrategy: SchedulingStrategy {
     private var path: [(taken: Int, count: Int)] = []
     private var position = 0
@@ -49,7 +50,8 @@ final class PCTStrategy: SchedulingStrategy {
     private var random: SplitMix
     private var ranks: [Int] = []
     private let drops: [Int]
-    /// From here on it is fair, or a task that polls could starve the one that it waits for.
+    /// The choice from which the oldest job always runs. Otherwise a task that polls could starve
+    /// the one that it waits for.
     private let tail: Int
     private var position = 0
 
@@ -106,14 +108,15 @@ final class ReplayStrategy: SchedulingStrategy {
     }
 }
 
-/// Runs tasks in a wished-for order, as far as they are ready.
+/// Runs tasks in a given order, as far as they are ready.
 final class GuidedStrategy: SchedulingStrategy {
     private var tasks: [Int]
     private var values: ArraySlice<Int>
 
-    /// With no wishes, it always takes the first option.
+    /// With no tasks and no values, the strategy always takes the first option.
     init(tasks: [Int] = [], values: [Int] = []) {
-        (self.tasks, self.values) = (tasks, values[...])
+        self.tasks = tasks
+        self.values = values[...]
     }
 
     func chooseJob(among ready: [Int]) -> Int? {
@@ -130,7 +133,8 @@ final class GuidedStrategy: SchedulingStrategy {
     }
 }
 
-/// SplitMix64. The standard library's ways of drawing numbers may change between versions.
+/// The SplitMix64 generator. The standard library's ways of drawing numbers may change between
+/// versions, which would change the search.
 private struct SplitMix {
     var state: UInt64
 
