@@ -20,24 +20,27 @@ let package = Package(
     // build can keep a stale copy.
     targets: [
         .target(name: "Redux"),
-        .target(name: "ReduxTesting", dependencies: ["Redux"]),
-        .target(name: "Login", dependencies: ["Redux"]),
+        .target(name: "ReduxSupport", dependencies: ["Redux"]),
+        .target(name: "ReduxTesting", dependencies: ["Redux", "ReduxSupport"]),
+        .target(name: "Login", dependencies: ["Redux", "ReduxSupport"]),
         // It replaces the process's executors, so no other library or program may link it.
         .target(name: "RaceTesting"),
         .target(name: "Files"),
         .systemLibrary(name: "CEditline", pkgConfig: "libedit", providers: [.apt(["libedit-dev"])]),
         .target(name: "LineEditor", dependencies: ["CEditline", "Files"]),
         .target(
-            name: "ReduxConsole", dependencies: ["Files", "LineEditor", "Redux", "ReduxTesting"]),
+            name: "ReduxConsole",
+            dependencies: ["Files", "LineEditor", "Redux", "ReduxSupport", "ReduxTesting"]),
         .systemLibrary(name: "CCurl"),
         .systemLibrary(name: "CLibmd", pkgConfig: "libmd", providers: [.apt(["libmd-dev"])]),
         .target(name: "LoginOAuth", dependencies: ["CCurl", "Login", "Redux"]),
-        .target(name: "LoginTesting", dependencies: ["Login", "Redux", "ReduxTesting"]),
+        .target(
+            name: "LoginTesting", dependencies: ["Login", "Redux", "ReduxSupport", "ReduxTesting"]),
         .target(
             name: "LoginCLI",
             dependencies: [
                 "ReduxConsole", "Files", "LineEditor", "Login", "LoginTesting", "LoginOAuth",
-                "Redux", "ReduxTesting",
+                "Redux", "ReduxSupport", "ReduxTesting",
                 .target(name: "CLibmd", condition: .when(platforms: [.linux])),
             ]),
         .executableTarget(name: "loginflow", dependencies: ["LoginCLI"]),

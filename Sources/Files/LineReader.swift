@@ -99,7 +99,9 @@ package struct LineReader {
         while position == chunk.count || followsCarriageReturn {
             if position == chunk.count {
                 guard let next = try decoder.next() else { return nil }
-                (chunk, position, isChunkPlain) = (next, 0, next.isPlainText)
+                chunk = next
+                position = 0
+                isChunkPlain = next.isPlainText
             } else {
                 if chunk[position] == UInt8(ascii: "\n") { position += 1 }
                 followsCarriageReturn = false

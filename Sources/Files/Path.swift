@@ -45,7 +45,8 @@ package struct Path: Sendable {
     /// Whether both lead to one regular file, or would once it is created.
     package func isSameFile(as other: Path) -> Bool {
         if let status { return status.isRegular && status.isSameFile(as: other.status) }
-        let (mine, theirs) = (followingLinks, other.followingLinks)
+        let mine = followingLinks
+        let theirs = other.followingLinks
         return mine.parts.name == theirs.parts.name
             && mine.folder.status?.isSameFile(as: theirs.folder.status) == true
     }

@@ -51,7 +51,9 @@ struct TextDecoder {
         if units.last.map(UTF16.isLeadSurrogate) == true { units.removeLast() }
         undecided = Array(bytes[(units.count * 2)...])
 
-        var (parser, source, result) = (UTF16.ForwardParser(), units.makeIterator(), [UInt8]())
+        var parser = UTF16.ForwardParser()
+        var source = units.makeIterator()
+        var result = [UInt8]()
         while true {
             switch parser.parseScalar(from: &source) {
             case .valid(let encoded): result += UTF16.decode(encoded).utf8

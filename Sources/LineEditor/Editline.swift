@@ -29,8 +29,10 @@ final class Editline: LineReading {
         guard let editor = el_init("loginflow", terminal.input, terminal.output, terminal.output),
             let history = shim_attach_history(editor, Int32(HistoryFile.lineLimit))
         else { return nil }
-        (self.editor, self.history) = (editor, history)
-        (self.terminal, self.keyboard) = (terminal, keyboard)
+        self.editor = editor
+        self.history = history
+        self.terminal = terminal
+        self.keyboard = keyboard
         shim_set_owner(editor, Unmanaged.passUnretained(self).toOpaque())
         installCallbacks(in: editor)
         KeyBindings.apply(to: editor)

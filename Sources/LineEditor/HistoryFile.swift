@@ -30,7 +30,8 @@ package struct HistoryFile {
     }
 
     private func lines(in contents: [UInt8]) throws(FileError) -> [String] {
-        var (reader, lines) = (LineReader(contents), [String]())
+        var reader = LineReader(contents)
+        var lines = [String]()
         do {
             while let line = try reader.next() {
                 lines.append(String(decoding: line, as: UTF8.self))

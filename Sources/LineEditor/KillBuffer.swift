@@ -14,7 +14,8 @@ struct KillBuffer {
     private var lineBeforeKill: Text?
 
     mutating func clear() {
-        (text, lineBeforeKill) = ([], nil)
+        text = []
+        lineBeforeKill = nil
     }
 
     /// Takes note of a key, and of the line as the key before it left it.

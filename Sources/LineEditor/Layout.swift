@@ -25,7 +25,8 @@ struct Layout {
     private mutating func add(_ scalar: Unicode.Scalar) {
         let width = Self.width(of: scalar)
         if scalar == "\n" {
-            (row, column) = (row + 1, 0)
+            row = row + 1
+            column = 0
         } else if scalar == "\t" {
             repeat { advance(1) } while column % 8 != 0
         } else if width < 0 {

@@ -38,7 +38,9 @@ package final class LineEditor {
             terminal.close()
             return nil
         }
-        (self.terminal, self.editline, self.canMoveCursor) = (terminal, editline, canMoveCursor)
+        self.terminal = terminal
+        self.editline = editline
+        self.canMoveCursor = canMoveCursor
         history.forEach(remember)
         terminal.willWait = { [weak self] in self?.refresh() }
         terminal.onSignal = { [weak self] in self?.prepare(forSignal: $0) }

@@ -28,7 +28,8 @@ final class Terminal {
         guard let output = fdopen(screen, "w"), let input = fdopen(STDIN_FILENO, "r"),
             let signalPipe = Signals.attachEditor()
         else { return nil }
-        (self.output, self.input) = (output, input)
+        self.output = output
+        self.input = input
         signals = DispatchSource.makeReadSource(fileDescriptor: signalPipe, queue: .main)
         signals.setEventHandler { [weak self] in
             var number: UInt8 = 0

@@ -74,9 +74,7 @@ extension LoginRun {
 
     fileprivate func useFake() -> any AuthAPI {
         let fake = FakeAuthAPI(clock: clock)
-        for kind in RequestKind.allCases {
-            add(fake.stub(kind))
-        }
+        fake.endpoints.forEach(add)
         greeting.append(
             "The demo account is \(FakeAccount.demo.email, .bold); `help fake` has its password.")
         let email = Argument<String>("email", mustBe: "an e-mail address") { [initialState] in

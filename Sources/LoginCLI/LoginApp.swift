@@ -14,11 +14,13 @@ package func loginApp() -> ConsoleApp<LoginState, LoginAction> {
     var app = ConsoleApp("loginflow", state: LoginState()) { try launch($0, settings: settings) }
     app.summary = "A login form that you can type, script, rewind and search."
     app.version = "1.1.0"
-    (app.actions, app.fields) = (loginActions, loginFields)
-    (app.options, app.checkOptions) = (settings.options, settings.validate)
-    (app.prompt, app.view, app.announcement) = (
-        LoginView.prompt, LoginView.view, LoginView.announcement
-    )
+    app.actions = loginActions
+    app.fields = loginFields
+    app.options = settings.options
+    app.checkOptions = settings.validate
+    app.prompt = LoginView.prompt
+    app.view = LoginView.view
+    app.announcement = LoginView.announcement
     app.interruption = .cancelTapped
     app.hint = {
         $0.status.name == .needsCode ? "to send the second factor, type `code` before it" : nil
@@ -46,11 +48,10 @@ extension ConsoleApp<LoginState, LoginAction> {
                 }
             },
             requestCount: { world, name in
-                RequestKind(rawValue: name).map { world.api.desk($0).count } ?? 0
+                RequestKind(rawValue: name).map { world.api.endpoint($0).requestCount } ?? 0
             },
             makeWorld: { clock, plan in
                 var options = LoginWorld.Options()
-                options.taps = plan.moves.map { .tap($0.action, line: $0.line) }
                 options.answersGivenUpRequests = plan.countsFaults
                 options.restoresSessions = plan.countsFaults && !plan.hasGoals
                 for kind in RequestKind.allCases where plan.hasGoals {
@@ -59,4 +60,9 @@ extension ConsoleApp<LoginState, LoginAction> {
                 return world(clock, options)
             })
     }
+}
+
+extension Secret {
+    /// A stand-in that prints the same and holds nothing.
+    fileprivate var masked: Secret { Secret(description) }
 }

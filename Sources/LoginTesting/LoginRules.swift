@@ -1,4 +1,5 @@
 import Login
+import ReduxSupport
 import ReduxTesting
 
 extension LoginWorld {
@@ -46,7 +47,9 @@ extension LoginWorld {
             },
             .always("A logout revokes its tokens, and any that a renewal then brings") { world in
                 guard let token = world.memory.tokenToRevoke else { return true }
-                return world.api.desk(.logout).pending.contains { $0.request == .logout(token) }
+                return world.api.endpoint(.logout).held.contains {
+                    $0.content as? FakeServer.Request == .logout(token)
+                }
             },
             .sometimes("A profile is loaded") { $0.state.profile.value != nil },
         ]
@@ -56,20 +59,21 @@ extension LoginWorld {
 
     private var account: String { EmailAddress.key(state.email) }
 
-    /// Not one that a logout has left behind, which lives on for its tokens to be revoked.
+    /// A renewal that a logout has left behind does not count. It lives on only for its tokens to
+    /// be revoked.
     private var liveRenewalCount: Int {
-        api.desk(.refresh).pending.count {
-            $0.gate.isAwaited && memory.orphanedRenewals[$0.number] == nil
+        api.endpoint(.refresh).held.count {
+            $0.isAwaited && memory.orphanedRenewals[$0.number] == nil
         }
     }
 
     private func liveCount(of kinds: RequestKind...) -> Int {
-        kinds.reduce(0) { $0 + api.desk($1).pending.count { $0.gate.isAwaited } }
+        kinds.reduce(0) { $0 + api.endpoint($1).held.count { $0.isAwaited } }
     }
 
     private func hasTimer(for expected: LoginAction) -> Bool {
-        store.runningEffects.contains { job in
-            if case .action(let action) = job.work {
+        store.runningEffects.contains { effect in
+            if case .action(let action) = effect.work {
                 action as? LoginAction == expected
             } else {
                 false

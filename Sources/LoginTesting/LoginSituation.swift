@@ -1,12 +1,13 @@
 import Login
+import ReduxSupport
 
 /// All that decides a login's future, with tokens renamed and times made relative to now.
 struct LoginSituation: Hashable {
     private struct Request: Hashable {
-        let request: FakeServer.Request
+        let request: FakeServer.Request?
         let isOfCurrentAttempt: Bool
         let isAwaited: Bool
-        /// For a renewal that a logout left behind: how long its tokens must still be revoked.
+        /// How long a renewal that a logout left behind is still obliged to revoke its tokens.
         let timeOwed: Duration?
     }
 
@@ -21,15 +22,17 @@ struct LoginSituation: Hashable {
 
     @MainActor
     init(_ world: LoginWorld) {
-        let (server, now) = (world.api.server, world.store.clock.now)
+        let server = world.api.server
+        let now = world.store.clock.now
         state = world.state
-        (hasAttempt, mayRestore) = (world.memory.attempt != nil, world.mayRestore)
+        hasAttempt = world.memory.attempt != nil
+        mayRestore = world.mayRestore
         strikes = server.strikes.compactMapValues { strikes in
             guard case .throttled(let end) = strikes else { return strikes }
             return end > now ? .throttled(until: end - now) : nil
         }
         counts = world.options.countLimits.reduce(into: [:]) { counts, limit in
-            counts[limit.key] = min(world.api.desk(limit.key).count, limit.value)
+            counts[limit.key] = min(world.api.endpoint(limit.key).requestCount, limit.value)
         }
 
         var renamer = TokenRenamer(server: server, now: now)
@@ -39,15 +42,14 @@ struct LoginSituation: Hashable {
             state.status = .signedIn(session)
         }
         acceptedLogin = world.memory.attempt?.accepted.map { renamer.name(of: $0) }
-        for pending in world.openRequests {
-            let kind = pending.request.kind
+        for (kind, pending) in world.openRequests {
             let deadline = kind == .refresh ? world.memory.orphanedRenewals[pending.number] : nil
             requests.append(
                 Request(
-                    request: renamer.rename(pending.request),
+                    request: (pending.content as? FakeServer.Request).map { renamer.rename($0) },
                     isOfCurrentAttempt: world.memory.isOfCurrentAttempt(
                         kind, number: pending.number),
-                    isAwaited: pending.gate.isAwaited,
+                    isAwaited: pending.isAwaited,
                     timeOwed: deadline.flatMap { $0 > now ? $0 - now : nil }))
         }
         meanings = renamer.meanings
@@ -55,6 +57,7 @@ struct LoginSituation: Hashable {
 }
 
 /// Numbers tokens in the order they are met, and notes what each would get from the server.
+@MainActor
 private struct TokenRenamer {
     struct LoginName: Hashable {
         let number: Int

@@ -1,4 +1,5 @@
 @_exported import Login
+import ReduxSupport
 @_exported import ReduxTesting
 
 /// The real login store in front of a fake that holds every request for the explorer to answer.
@@ -14,7 +15,7 @@ public final class LoginWorld: Explorable {
             case fillIn(email: String, password: Secret)
             /// One action, and the line that dispatches it.
             case tap(LoginAction, line: String)
-            /// Only as the first step: the app starts with a session of this age.
+            /// The app starts with a session of this age. It can only be the first step.
             case restore(age: Duration)
         }
 
@@ -30,20 +31,18 @@ public final class LoginWorld: Explorable {
         package let kind: RequestKind
         /// The request's place among those of its kind, from 1.
         package let number: Int
-        /// `nil` for the fake's own answer.
+        /// It is `nil` for the fake's own answer.
         package let failure: FakeAuthAPI.Failure?
 
         package init(kind: RequestKind, number: Int, failure: FakeAuthAPI.Failure?) {
-            (self.kind, self.number, self.failure) = (kind, number, failure)
+            self.kind = kind
+            self.number = number
+            self.failure = failure
         }
     }
 
     /// What a search leaves out, or tells apart.
     package struct Options {
-        /// What a person can do, besides filling in the form.
-        package var taps: [Move.Kind] = [
-            .login, .code("012345"), .code("999999"), .cancel, .logout, .reset, .profile, .refresh,
-        ]
         package var restoresSessions = true
         package var answersGivenUpRequests = true
         /// Request counts up to these tell situations apart, for a search that asks for a count.
@@ -59,7 +58,7 @@ public final class LoginWorld: Explorable {
     /// Set it to go on past work that the explorer cannot see. Such a search is never complete.
     public var allowsUnseenWork: Bool
 
-    package let isWhollyKnown: Bool
+    package let runsOnlyLibraryCode: Bool
     package private(set) var wasLastMoveIdle = false
     let options: Options
     private(set) var memory = RuleMemory()
@@ -72,30 +71,33 @@ public final class LoginWorld: Explorable {
         clock: EffectClock,
         adding feature: (FakeAuthAPI) -> Feature<LoginState, LoginAction>
     ) {
-        self.init(clock: clock, isWhollyKnown: false) {
+        self.init(clock: clock, runsOnlyLibraryCode: false) {
             .combine(loginFeature(api: $0), feature($0))
         }
     }
 
     /// The login alone.
     package convenience init(clock: EffectClock, options: Options = Options()) {
-        self.init(clock: clock, options: options, isWhollyKnown: true) { loginFeature(api: $0) }
+        self.init(clock: clock, options: options, runsOnlyLibraryCode: true) {
+            loginFeature(api: $0)
+        }
     }
 
     /// Tests plant bugs by passing another feature.
     package init(
         clock: EffectClock,
         options: Options = Options(),
-        isWhollyKnown: Bool,
+        runsOnlyLibraryCode: Bool,
         feature: (FakeAuthAPI) -> Feature<LoginState, LoginAction>
     ) {
-        (api, allowsUnseenWork) = (FakeAuthAPI(clock: clock), false)
+        api = FakeAuthAPI(clock: clock)
+        allowsUnseenWork = false
         for kind in RequestKind.allCases {
             api.hold(kind)
         }
-        (self.options, self.isWhollyKnown, mayRestore) = (
-            options, isWhollyKnown, options.restoresSessions
-        )
+        self.options = options
+        self.runsOnlyLibraryCode = runsOnlyLibraryCode
+        mayRestore = options.restoresSessions
         store = Store(initialState: LoginState(), feature: feature(api), clock: clock)
         subscription = store.subscribe(to: Phase.init) { [unowned self] phase in
             if phase.isSignedOut { memory.attempt = nil }
@@ -108,7 +110,8 @@ public final class LoginWorld: Explorable {
         let challenge: Secret?
 
         init(of state: LoginState) {
-            (isSignedOut, challenge) = (state.isSignedOut, state.status.challenge)
+            isSignedOut = state.isSignedOut
+            challenge = state.status.challenge
         }
     }
 
@@ -117,13 +120,17 @@ public final class LoginWorld: Explorable {
 
     /// Every move, whether or not it applies: the reducer's guards are under test too.
     public var moves: [Move] {
-        Self.fillIns + options.taps.map(Move.init) + (mayRestore ? Self.restorations : [])
+        Self.fillIns + Self.taps + (mayRestore ? Self.restorations : [])
     }
 
     private static let fillIns: [Move] =
         (FakeAccount.builtIn.map { .fillIn(email: $0.email, password: $0.password) }
         + FakeAccount.builtIn.map { .fillIn(email: $0.email, password: "wrong password") }).map(
             Move.init)
+
+    private static let taps: [Move] = [
+        .login, .code("012345"), .code("999999"), .cancel, .logout, .reset, .profile, .refresh,
+    ].map(Move.init)
 
     /// A fresh session, and one whose access token has expired.
     private static let restorations: [Move] = [.zero, .seconds(7200)].map {
@@ -132,12 +139,12 @@ public final class LoginWorld: Explorable {
 
     /// The fake's own answer to each open request, and each way that it can fail.
     public var answers: [Answer] {
-        openRequests.flatMap { pending in
+        openRequests.flatMap { kind, pending in
             // The flow never hears how a revocation fails, or a request that it has given up.
-            let isHeard = pending.gate.isAwaited && pending.request.kind != .logout
+            let isHeard = pending.isAwaited && kind != .logout
             let failures = isHeard ? FakeAuthAPI.Failure.allCases : [.network]
             return ([nil] + failures).map {
-                Answer(kind: pending.request.kind, number: pending.number, failure: $0)
+                Answer(kind: kind, number: pending.number, failure: $0)
             }
         }
     }
@@ -145,9 +152,11 @@ public final class LoginWorld: Explorable {
     /// The state, the open requests, the server and the rules' memory, with tokens renamed.
     public var situation: some Hashable { LoginSituation(self) }
 
-    var openRequests: [FakeAuthAPI.Desk.Pending] {
-        options.answersGivenUpRequests
-            ? api.openRequests : api.openRequests.filter { $0.gate.isAwaited }
+    var openRequests: [(kind: RequestKind, request: FakeEndpoint.Request)] {
+        RequestKind.allCases.flatMap { kind in
+            api.endpoint(kind).held.filter { $0.isAwaited || options.answersGivenUpRequests }
+                .map { (kind, $0) }
+        }
     }
 
     /// Sending a wrong password or a wrong code is a fault.
@@ -170,7 +179,9 @@ public final class LoginWorld: Explorable {
 
     /// Dispatches the move's actions.
     public func make(_ move: Move) {
-        let (old, hadAttempt, couldRestore) = (state, memory.attempt != nil, mayRestore)
+        let old = state
+        let hadAttempt = memory.attempt != nil
+        let couldRestore = mayRestore
         mayRestore = false
         memory.willMake(move.kind, in: state, api: api)
         switch move.kind {
@@ -209,22 +220,8 @@ public final class LoginWorld: Explorable {
     }
 }
 
-extension LoginWorld: VettedApp {
-    package func checkpoint() -> () -> Bool {
-        let (memory, mayRestore, restoreAPI) = (memory, mayRestore, api.checkpoint())
-        let (clock, timer) = (store.clock, challengeTimer?.isPending == true ? challengeTimer : nil)
-        return { [self] in
-            guard restoreAPI() else { return false }
-            (self.memory, self.mayRestore) = (memory, mayRestore)
-            challengeTimer.map(clock.cancel)
-            challengeTimer = timer.flatMap {
-                clock.move(clock.schedule(after: .zero) {}, toPlaceOf: $0)
-            }
-            return true
-        }
-    }
-
-    package func essence(of action: Any) -> AnyHashable? {
+extension LoginWorld: TrustedApp {
+    package func comparisonKey(of action: Any) -> AnyHashable? {
         switch action as? LoginAction {
         case .loginSucceeded: "loginSucceeded"
         case .renewalSucceeded: "renewalSucceeded"

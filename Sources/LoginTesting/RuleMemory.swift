@@ -1,4 +1,5 @@
 import Login
+import ReduxSupport
 
 /// What the rules remember of the path so far.
 @MainActor
@@ -7,12 +8,12 @@ struct RuleMemory {
     struct Attempt {
         /// How many requests of each kind had been sent before it.
         let earlierRequests: [Int]
-        /// Set when the server accepts credentials that were sent in this attempt.
+        /// It is set when the server accepts credentials that were sent in this attempt.
         var accepted: FakeToken.Login?
     }
 
     var attempt: Attempt?
-    /// Set if the last step answered a request of an earlier attempt while another was under way.
+    /// It is set if the last step answered a request of an earlier attempt while another was under way.
     private(set) var lateAnswer: (status: LoginState.Status, time: Duration)?
     /// An access token that the last step obliged the app to revoke.
     private(set) var tokenToRevoke: Secret?
@@ -24,13 +25,14 @@ struct RuleMemory {
     }
 
     mutating func willMake(_ move: LoginWorld.Move.Kind, in state: LoginState, api: FakeAuthAPI) {
-        (lateAnswer, tokenToRevoke) = (nil, nil)
+        lateAnswer = nil
+        tokenToRevoke = nil
         switch move {
         case .tap(.logoutTapped, _):
             attempt = nil
             guard let session = state.session else { return }
             tokenToRevoke = session.tokens.access
-            for pending in api.desk(.refresh).pending where pending.gate.isAwaited {
+            for pending in api.endpoint(.refresh).held where pending.isAwaited {
                 orphanedRenewals[pending.number] = pending.sentAt + Effect.requestTimeout
             }
         case .tap(.cancelTapped, _) where !state.isLoggedIn:
@@ -41,7 +43,7 @@ struct RuleMemory {
     }
 
     mutating func didBeginAttempt(by move: LoginWorld.Move.Kind, api: FakeAuthAPI) {
-        let counts = RequestKind.allCases.map { api.desk($0).count }
+        let counts = RequestKind.allCases.map { api.endpoint($0).requestCount }
         switch move {
         case .tap(.loginTapped, _): attempt = Attempt(earlierRequests: counts)
         case .restore:

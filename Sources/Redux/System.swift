@@ -35,31 +35,6 @@ package enum System {
         }
     }
 
-    /// Suspends until the main queue has run what it holds, and what that adds, `rounds` deep.
-    @MainActor
-    package static func letMainQueueRun(rounds: Int) async {
-        await Lane.run {
-            await withUnsafeContinuation { continuation in
-                afterMainQueue(rounds: rounds) { continuation.resume() }
-            }
-        }
-    }
-
-    private static func afterMainQueue(rounds: Int, _ work: @escaping @Sendable () -> Void) {
-        if rounds == 0 { return work() }
-        DispatchQueue.main.async { afterMainQueue(rounds: rounds - 1, work) }
-    }
-
-    /// `elementsEqual` is slow over a token.
-    static func areEqual(_ left: UnsafeBufferPointer<UInt8>, _ right: UnsafeBufferPointer<UInt8>)
-        -> Bool
-    {
-        guard let first = left.baseAddress, let second = right.baseAddress else {
-            return left.count == right.count
-        }
-        return left.count == right.count && memcmp(first, second, left.count) == 0
-    }
-
     package static func warn(_ message: String) {
         let line = message + "\n"
         _ = write(STDERR_FILENO, line, line.utf8.count)

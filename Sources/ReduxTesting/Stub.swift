@@ -1,4 +1,5 @@
 import Redux
+import ReduxSupport
 
 /// A fake for one request, whose answers can be delayed, held, reordered and made to fail.
 ///
@@ -18,13 +19,12 @@ public final class Stub<Request: Sendable, Response: Sendable> {
 
     /// How long an answer takes, for requests from now on.
     public var latency: Duration {
-        get { desk.latency }
-        set { desk.latency = newValue }
+        get { endpoint.latency }
+        set { endpoint.latency = newValue }
     }
 
-    package let name: String
-    package let failures: [NamedFailure]
-    let desk: RequestDesk<Request, Response>
+    package let endpoint: FakeEndpoint
+    private let respond: @MainActor (Request) throws -> Response
 
     /// Creates a stub.
     ///
@@ -37,37 +37,41 @@ public final class Stub<Request: Sendable, Response: Sendable> {
         failures: [any Error] = [],
         respond: @escaping @MainActor (Request) throws -> Response
     ) {
-        let desk = RequestDesk(name: name) { request, _ in try respond(request) }
-        self.init(name, failures: NamedFailure.naming(failures), desk: desk)
+        self.init(FakeEndpoint(name: name, failures: Self.naming(failures)), respond: respond)
     }
 
-    package init(_ name: String, failures: [NamedFailure], desk: RequestDesk<Request, Response>) {
-        (self.name, self.failures, self.desk) = (name, failures, desk)
+    private init(
+        _ endpoint: FakeEndpoint, respond: @escaping @MainActor (Request) throws -> Response
+    ) {
+        self.endpoint = endpoint
+        self.respond = respond
     }
 
     /// How many requests have been sent.
-    public var requestCount: Int { desk.count }
+    public var requestCount: Int { endpoint.requestCount }
 
     /// The requests that have no answer yet, oldest first.
     public var pending: [PendingRequest] {
-        desk.pending.map {
-            PendingRequest(request: $0.request, number: $0.number, isAwaited: $0.gate.isAwaited)
+        endpoint.pending.compactMap { pending in
+            (pending.content as? Request).map {
+                PendingRequest(request: $0, number: pending.number, isAwaited: pending.isAwaited)
+            }
         }
     }
 
     /// Sends a request, and waits for its answer.
     public func call(_ request: Request) async throws -> Response {
-        try await desk.send(request, on: nil)
+        try await endpoint.send(request) { [respond] _ in try respond(request) }
     }
 
     /// Makes the next answer fail. Several failures queue up.
     public func fail(with error: any Error) {
-        desk.fail(with: error)
+        endpoint.fail(with: error)
     }
 
     /// Leaves requests unanswered from now on, until they are released.
     public func hold() {
-        desk.isHolding = true
+        endpoint.isHolding = true
     }
 
     /// Answers the oldest held request, or the one sent as `number`, counted from 1.
@@ -75,11 +79,26 @@ public final class Stub<Request: Sendable, Response: Sendable> {
     /// - Returns: Whether there was such a request.
     @discardableResult
     public func release(number: Int? = nil) -> Bool {
-        desk.release(number: number)
+        endpoint.release(number: number)
     }
 
     /// Stops holding, and answers all that are held, oldest first.
     public func resume() {
-        desk.resume()
+        endpoint.resume()
+    }
+
+    /// Calls each error after its case or its type, with a number if that word is taken.
+    private static func naming(_ errors: [any Error]) -> [FakeEndpoint.Failure] {
+        let words = errors.map { error in
+            let mirror = Mirror(reflecting: error)
+            let text =
+                mirror.displayStyle == .enum
+                ? mirror.children.first?.label ?? "\(error)" : "\(type(of: error))"
+            return text.split { !$0.isLetter && !$0.isNumber }.joined(separator: "-")
+        }
+        return words.enumerated().map { index, word in
+            let number = words[...index].count { $0 == word }
+            return (number == 1 ? word : "\(word)-\(number)", errors[index])
+        }
     }
 }

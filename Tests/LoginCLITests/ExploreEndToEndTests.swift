@@ -53,7 +53,7 @@ struct ExploreEndToEndTests {
         let folder = try Folder()
         var app = loginApp()
         app.useWorld { clock, options in
-            LoginWorld(clock: clock, options: options, isWhollyKnown: false) { _ in
+            LoginWorld(clock: clock, options: options, runsOnlyLibraryCode: false) { _ in
                 Feature(reducer: Reducer(returning: loginReducer))
             }
         }

@@ -45,13 +45,13 @@ struct LoginAppTests {
         #expect(try table.action(named: spelling.row.name, payload: payload).open() == action)
     }
 
-    @Test func `the library's world offers the same moves as the table`() throws {
-        let command = try ExploreCommand(app: app.erased(), printer: Printer(program: "")) { _ in
-            .success
+    @Test func `the line of each of the world's taps dispatches its action`() throws {
+        let table = try app.erased().table
+        let moves = LoginWorld(clock: .virtual()).moves.map(\.kind)
+        for case .tap(let action, let line) in moves {
+            #expect(try table.find(.of(action)).line == line)
         }
-        #expect(
-            command.plan().moves.map { .tap($0.action, line: $0.line) } == LoginWorld.Options().taps
-        )
+        #expect(moves.contains(.login))
     }
 
     @Test(arguments: [

@@ -42,7 +42,7 @@ struct PlantedBugSlowTests {
         var options = LoginWorld.Options()
         options.restoresSessions = path.first == restored
         let explorer = Explorer(rules: rules, timeLimit: .seconds(600)) { [options] clock in
-            LoginWorld(clock: clock, options: options, isWhollyKnown: false) { api in
+            LoginWorld(clock: clock, options: options, runsOnlyLibraryCode: false) { api in
                 Feature(
                     reducer: reducer,
                     middleware: [

@@ -18,22 +18,24 @@ struct WorldSlowTests {
 
     @Test func `the real flow keeps every rule on every path with two faults`() async {
         let result = await known.explore(faults: 2)
-        #expect(result.verdict == .passed && result.isComplete)
+        #expect(result.verdict == .passed)
+        #expect(result.isComplete)
+        #expect(result.stateCount == 2283)
     }
 
-    /// The login alone is rewound and trusted. With anything added, each path is replayed and watched.
-    @Test func `rewinding finds just what replaying does, and the flow hides no work`() async {
+    /// The login alone is trusted. With anything added, each step is watched.
+    @Test func `trusting finds just what watching does, and the flow hides no work`() async {
         #expect(await known.explore(faults: 1) == explorer().explore(faults: 1))
         #expect(await known.explore(depth: 4) == explorer().explore(depth: 4))
     }
 
-    @Test func `rewinding keeps the timer of a challenge that the server has used up`() async {
+    @Test func `time reaches the expiry of a challenge that the server has used up`() async {
         var options = LoginWorld.Options()
         options.restoresSessions = false
         let expired = Rule<LoginWorld>.sometimes("Checking a used challenge that will expire") {
             world in
             world.state.status.name == .verifyingCode && world.api.server.challenges.isEmpty
-                && world.store.clock.pendingDelays == [.seconds(15), .seconds(285)]
+                && world.store.clock.pendingTimers.map(\.delay) == [.seconds(15), .seconds(285)]
         }
         let explorer = Explorer(rules: [expired]) { [options] in
             LoginWorld(clock: $0, options: options)

@@ -71,7 +71,7 @@ struct ExplorerTests {
 
     @Test func `equal states with different timers are different situations`() async {
         // A fourth tap changes no state, and only adds a fourth timer.
-        let rule = Rule<Dial>.sometimes("five timers") { $0.store.clock.pendingDelays.count == 5 }
+        let rule = Rule<Dial>.sometimes("five timers") { $0.store.clock.pendingTimers.count == 5 }
         let result = await explorer(rule) { .send("shrug", after: .seconds(1)) }.explore(depth: 5)
         #expect(result.verdict == .passed)
     }

@@ -92,7 +92,7 @@ struct ClockTests {
                 await Task {}.value
             })
         await store.clock.settle()
-        #expect(store.clock.pendingDelays == [.seconds(1)])
+        #expect(store.clock.pendingTimers.map(\.delay) == [.seconds(1)])
         sleeper?.cancel()
         token.cancel()
     }
@@ -115,7 +115,7 @@ struct ClockTests {
         try? await clock.sleep(for: .zero)
         sleeper.cancel()
         await #expect(throws: CancellationError.self) { try await sleeper.value }
-        #expect(clock.pendingDelays.isEmpty)
+        #expect(clock.pendingTimers.isEmpty)
     }
 
     @Test(arguments: [true, false])

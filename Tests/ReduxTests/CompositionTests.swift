@@ -173,6 +173,6 @@ struct CompositionTests {
         weak var freed: Store<Parent, Action>?
         freed = store
         store = nil
-        #expect(freed == nil && clock.pendingDelays.isEmpty)
+        #expect(freed == nil && clock.pendingTimers.isEmpty)
     }
 }

@@ -85,7 +85,7 @@ struct EffectTests {
         store.run(.cancel("x"))
         feed.yield("unheard")
         await clock.advance(by: .seconds(1))
-        #expect(store.state == ["other", "heard"] && store.jobs.isEmpty)
+        #expect(store.state == ["other", "heard"] && store.effects.isEmpty)
     }
 
     @Test func `only a virtual clock keeps background work on the main thread`() async {
@@ -113,7 +113,7 @@ struct EffectTests {
             withExtendedLifetime(store) {}
         }.value
         _ = await cancellations.first { @Sendable _ in true }
-        #expect(clock.pendingDelays.isEmpty && clock.now == .zero)
+        #expect(clock.pendingTimers.isEmpty && clock.now == .zero)
     }
 
     @Test func `starting under a live id replaces all of the old effect`() async {
@@ -147,8 +147,8 @@ struct EffectTests {
         }
         await clock.advance(by: .seconds(1))
         #expect(store.state == ["now", "Payload", "later"])
-        #expect(store.jobs.isEmpty)
-        #expect(clock.pendingDelays.isEmpty)
+        #expect(store.effects.isEmpty)
+        #expect(clock.pendingTimers.isEmpty)
         #expect(captured == nil)
     }
 
@@ -203,6 +203,6 @@ struct EffectTests {
         await clock.settle()
         #expect(freed == nil)
         #expect(error is CancellationError)
-        #expect(clock.pendingDelays.isEmpty)
+        #expect(clock.pendingTimers.isEmpty)
     }
 }

@@ -20,6 +20,9 @@ public func loginMiddleware(
 extension EffectID {
     package static let signIn = EffectID("signIn", owner: .library)
     package static let profile = EffectID("profile", owner: .library)
+    /// A profile request that will not ask for a renewal, because it has just had one.
+    static let profileRetry = EffectID("profileRetry", owner: .library)
+    static let revocation = EffectID("revocation", owner: .library)
     static let renewal = EffectID("renewal", owner: .library)
     static let throttle = EffectID("throttle", owner: .library)
 }
@@ -28,10 +31,8 @@ extension Effect<LoginAction> {
     package static let requestTimeout: Duration = .seconds(15)
 
     /// One request, which must send one action. It ends in exactly one unless it is cancelled.
-    /// `variant` tells apart requests that are the same, but whose answers are handled differently.
     static func request(
         _ id: EffectID,
-        variant: Int = 0,
         _ call: @escaping @MainActor (_ send: @escaping Send) async throws -> Void,
         failure: @escaping @MainActor (LoginError) -> LoginAction
     ) -> Effect {
@@ -39,11 +40,10 @@ extension Effect<LoginAction> {
             failure(LoginError(error))
         }
         .cancellable(id: id)
-        .remembering(only: variant)
     }
 
     /// Tells the server of a logout. The user is signed out already, whatever becomes of it.
     package static func revocation(of tokens: Tokens, at api: some AuthAPI) -> Effect {
-        run(timeout: requestTimeout) { _ in try? await api.logout(tokens) }.remembering()
+        run(timeout: requestTimeout) { _ in try? await api.logout(tokens) }.named(.revocation)
     }
 }

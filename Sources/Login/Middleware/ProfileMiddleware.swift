@@ -7,11 +7,12 @@ package func profileMiddleware(
 ) -> Middleware<LoginState, LoginAction> {
     @MainActor
     func load(_ session: Session, mayRenew: Bool) -> Effect<LoginAction> {
-        .request(.profile, variant: mayRenew ? 0 : 1) { send in
+        let request = Effect.request(.profile) { send in
             try await send(.profile(.loaded(api.profile(accessToken: session.tokens.access))))
         } failure: { error in
             .profile(mayRenew && error == .sessionExpired ? .renewalNeeded : .failed(error))
         }
+        return mayRenew ? request : request.named(.profileRetry)
     }
 
     return .after { action, old, new in

@@ -1,4 +1,5 @@
 import Redux
+import ReduxSupport
 
 enum OneTimeCode {
     /// The code that was meant, however it was shown, typed or pasted.
@@ -6,7 +7,7 @@ enum OneTimeCode {
         var scalars = Array(typed.reveal().unicodeScalars)
             .filter { !$0.properties.isWhitespace && !$0.isInvisible }
             .map { asciiDigit(for: $0) ?? $0 }
-        // Only in `012-345`: a recovery code's hyphens are part of it.
+        // A hyphen is dropped only from the form `012-345`, since a recovery code's are part of it.
         if scalars.count == 7, scalars[3].properties.isDash,
             scalars.count(where: { $0 >= "0" && $0 <= "9" }) == 6
         {

@@ -47,7 +47,7 @@ public struct LoginState: Hashable, Sendable {
     }
 
     /// Whether a password or a code is with the server.
-    @inlinable public var isLoading: Bool {
+    public var isLoading: Bool {
         switch status {
         case .signingIn, .verifyingCode: true
         case .signedOut, .needsCode, .signedIn: false
@@ -67,7 +67,7 @@ public struct LoginState: Hashable, Sendable {
         if case .signedIn(let session) = status { session } else { nil }
     }
 
-    @inlinable package var isSignedOut: Bool {
+    package var isSignedOut: Bool {
         if case .signedOut = status { true } else { false }
     }
 
@@ -79,7 +79,10 @@ public struct LoginState: Hashable, Sendable {
 
     /// Keeps the e-mail, and drops the password and the profile.
     mutating func startOver(as status: Status = .signedOut, error: LoginError? = nil) {
-        (password, self.status, self.error, profile) = ("", status, error, .idle)
+        password = ""
+        self.status = status
+        self.error = error
+        profile = .idle
     }
 }
 
@@ -91,7 +94,7 @@ extension LoginState.Status {
     }
 
     /// Which status this is, for a view to compare or switch over.
-    @inlinable public var name: Name {
+    public var name: Name {
         switch self {
         case .signedOut: .signedOut
         case .signingIn: .signingIn

@@ -9,14 +9,16 @@ func reduceSignIn(_ state: inout LoginState, _ action: LoginAction) {
         state.startOver(as: .signedIn(session))
 
     case .loginFailed(let error) where state.status == .signingIn:
-        (state.status, state.error) = (.signedOut, error)
+        state.status = .signedOut
+        state.error = error
 
     case .codeRequested(let challenge) where state.status == .signingIn:
         state.startOver(as: .needsCode(challenge: challenge))
 
     case .codeSubmitted:
         guard case .needsCode(let challenge) = state.status else { return }
-        (state.status, state.error) = (.verifyingCode(challenge: challenge), nil)
+        state.status = .verifyingCode(challenge: challenge)
+        state.error = nil
 
     case .codeFailed(let error):
         guard case .verifyingCode(let challenge) = state.status else { return }
@@ -28,7 +30,8 @@ func reduceSignIn(_ state: inout LoginState, _ action: LoginAction) {
 
     case .cancelTapped, .logoutTapped:
         guard !state.isSignedOut, !state.isLoggedIn else { return }
-        (state.status, state.error) = (.signedOut, nil)
+        state.status = .signedOut
+        state.error = nil
 
     default:
         break

@@ -1,6 +1,7 @@
 import Files
 import Login
 import ReduxConsole
+import ReduxSupport
 
 /// The file of `--session`.
 package struct SessionFile {

@@ -2,11 +2,12 @@ import Login
 import ReduxConsole
 
 /// One row for each `LoginAction`. The names, and those of the arguments, are a stored format.
+///
+/// They give no values to try, because `LoginWorld` has the moves of `explore`.
 @MainActor let loginActions: [Row<LoginState, LoginAction>] = [
-    // The explorer fills in the whole form as one step, so these two try nothing.
     .command(
         "email", LoginAction.emailChanged, "Type the e-mail", named: "emailChanged",
-        argument: .email, trying: [], undo: restoreForm, refusal: { state, _ in state.whyNotEdit }),
+        argument: .email, undo: restoreForm, refusal: { state, _ in state.whyNotEdit }),
     .command(
         "password", LoginAction.passwordChanged,
         "Type the password; alone, ask for it without echo",
@@ -15,7 +16,7 @@ import ReduxConsole
     .command("login", .loginTapped, "Sign in", named: "loginTapped", refusal: \.whyNotLogIn),
     .command(
         "code", LoginAction.codeSubmitted, "Send the second factor", named: "codeSubmitted",
-        argument: .secret("code"), trying: FakeAccount.builtIn.compactMap(\.code) + ["999999"],
+        argument: .secret("code"),
         refusal: { state, _ in state.whyNotSendCode }),
     .command(
         "cancel", .cancelTapped, "Give up signing in", named: "cancelTapped",

@@ -1,5 +1,6 @@
 import Login
 import ReduxConsole
+import ReduxSupport
 
 extension Argument<String> {
     /// What is no address may be a password that was typed in the wrong place.

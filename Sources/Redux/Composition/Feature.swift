@@ -1,7 +1,7 @@
 /// A reducer with its middleware: a part of an app that can be combined with others.
 public struct Feature<State, Action>: Sendable {
-    @usableFromInline package let reducer: Reducer<State, Action>
-    @usableFromInline package let middleware: [Middleware<State, Action>]
+    package let reducer: Reducer<State, Action>
+    package let middleware: [Middleware<State, Action>]
 
     /// Creates a feature.
     public init(reducer: Reducer<State, Action>, middleware: [Middleware<State, Action>] = []) {

@@ -3,7 +3,6 @@ public struct Effect<Action> {
     /// Dispatches an action, unless the effect has been cancelled or has finished.
     public typealias Send = @MainActor (Action) -> Void
 
-    @usableFromInline
     enum Operation {
         case send(Action)
         case delay(Duration, Action)
@@ -12,54 +11,36 @@ public struct Effect<Action> {
         case cancel(EffectID)
     }
 
-    @usableFromInline
     struct Deadline {
-        @usableFromInline let limit: Duration
-        @usableFromInline let action: @MainActor () -> Action?
-
-        @inlinable
-        init(limit: Duration, action: @escaping @MainActor () -> Action?) {
-            self.limit = limit
-            self.action = action
-        }
+        let limit: Duration
+        /// Makes the action to send when the limit has passed, if there is one.
+        let action: @MainActor () -> Action?
     }
 
-    @usableFromInline
     struct Part {
-        @usableFromInline var operation: Operation
-        @usableFromInline var traits: EffectTraits
-
-        @inlinable
-        init(operation: Operation, traits: EffectTraits = .none) {
-            self.operation = operation
-            self.traits = traits
-        }
+        var operation: Operation
+        var traits = EffectTraits()
     }
 
-    /// `nil` for no effect, the usual case, because that costs no reference counting.
-    @usableFromInline let parts: [Part]?
+    let parts: [Part]
 
-    @inlinable
-    init(parts: [Part]?) {
+    init(parts: [Part]) {
         self.parts = parts
     }
 
-    @inlinable
-    init(_ operation: Operation) {
+    private init(_ operation: Operation) {
         parts = [Part(operation: operation)]
     }
 
     /// Does nothing.
-    @inlinable public static var none: Effect { Effect(parts: nil) }
+    public static var none: Effect { Effect(parts: []) }
 
     /// Dispatches `action` as soon as the current one is done.
-    @inlinable
     public static func send(_ action: Action) -> Effect {
         Effect(.send(action))
     }
 
     /// Dispatches `action` when `delay` has passed on the store's clock.
-    @inlinable
     public static func send(_ action: Action, after delay: Duration) -> Effect {
         Effect(.delay(delay, action))
     }
@@ -68,7 +49,6 @@ public struct Effect<Action> {
     ///
     /// Work that outlasts `timeout` on the store's clock is cancelled. Time during which the
     /// process was stopped does not count.
-    @inlinable
     public static func run(
         timeout: Duration? = nil,
         _ work: @escaping @MainActor (_ send: @escaping Send) async -> Void
@@ -80,7 +60,6 @@ public struct Effect<Action> {
     ///
     /// Work that outlasts `timeout` on the store's clock is cancelled, and fails with
     /// ``EffectError/timedOut``.
-    @inlinable
     public static func run(
         timeout: Duration? = nil,
         _ work: @escaping @MainActor (_ send: @escaping Send) async throws -> Void,
@@ -108,44 +87,32 @@ public struct Effect<Action> {
 
     /// Starts all of `effects`, in order, without waiting for any.
     public static func merge(_ effects: Effect...) -> Effect {
-        Effect(parts: effects.flatMap { $0.parts ?? [] })
+        Effect(parts: effects.flatMap(\.parts))
     }
 
     /// Cancels whatever is running under `id`.
-    @inlinable
     public static func cancel(_ id: EffectID) -> Effect {
         Effect(.cancel(id))
     }
 
     /// This effect under `id`, replacing whatever is running under it.
-    @inlinable
     public func cancellable(id: EffectID) -> Effect {
-        var named: [Part] = []
-        named.reserveCapacity(1 + (parts?.count ?? 0))
-        named.append(Part(operation: .cancel(id)))
-        for var part in parts ?? [] {
-            part.traits.ids.append(id)
-            named.append(part)
-        }
-        return Effect(parts: named)
+        Effect(parts: [Part(operation: .cancel(id))] + named(id).parts)
     }
 
-    /// Work whose outcome must not be lost. Cancelling its id silences it, but lets it go on until
-    /// it ends or times out. See ``CurrentEffect/isGivenUp``.
+    /// This effect under `id`, beside whatever is running under it.
+    package func named(_ id: EffectID) -> Effect {
+        changingParts { $0.traits.ids.append(id) }
+    }
+
+    /// Marks work whose outcome must not be lost. Cancelling its id drops its actions, but lets it
+    /// go on until it ends or times out. See ``CurrentEffect/isGivenUp``.
     package func runningToItsEnd() -> Effect {
         changingParts { if case .run = $0.operation { $0.traits.runsToItsEnd = true } }
     }
 
-    /// A promise to the explorer: while this effect waits for its request, it keeps nothing to
-    /// itself but `memory`. So two that differ only in what started them can be taken as the same.
-    @inlinable
-    package consuming func remembering(only memory: Int = 0) -> Effect {
-        changingParts { $0.traits.memory = memory }
-    }
-
-    @inlinable
-    consuming func changingParts(_ change: (inout Part) -> Void) -> Effect {
-        var parts = (consume self).parts ?? []
+    func changingParts(_ change: (inout Part) -> Void) -> Effect {
+        var parts = parts
         for index in parts.indices {
             change(&parts[index])
         }
@@ -153,15 +120,10 @@ public struct Effect<Action> {
     }
 }
 
-/// What is said of a part of an effect, besides what it does.
-@usableFromInline
+/// How a part of an effect can be cancelled.
 package struct EffectTraits: Hashable, Sendable {
-    @usableFromInline static var none: EffectTraits { EffectTraits() }
-
-    @usableFromInline var ids: [EffectID] = []
-    @usableFromInline var runsToItsEnd = false
-    /// See ``Effect/remembering(only:)``.
-    @usableFromInline package var memory: Int?
+    package var ids: [EffectID] = []
+    var runsToItsEnd = false
 }
 
 /// A failure that comes from running an effect, not from its work.

@@ -1,78 +1,59 @@
 extension Store {
     /// Starts `effect`. It can be cancelled from the moment that this returns.
-    @inlinable
     public func run(_ effect: Effect<Action>) {
-        if let parts = effect.parts { start(parts) }
+        if effect.parts.isEmpty { return }
+        if let forward { return forward(effect) }
+        // Every part is registered before the first is delivered, since that may cancel the rest.
+        queueingActions { effect.parts.forEach(start) }
     }
 
     /// The unfinished effects, oldest first.
-    package var runningEffects: [Job] { jobs.all }
+    package var runningEffects: [RunningEffect] { effects.all }
 
     /// A number that grows whenever an effect starts or ends.
-    package var effectChanges: Int { jobs.changeCount }
+    package var effectChanges: Int { effects.changeCount }
 
     /// Cancels every effect, as freeing the store would.
     package func cancelEffects() {
-        jobs.cancelAll()
+        effects.cancelAll()
     }
 
-    @inlinable @inline(never)
-    func start(_ parts: [Effect<Action>.Part]) {
-        if let forward { return forward(Effect(parts: parts)) }
-        // Every part is registered before the first is delivered, since that may cancel the rest.
-        guard isDispatching else { return queueingActions { start(parts) } }
-        for part in parts {
-            launch(part)
-        }
-    }
-
-    @inlinable
-    @discardableResult
-    func launch(_ part: Effect<Action>.Part) -> Job? {
-        let job = start(part)
-        if jobs.isExplored { job?.startAgain = { [weak self] in self?.launch(part) } }
-        return job
-    }
-
-    /// Returns the job, if the part is one that waits.
-    @inlinable
-    func start(_ part: Effect<Action>.Part) -> Job? {
+    private func start(_ part: Effect<Action>.Part) {
         switch part.operation {
         case .cancel(let id):
-            jobs.cancel(id)
+            effects.cancel(id)
         case .send(let action) where part.traits.ids.isEmpty:
-            dispatch(action, if: nil)
+            dispatch(action)
         case .send(let action):
-            let job = jobs.add(.action(action), traits: part.traits)
-            dispatch(action) { job.finish() }
+            let effect = effects.add(.action(action), traits: part.traits)
+            dispatch(action, if: effect.finish)
         case .delay(let delay, let action):
-            let job = jobs.add(.action(action), traits: part.traits)
-            job.setTimer(after: delay) { [weak self] in self?.dispatch(action) { job.finish() } }
-            return job
+            let effect = effects.add(.action(action), traits: part.traits)
+            effect.setTimer(after: delay) { [weak self] in self?.dispatch(action, if: effect.finish)
+            }
         case .run(let work, let deadline):
-            let job = jobs.add(.task, traits: part.traits)
+            let effect = effects.add(.task, traits: part.traits)
             if let deadline {
-                job.setTimeout(deadline.limit) { [weak self] in
-                    if job.timeOut(), let action = deadline.action() { self?.dispatch(action) }
+                effect.setTimeout(deadline.limit) { [weak self] in
+                    if let action = deadline.action() { self?.dispatch(action) }
                 }
             }
-            start(work, as: job)
-            return job
+            start(work, as: effect)
         case .listen(let work):
-            start(work, as: jobs.add(.listener, traits: part.traits))
+            start(work, as: effects.add(.listener, traits: part.traits))
         }
-        return nil
     }
 
-    @inlinable
-    func start(
-        _ work: @escaping @MainActor (@escaping Effect<Action>.Send) async -> Void, as job: Job
+    private func start(
+        _ work: @escaping @MainActor (@escaping Effect<Action>.Send) async -> Void,
+        as effect: RunningEffect
     ) {
-        job.start { [weak self] in
-            defer { job.taskWillEnd() }
-            guard job.taskDidBegin() else { return }
+        effect.startTask { [weak self] in
             await work { action in
-                job.outside { self?.dispatch(action) { job.isWanted } }
+                // A task that a subscriber starts during this dispatch is no child of the effect.
+                TaskOrigin.$current.withValue(TaskOrigin(effect: nil, clock: effect.clock)) {
+                    self?.dispatch(action) { effect.isWanted }
+                }
             }
         }
     }

@@ -6,34 +6,22 @@ public struct Middleware<State, Action>: Sendable {
         @MainActor (_ store: Store<State, Action>, _ action: Action, _ next: (Action) -> Void)
         -> Void
 
-    /// A struct, because an array of bare closures wraps each call in a thunk.
-    @usableFromInline
-    struct Reaction: Sendable {
-        @usableFromInline let effect: @MainActor (Action, State, State) -> Effect<Action>
-
-        @inlinable
-        init(effect: @escaping @MainActor (Action, State, State) -> Effect<Action>) {
-            self.effect = effect
-        }
+    /// What one middleware does in one store.
+    struct Link: Sendable {
+        var start: (@MainActor (Store<State, Action>) -> Void)?
+        var handle: Handler?
+        /// Whether `handle` may pass on another action than the one that it was given.
+        var mayReplace = false
     }
 
-    @usableFromInline
-    enum Link: Sendable {
-        case handler(Handler, mayReplace: Bool)
-        case reaction(Reaction)
-        case start(@MainActor (Store<State, Action>) -> Void)
-    }
+    /// It is called once for each store.
+    let makeLinks: @MainActor (EffectClock) -> [Link]
 
-    /// Called once for each store, so that links can have its clock, and memory of their own.
-    @usableFromInline let makeLinks: @MainActor (EffectClock) -> [Link]
-
-    @inlinable
     init(makeLinks: @escaping @MainActor (EffectClock) -> [Link]) {
         self.makeLinks = makeLinks
     }
 
-    @inlinable
-    init(link: Link) {
+    init(_ link: Link) {
         makeLinks = { _ in [link] }
     }
 
@@ -44,9 +32,8 @@ public struct Middleware<State, Action>: Sendable {
     }
 
     /// Middleware with full control over the action.
-    @inlinable
     public init(_ handle: @escaping Handler) {
-        self.init(link: .handler(handle, mayReplace: true))
+        self.init(Link(handle: handle, mayReplace: true))
     }
 
     /// Starts an effect when the store is created or, in the scope of an optional child, whenever
@@ -54,11 +41,10 @@ public struct Middleware<State, Action>: Sendable {
     public static func onStart(
         _ effect: @escaping @MainActor (_ state: State) -> Effect<Action>
     ) -> Middleware {
-        Middleware(link: .start { store in store.run(effect(store.state)) })
+        Middleware(Link(start: { store in store.run(effect(store.state)) }))
     }
 
     /// Starts an effect for each action before the reducer sees it, then passes the action on.
-    @inlinable
     public static func before(
         _ effect: @escaping @MainActor (_ action: Action, _ state: State) -> Effect<Action>
     ) -> Middleware {
@@ -66,19 +52,23 @@ public struct Middleware<State, Action>: Sendable {
             store.run(effect(action, store.state))
             next(action)
         }
-        return Middleware(link: .handler(handle, mayReplace: false))
+        return Middleware(Link(handle: handle))
     }
 
     /// Passes each action on, then starts an effect for what it changed.
     ///
     /// Acting on the change instead of the action leaves the reducer as the one guard: a second
     /// tap changes nothing, so it starts nothing.
-    @inlinable
     public static func after(
         _ effect:
             @escaping @MainActor (_ action: Action, _ old: State, _ new: State) -> Effect<Action>
     ) -> Middleware {
-        Middleware(link: .reaction(Reaction(effect: effect)))
+        let handle: Handler = { store, action, next in
+            let old = store.state
+            next(action)
+            store.run(effect(action, old, store.state))
+        }
+        return Middleware(Link(handle: handle))
     }
 
     /// Writes a line for each action, before the reducer sees it. A ``Secret`` is masked.

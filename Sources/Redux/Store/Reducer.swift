@@ -3,25 +3,21 @@ public struct Reducer<State, Action>: Sendable {
     @usableFromInline let reduce: @Sendable (inout State, Action) -> Void
 
     /// A reducer that mutates the state in place. This is the fastest spelling.
-    @inlinable
     public init(_ reduce: @escaping @Sendable (inout State, Action) -> Void) {
         self.reduce = reduce
     }
 
     /// A reducer that returns the next state.
-    @inlinable
     public init(returning reduce: @escaping @Sendable (State, Action) -> State) {
         self.init { state, action in state = reduce(state, action) }
     }
 
     /// A reducer that lets each action apply itself.
-    @inlinable
     public init() where Action: ReducingAction, Action.State == State {
         self.init { state, action in action.reduce(&state) }
     }
 
     /// Runs `reducers` in order, each on the result of the one before.
-    @inlinable
     public static func combine(_ reducers: Reducer...) -> Reducer {
         Reducer { state, action in
             for reducer in reducers {
@@ -36,7 +32,6 @@ public struct Reducer<State, Action>: Sendable {
     ///   - childState: Where the parent keeps this reducer's state.
     ///   - childAction: The action nested in a parent's action, or `nil` if there is none.
     /// - Returns: A reducer that leaves the rest of the parent's state alone.
-    @inlinable
     public func scoped<ParentState, ParentAction>(
         state childState: any WritableKeyPath<ParentState, State> & Sendable,
         action childAction: @escaping @Sendable (ParentAction) -> Action?

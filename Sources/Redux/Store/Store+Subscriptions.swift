@@ -8,32 +8,27 @@ extension Store {
         _ receive: @escaping @MainActor (Value) -> Void
     ) -> Subscription {
         var last: Value?
-        return add(
-            Subscriber { state in
-                let value = select(state)
-                guard last != .some(value) else { return }
-                last = value
-                receive(value)
-            })
+        return observe { state in
+            let value = select(state)
+            guard last != .some(value) else { return }
+            last = value
+            receive(value)
+        }
     }
 
+    /// Calls `receive` with the state now, and after every action.
     @usableFromInline
-    func add(_ subscriber: Subscriber<State>) -> Subscription {
+    func observe(_ receive: @escaping @MainActor (State) -> Void) -> Subscription {
+        let subscriber = Subscriber(receive: receive)
         subscribers.append(subscriber)
-        if isDispatching {
-            subscriber.receive(state)
-        } else {
-            queueingActions { subscriber.receive(state) }
-        }
-        // By identity, because a weak reference would slow every retain of the subscriber.
-        return Subscription { [weak self, identity = ObjectIdentifier(subscriber)] in
-            guard
-                let index = self?.subscribers.firstIndex(where: { ObjectIdentifier($0) == identity }
-                )
-            else { return }
-            // Held until the array is whole again: freeing it may end other subscriptions.
-            let removed = self?.subscribers.remove(at: index)
-            removed?.isActive = false
+        queueingActions { receive(state) }
+        return Subscription { [weak self, weak subscriber] in
+            // It is held here until the array is whole again, because freeing it may end other
+            // subscriptions.
+            guard let subscriber else { return }
+            subscriber.isActive = false
+            self?.subscribers.removeAll { $0 === subscriber }
+            withExtendedLifetime(subscriber) {}
         }
     }
 }
@@ -42,7 +37,6 @@ extension Store where State: Equatable {
     /// Calls `receive` with the state now, and again whenever it changes.
     ///
     /// - Returns: A token that ends the subscription when it is cancelled or dropped.
-    @inlinable
     public func subscribe(_ receive: @escaping @MainActor (State) -> Void) -> Subscription {
         subscribe(to: { $0 }, receive)
     }

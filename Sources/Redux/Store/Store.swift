@@ -21,17 +21,10 @@
 /// 8. Any task may dispatch, and no action is lost: the main actor runs them one at a time.
 @MainActor
 public final class Store<State, Action> {
-    @usableFromInline
-    struct QueuedAction {
-        @usableFromInline let action: Action
-        /// Asked when the action's turn comes, because its effect may be cancelled by then.
-        @usableFromInline let isStillWanted: (@MainActor () -> Bool)?
-
-        @inlinable
-        init(action: Action, isStillWanted: (@MainActor () -> Bool)?) {
-            self.action = action
-            self.isStillWanted = isStillWanted
-        }
+    private struct QueuedAction {
+        let action: Action
+        /// It is asked when the action's turn comes, because its effect may be cancelled by then.
+        let isStillWanted: (@MainActor () -> Bool)?
     }
 
     /// The current state.
@@ -49,31 +42,19 @@ public final class Store<State, Action> {
         System.warn("Redux: stopped an endless loop of \(Action.self) actions")
     }
 
-    // The checks slow every dispatch, so only debug builds make them. There they catch a
-    // `deinit` that reads the store while a reducer is changing it.
-    #if DEBUG
-        @usableFromInline var currentState: State
-        @usableFromInline var isDispatching = false
-        @usableFromInline var queue: [QueuedAction] = []
-        @usableFromInline var subscribers: [Subscriber<State>] = []
-    #else
-        @exclusivity(unchecked) @usableFromInline var currentState: State
-        @exclusivity(unchecked) @usableFromInline var isDispatching = false
-        @exclusivity(unchecked) @usableFromInline var queue: [QueuedAction] = []
-        @exclusivity(unchecked) @usableFromInline var subscribers: [Subscriber<State>] = []
-    #endif
-    @usableFromInline let chain: Chain
-    @usableFromInline let jobs: JobRegistry
-    /// Lets test support see each action before any middleware does.
-    #if !DEBUG
-        @exclusivity(unchecked)
-    #endif
-    @usableFromInline package var spy: (@MainActor (Action) -> Void)?
-    /// Set in a store that stands for a part of another: where its actions and effects go.
+    // A dispatch is inlinable, so that it is specialised for the app's own types.
+    @usableFromInline var currentState: State
+    @usableFromInline let reducer: Reducer<State, Action>
+    @usableFromInline let handlers: [Middleware<State, Action>.Handler]
+    @usableFromInline var subscribers: [Subscriber<State>] = []
+    @usableFromInline var isDispatching = false
+    /// In a store that stands for a scope of another, this takes every action and effect there.
     @usableFromInline var forward: (@MainActor (Effect<Action>) -> Void)?
 
+    let effects: EffectRegistry
+    private var queue: [QueuedAction] = []
+
     /// Creates a store. Nothing is dispatched, except by ``Middleware/onStart(_:)``.
-    @inlinable
     public init(
         initialState: State,
         reducer: Reducer<State, Action>,
@@ -81,16 +62,20 @@ public final class Store<State, Action> {
         clock: EffectClock = .real()
     ) {
         let links = middleware.flatMap { $0.makeLinks(clock) }
-        chain = Self.makeChain(reducer: reducer, links: links)
-        self.clock = clock
-        actionLimit = 100_000
         currentState = initialState
-        jobs = JobRegistry(clock: clock)
-        queueingActions { start(links) }
+        self.reducer = reducer
+        self.clock = clock
+        handlers = links.compactMap(\.handle)
+        actionLimit = 100_000
+        effects = EffectRegistry(clock: clock)
+        queueingActions {
+            for link in links {
+                link.start?(self)
+            }
+        }
     }
 
     /// Creates a store that runs a feature.
-    @inlinable
     public convenience init(
         initialState: State,
         feature: Feature<State, Action>,
@@ -102,20 +87,17 @@ public final class Store<State, Action> {
     }
 
     deinit {
-        System.onMainActor { [jobs] in jobs.cancelAll() }
+        System.onMainActor { [effects] in effects.cancelAll() }
     }
 
     /// Runs `action`, and every action that it causes at once. During a dispatch, queues it.
     @inlinable
     public func dispatch(_ action: Action) {
-        guard !isDispatching else { return dispatch(action, if: nil) }
-        queueingActions {
-            spy?(action)
-            chain(self, action)
-        }
+        guard !isDispatching, forward == nil else { return dispatch(action, if: nil) }
+        queueingActions { process(action) }
     }
 
-    @inlinable @inline(never)
+    @usableFromInline
     func dispatch(_ action: Action, if isStillWanted: (@MainActor () -> Bool)?) {
         if let forward {
             forward(.send(action))
@@ -126,27 +108,54 @@ public final class Store<State, Action> {
         }
     }
 
+    /// Takes one action through the middleware, the reducer and the subscribers.
+    @inlinable
+    func process(_ action: Action) {
+        clock.hooks?.observe(.action(action))
+        pass(action) { reduce($0) }
+    }
+
+    /// Takes an action through the middleware, and hands whatever comes out of it to `last`.
+    @inlinable
+    func pass(_ action: Action, from index: Int = 0, to last: (Action) -> Void) {
+        guard index < handlers.count else { return last(action) }
+        handlers[index](self, action) { pass($0, from: index + 1, to: last) }
+    }
+
+    @inlinable
+    func reduce(_ action: Action) {
+        reducer(&currentState, action)
+        notifySubscribers()
+    }
+
+    @inlinable
+    func notifySubscribers() {
+        let state = currentState
+        for subscriber in subscribers where subscriber.isActive {
+            subscriber.receive(state)
+        }
+    }
+
     /// Runs `body`, then the actions that it dispatched.
     @inlinable
     func queueingActions(during body: () -> Void) {
+        if isDispatching { return body() }
         isDispatching = true
         body()
-        if !queue.isEmpty { drainQueue() }
+        drainQueue()
         isDispatching = false
     }
 
-    @inlinable @inline(never)
+    @usableFromInline
     func drainQueue() {
+        guard !queue.isEmpty else { return }
         var count = 0
         var firstDropped: Action?
         while !queue.isEmpty {
-            let batch = queue
-            queue = []
-            for queued in batch where queued.isStillWanted?() ?? true {
+            for queued in exchange(&queue, with: []) where queued.isStillWanted?() ?? true {
                 count += 1
                 if count <= actionLimit {
-                    spy?(queued.action)
-                    chain(self, queued.action)
+                    process(queued.action)
                 } else if firstDropped == nil {
                     firstDropped = queued.action
                 }
@@ -154,10 +163,10 @@ public final class Store<State, Action> {
         }
         guard let firstDropped else { return }
         onEndlessLoop(firstDropped)
-        // What the handler dispatches could start the loop again. Asking ends its effect.
-        for queued in queue {
+        // What the handler dispatches could start the loop again, so it is dropped. Asking whether
+        // an action is wanted is what ends its effect.
+        for queued in exchange(&queue, with: []) {
             _ = queued.isStillWanted?()
         }
-        queue = []
     }
 }

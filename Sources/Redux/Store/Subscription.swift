@@ -21,12 +21,8 @@ public final class Subscription {
 @usableFromInline
 final class Subscriber<State> {
     @usableFromInline let receive: @MainActor (State) -> Void
-    #if !DEBUG
-        @exclusivity(unchecked)
-    #endif
     @usableFromInline var isActive = true
 
-    @inlinable
     init(receive: @escaping @MainActor (State) -> Void) {
         self.receive = receive
     }

@@ -6,27 +6,20 @@
 @MainActor
 public final class EffectClock {
     package let isVirtual: Bool
-    /// When `offset` was the time, in a real clock.
+    package let busyEffects: BusyEffects
+    @usableFromInline package weak var hooks: (any TestHooks)?
+
+    /// In a real clock, this is the moment at which `offset` was the time.
     private let origin: ContinuousClock.Instant = .now
-    #if !DEBUG
-        @exclusivity(unchecked)
-    #endif
     private var offset: Duration
-    #if !DEBUG
-        @exclusivity(unchecked)
-    #endif
     private var timers = TimerQueue()
+    /// In a real clock, one task sleeps until the soonest timer.
     private var alarm: (timer: TimerQueue.Timer, task: Task<Void, Never>)?
-    package let turns: Turns
-    #if !DEBUG
-        @exclusivity(unchecked)
-    #endif
-    package var lookout: Lookout?
 
     private init(isVirtual: Bool, now: Duration) {
         self.isVirtual = isVirtual
         offset = now
-        turns = Turns(isVirtual: isVirtual)
+        busyEffects = BusyEffects(executor: isVirtual ? MainThreadExecutor() : nil)
     }
 
     deinit {
@@ -43,17 +36,12 @@ public final class EffectClock {
         EffectClock(isVirtual: true, now: now)
     }
 
-    /// That of the calling effect; outside any, a real one.
-    @usableFromInline package static var current: EffectClock { Job.current?.clock ?? .real() }
+    /// The clock of the calling effect or, outside any effect, a real one.
+    package static var current: EffectClock { RunningEffect.current?.clock ?? .real() }
 
     /// The time since the start of 1970, UTC. It never goes back.
     public var now: Duration {
-        isVirtual ? offset : offset + realTimeElapsed
-    }
-
-    /// Out of line, so that virtual time does not pay for setting up an `Instant`.
-    private var realTimeElapsed: Duration {
-        @inline(never) get { origin.duration(to: .now) }
+        isVirtual ? offset : offset + origin.duration(to: .now)
     }
 
     /// Suspends until `duration` has passed on this clock, or the task is cancelled.
@@ -61,8 +49,7 @@ public final class EffectClock {
         var timer: TimerQueue.Timer?
         defer { timer.map(cancel) }
         try await park { (gate: Gate<Void>) in
-            timer = schedule(after: duration) { gate.open(with: .success(())) }
-            timer?.owner = Job.current
+            timer = schedule(after: duration, owner: .current) { gate.open(with: .success(())) }
         }
     }
 
@@ -70,7 +57,7 @@ public final class EffectClock {
     ///
     /// It returns early if the calling task is cancelled.
     public func settle() async {
-        if !turns.becomeIdle() { await turns.waitUntilIdle() }
+        if let scheduler { await scheduler.settle() } else { await busyEffects.waitUntilIdle() }
     }
 
     /// Skips `duration`. Whatever falls due on the way happens in order, each at its own time.
@@ -78,23 +65,43 @@ public final class EffectClock {
     /// If the calling task is cancelled, it returns early and leaves the clock where it has got to.
     public func advance(by duration: Duration) async {
         let target = now + duration
-        if !turns.becomeIdle() { await turns.waitUntilIdle() }
-        while let next = timers.next, next.due <= target, !Task.isCancelled {
-            fireNextTimer()
-            if !turns.becomeIdle() { await turns.waitUntilIdle() }
-        }
+        await fireTimers { due in due <= target && !Task.isCancelled }
         if !Task.isCancelled { skip(to: target) }
+    }
+
+    /// Skips from timer to timer for as long as `shouldFire` accepts the next one, and lets the
+    /// effects settle before and after each. Everything that advances time does it by this loop.
+    package func fireTimers(while shouldFire: (_ due: Duration) -> Bool) async {
+        await settle()
+        while let next = timers.next, shouldFire(next.due) {
+            fire(next)
+            await settle()
+        }
+    }
+
+    // MARK: Turns
+
+    /// The hooks, if they have taken over the turns.
+    var scheduler: (any TestHooks)? { hooks?.schedulesEffects == true ? hooks : nil }
+
+    /// Calls `resume`, which starts or wakes the effect's task, when it is that effect's turn.
+    func beginTurn(of effect: RunningEffect, resume: @escaping @MainActor () -> Void) {
+        guard let scheduler else { return busyEffects.beginTurn(resume) }
+        scheduler.schedule(effect, resume: resume)
+    }
+
+    func endTurn() {
+        if scheduler == nil { busyEffects.endTurn() }
+    }
+
+    func startTask(_ work: @escaping @MainActor () async -> Void) -> Task<Void, Never> {
+        busyEffects.executor?.startTask(work) ?? Task { await work() }
     }
 
     // MARK: Timers
 
-    /// How long each timer has left, soonest first.
-    package var pendingDelays: [Duration] {
-        timers.all.map { $0.due - now }
-    }
-
-    /// The same, each with the effect that set it.
-    package var pendingTimers: [(delay: Duration, owner: Job?)] {
+    /// How long each timer has left, and the effect that set it, soonest first.
+    package var pendingTimers: [(delay: Duration, owner: RunningEffect?)] {
         timers.all.map { ($0.due - now, $0.owner) }
     }
 
@@ -103,13 +110,13 @@ public final class EffectClock {
     }
 
     @discardableResult
-    @usableFromInline
     package func schedule(
         after delay: Duration,
+        owner: RunningEffect? = nil,
         _ fire: @escaping @MainActor () -> Void
     ) -> TimerQueue.Timer {
         defer { setAlarm() }
-        return timers.insert(due: now + max(delay, .zero), delay: delay, fire)
+        return timers.insert(due: now + max(delay, .zero), owner: owner, fire: fire)
     }
 
     package func cancel(_ timer: TimerQueue.Timer) {
@@ -117,35 +124,19 @@ public final class EffectClock {
         setAlarm()
     }
 
-    /// Makes `timer` fire just when `other` would have.
-    package func move(_ timer: TimerQueue.Timer, toPlaceOf other: TimerQueue.Timer) -> TimerQueue
-        .Timer?
-    {
-        timers.remove(timer).map { timers.insert(inPlaceOf: other, $0) }
-    }
-
-    /// Only for a virtual clock under the explorer.
-    func rewind(to time: Duration) {
-        offset = time
-    }
-
-    /// Skips to the soonest timer and fires it.
-    package func fireNextTimer() {
-        guard let next = timers.next else { return }
-        let fire = timers.remove(next)
-        skip(to: next.due)
-        fire?()
-        setAlarm()
-    }
-
+    /// Moves the time on, and fires no timer.
     package func skip(to time: Duration) {
         offset += max(time - now, .zero)
-        guard !isVirtual else { return }
         alarm.take()?.task.cancel()
         setAlarm()
     }
 
-    /// In real time, keeps one task asleep until the soonest timer.
+    private func fire(_ timer: TimerQueue.Timer) {
+        let fire = timers.remove(timer)
+        skip(to: timer.due)
+        fire?()
+    }
+
     private func setAlarm() {
         guard !isVirtual, alarm?.timer !== timers.next else { return }
         alarm?.task.cancel()
@@ -153,7 +144,7 @@ public final class EffectClock {
             let deadline = origin + (timer.due - offset)
             let task = Task { [weak self] in
                 try? await Task.sleep(until: deadline)
-                if !Task.isCancelled { self?.fireNextTimer() }
+                if !Task.isCancelled { self?.fire(timer) }
             }
             return (timer, task)
         }

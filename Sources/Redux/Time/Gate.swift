@@ -1,27 +1,54 @@
 /// Where a task waits for a value, in a way that an ``EffectClock`` can see.
 ///
 /// A fake service gets one from ``EffectClock/park(_:)`` for each request, and opens it when a test
-/// or the explorer chooses to answer.
+/// chooses to answer.
 @MainActor
 public final class Gate<Value: Sendable> {
-    @usableFromInline let parking: Parking
-    @usableFromInline let deliver: (Result<Value, any Error>) -> Void
+    /// The effect whose turn ends while the task waits. It is `nil` if the clock does not count the
+    /// task.
+    private let effect: RunningEffect?
+    private var result: Result<Value, any Error>?
+    private var continuation: UnsafeContinuation<Void, Never>?
 
-    @inlinable
-    init(_ parking: Parking, deliver: @escaping (Result<Value, any Error>) -> Void) {
-        self.parking = parking
-        self.deliver = deliver
+    fileprivate init(parking effect: RunningEffect?) {
+        self.effect = effect
     }
 
     /// Whether the task still waits: the gate has not been opened, nor the task cancelled.
-    public var isAwaited: Bool { parking.isAwaited }
+    public var isAwaited: Bool { continuation != nil }
 
     /// Wakes the task with `result`. Does nothing if it no longer waits.
-    @inlinable
     public func open(with result: Result<Value, any Error>) {
         guard isAwaited else { return }
-        deliver(result)
-        parking.end()
+        self.result = result
+        wake()
+    }
+
+    fileprivate func wait(onceParked: (Gate) -> Void) async throws -> Value {
+        await withTaskCancellationHandler {
+            await withUnsafeContinuation { continuation in
+                // Getting here can take a hop, in which a cancellation has found nothing to wake.
+                guard !Task.isCancelled else { return continuation.resume() }
+                self.continuation = continuation
+                effect?.parkedCount += 1
+                onceParked(self)
+                effect?.clock.endTurn()
+            }
+        } onCancel: {
+            // This runs at once when a store cancels an effect, so that its last turn is counted.
+            System.onMainActor { self.wake() }
+        }
+        guard let result = result.take() else { throw CancellationError() }
+        return try result.get()
+    }
+
+    private func wake() {
+        guard let continuation = continuation.take() else { return }
+        guard let effect else { return continuation.resume() }
+        effect.clock.beginTurn(of: effect) {
+            effect.parkedCount -= 1
+            continuation.resume()
+        }
     }
 }
 
@@ -30,12 +57,28 @@ extension EffectClock {
     ///
     /// - Throws: The gate's error; `CancellationError` if the task is cancelled; or
     ///   ``EffectError/parkedInChildTask``.
-    @inlinable @inline(__always)
     public func park<Value>(_ keep: (Gate<Value>) -> Void) async throws -> Value {
-        var result: Result<Value, any Error>?
-        let gate = try Gate(Parking(on: self)) { result = $0 }
-        await gate.parking.wait { keep(gate) }
-        guard let result = result.take() else { throw CancellationError() }
-        return try result.get()
+        try Task.checkCancellation()
+        return try await Gate(parking: effectToPark()).wait(onceParked: keep)
+    }
+
+    /// The effect whose turn the calling task is taking, if it is taking one.
+    private func effectToPark() throws(EffectError) -> RunningEffect? {
+        guard let effect = RunningEffect.current, effect.clock === self else {
+            scheduler?.observe(.untrackedTaskParked)
+            return nil
+        }
+        if effect.isListener { return nil }
+        // A child task inherits the executor, and a `Task {}` does not.
+        if effect.ownsCurrentTask
+            || scheduler != nil && busyEffects.executor?.ownsCurrentTask == true
+        {
+            return effect
+        }
+        guard isVirtual, effect.isLive else { return nil }
+        hooks?.observe(.untrackedTaskParked)
+        // A scheduler reports such a task itself, and must not send the app down its `catch`.
+        if scheduler == nil { throw .parkedInChildTask }
+        return nil
     }
 }

@@ -1,27 +1,23 @@
 /// Timers in a binary heap: by due time, then in the order they were set.
 @MainActor
-@usableFromInline
 package struct TimerQueue {
     @MainActor
-    @usableFromInline
     package final class Timer {
         let due: Duration
-        let delay: Duration
         /// The effect that waits for it, until it leaves the queue.
-        var owner: Job?
-        /// `nil` once the timer has left the queue.
+        fileprivate(set) var owner: RunningEffect?
+        /// It is `nil` once the timer has left the queue.
         fileprivate var fire: Fire?
         fileprivate let serial: Int
-        fileprivate var position: Int
+        /// Its index in the heap.
+        fileprivate var position = 0
 
-        fileprivate init(
-            due: Duration, delay: Duration, serial: Int, position: Int, fire: @escaping Fire
-        ) {
-            (self.due, self.delay, self.fire) = (due, delay, fire)
-            (self.serial, self.position) = (serial, position)
+        fileprivate init(due: Duration, owner: RunningEffect?, serial: Int, fire: @escaping Fire) {
+            self.due = due
+            self.owner = owner
+            self.serial = serial
+            self.fire = fire
         }
-
-        package var isPending: Bool { fire != nil }
 
         fileprivate func precedes(_ other: Timer) -> Bool {
             (due, serial) < (other.due, other.serial)
@@ -34,23 +30,13 @@ package struct TimerQueue {
     private var nextSerial = 0
 
     var next: Timer? { heap.first }
-    /// In the order that they will fire.
+    /// The timers in the order that they will fire.
     var all: [Timer] { heap.sorted { $0.precedes($1) } }
 
-    mutating func insert(due: Duration, delay: Duration, _ fire: @escaping Fire) -> Timer {
+    mutating func insert(due: Duration, owner: RunningEffect?, fire: @escaping Fire) -> Timer {
         nextSerial += 1
-        return insert(
-            Timer(due: due, delay: delay, serial: nextSerial, position: heap.count, fire: fire))
-    }
-
-    mutating func insert(inPlaceOf other: Timer, _ fire: @escaping Fire) -> Timer {
-        insert(
-            Timer(
-                due: other.due, delay: other.delay, serial: other.serial, position: heap.count,
-                fire: fire))
-    }
-
-    private mutating func insert(_ timer: Timer) -> Timer {
+        let timer = Timer(due: due, owner: owner, serial: nextSerial, fire: fire)
+        timer.position = heap.count
         heap.append(timer)
         sift(timer)
         return timer
@@ -79,13 +65,15 @@ package struct TimerQueue {
     }
 
     private func soonerChild(of timer: Timer) -> Timer? {
-        let (left, right) = (2 * timer.position + 1, 2 * timer.position + 2)
+        let left = 2 * timer.position + 1
+        let right = left + 1
         guard left < heap.count else { return nil }
         return right < heap.count && heap[right].precedes(heap[left]) ? heap[right] : heap[left]
     }
 
     private mutating func swap(_ first: Timer, _ second: Timer) {
+        guard first !== second else { return }
         heap.swapAt(first.position, second.position)
-        (first.position, second.position) = (second.position, first.position)
+        Swift.swap(&first.position, &second.position)
     }
 }

@@ -3,7 +3,7 @@
 /// It prints, dumps and reflects as a fixed mask, or as nothing if it is empty, and it is not
 /// `Codable`. Only ``reveal()`` gives the text. Memory is not wiped.
 public struct Secret: Sendable {
-    @usableFromInline let text: String
+    private let text: String
 
     /// Wraps `text`, exactly as it is.
     public init(_ text: String) {
@@ -11,28 +11,16 @@ public struct Secret: Sendable {
     }
 
     /// Whether the text is empty.
-    @inlinable public var isEmpty: Bool { text.isEmpty }
+    public var isEmpty: Bool { text.isEmpty }
 
     /// The text itself.
     public func reveal() -> String { text }
-
-    @inlinable package var byteCount: Int { text.utf8.count }
-
-    /// A stand-in that prints the same and holds nothing.
-    package var masked: Secret { Secret(description) }
 }
 
 extension Secret: Hashable {
     /// Compares byte for byte, as servers do: composed and decomposed accents differ.
-    @inlinable
     public static func == (left: Secret, right: Secret) -> Bool {
-        left.isEmpty ? right.isEmpty : left.hasSameBytes(as: right)
-    }
-
-    @usableFromInline
-    func hasSameBytes(as other: Secret) -> Bool {
-        var (mine, theirs) = (text, other.text)
-        return mine.withUTF8 { mine in theirs.withUTF8 { System.areEqual(mine, $0) } }
+        left.text.utf8.elementsEqual(right.text.utf8)
     }
 }
 

@@ -68,7 +68,6 @@ public struct ConsoleApp<State: Equatable, Action: Equatable & Sendable> {
     }
 
     /// Runs the program with the process's arguments, and exits. Call it from synchronous code.
-    @inlinable
     public func main() -> Never {
         main(engine: Engine(for: self))
     }

@@ -1,7 +1,7 @@
 /// One named value of a state. It serves `state`, `expect`, JSON, change lines, the timeline and
 /// recordings.
 public struct Field<State> {
-    @usableFromInline let erased: AnyField
+    let erased: AnyField
 
     /// What `expect` calls it.
     public var name: String { erased.name }
@@ -15,7 +15,6 @@ public struct Field<State> {
     ///   - showsChanges: Whether change lines have it. Not if another field says the same.
     ///   - isSaved: Whether `save` expects it. Not if a script could find another value.
     ///   - read: Its value in a state.
-    @inlinable
     public init<Value: Equatable>(
         _ name: String,
         argument: Argument<Value>? = nil,

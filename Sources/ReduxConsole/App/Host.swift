@@ -1,4 +1,5 @@
 import Redux
+import ReduxSupport
 import ReduxTesting
 
 /// The part of a run that does not depend on the app's types: its output, its time and its stubs.
@@ -15,7 +16,7 @@ final class Host {
     /// Virtual in a script. At the prompt, real time plus what `wait` has skipped.
     let simulatedClock: EffectClock
     weak var interpreter: Interpreter?
-    var stubs: [any AnyStub] = []
+    var stubs: [FakeEndpoint] = []
     /// The last secret that followed its command, and holds what looks like a comment.
     var suspect: (name: String, secret: Secret)?
 
@@ -34,7 +35,7 @@ final class Host {
     convenience init(for purpose: Purpose, printer: Printer) {
         let realClock = EffectClock.real()
         let clock = purpose == .prompt ? realClock : .virtual(startingAt: realClock.now)
-        clock.turns.isEager = true
+        clock.busyEffects.executor?.runsOnDemand = true
         self.init(for: purpose, printer: printer, clock: clock)
     }
 

@@ -3,15 +3,13 @@ import Redux
 /// All that the console knows of one action. Parsing, help, completion, masking, the history,
 /// recording, replay and the explorer's moves come from it.
 public struct Row<State, Action: Equatable> {
-    @usableFromInline let erased: AnyRow
+    let erased: AnyRow
 
-    @inlinable
     init(_ erased: AnyRow) {
         self.erased = erased
     }
 
     /// An action that only the app sends. It is recorded under `name`.
-    @inlinable
     public static func event(_ name: String, _ action: Action) -> Row {
         Row(
             AnyRow(
@@ -27,7 +25,6 @@ public struct Row<State, Action: Equatable> {
     ///   - makeAction: Its case, or a function that wraps the payload in several.
     ///   - argument: How the payload is spelled, unless its type has a default.
     /// - Returns: The row.
-    @inlinable
     public static func event<Value>(
         _ name: String, _ makeAction: @escaping (Value) -> Action, argument: Argument<Value>? = nil
     ) -> Row {
@@ -57,7 +54,6 @@ public struct Row<State, Action: Equatable> {
     ///   - refusal: Why the reducer will ignore it in a state, if it will. It is dispatched all the
     ///     same. By default a notice says so when nothing has changed.
     /// - Returns: The row.
-    @inlinable
     public static func command(
         _ word: String,
         _ action: Action,
@@ -86,7 +82,6 @@ public struct Row<State, Action: Equatable> {
     ///   - refusal: Why the reducer will ignore it in a state, if it will. If it throws, the line is
     ///     bad, and nothing is dispatched.
     /// - Returns: The row.
-    @inlinable
     public static func command<Value>(
         _ word: String,
         _ makeAction: @escaping (Value) -> Action,

@@ -1,5 +1,6 @@
 import LineEditor
 import Redux
+import ReduxSupport
 import ReduxTesting
 
 /// One run of an app: what the console offers it, and what its services add to the console.
@@ -43,8 +44,12 @@ public final class Run<State: Equatable, Action: Equatable & Sendable> {
     /// Puts a stub under `fake`, `expect requests.NAME` and `explore`, and returns it.
     @discardableResult
     public func add<Request, Response>(_ stub: Stub<Request, Response>) -> Stub<Request, Response> {
-        host.stubs.append(stub)
+        add(stub.endpoint)
         return stub
+    }
+
+    package func add(_ fake: FakeEndpoint) {
+        host.stubs.append(fake)
     }
 
     /// Dispatches an action for one of ``commands``, as the action's own command would.

@@ -1,7 +1,6 @@
 import Redux
 
 /// A ``Field``, whatever its types.
-@usableFromInline
 final class AnyField {
     let name: String
     let showsChanges: Bool
@@ -17,7 +16,6 @@ final class AnyField {
     /// A valid text, as the field itself would spell it.
     private let normalize: (String) -> String
 
-    @usableFromInline
     init<Value>(
         _ name: String, argument: Argument<Value>, showsChanges: Bool, isSaved: Bool,
         text: @escaping (Box) -> String?, differs: @escaping (Box, Box) -> Bool

@@ -1,5 +1,4 @@
 /// A ``Row``, whatever its types.
-@usableFromInline
 final class AnyRow {
     /// As change lines, JSON and recordings call it.
     let name: String
@@ -20,7 +19,6 @@ final class AnyRow {
     private(set) var undo: ((_ state: Box) -> Box)?
     private(set) var refusal: ((_ state: Box, Texts) throws -> String?)?
 
-    @usableFromInline
     init(
         name: String, parameters: [Parameter], payloadType: Any.Type?,
         vet: ((Texts) throws(ConsoleError) -> Void)? = nil,
@@ -30,7 +28,6 @@ final class AnyRow {
         (self.action, self.texts, self.vet) = (action, texts, vet)
     }
 
-    @usableFromInline
     func makeCommand(
         _ word: String, _ summary: String, samples: [Texts], undo: ((Box) -> Box)?,
         refusal: ((Box, Texts) throws -> String?)?

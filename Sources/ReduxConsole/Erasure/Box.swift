@@ -2,28 +2,22 @@
 ///
 /// Generic code is several times slower outside the module that knows its types. So the console's
 /// core is not generic, and the few closures that open a box on every line are inlinable.
-@usableFromInline
 class Box {
-    @usableFromInline
     final class Holding<Value>: Box {
-        @usableFromInline let value: Value
+        let value: Value
 
-        @inlinable
         init(_ value: Value) {
             self.value = value
         }
     }
 
-    @inlinable
     init() {}
 
-    @inlinable
     static func of<Value>(_ value: Value) -> Box {
         Holding(value)
     }
 
     /// Every box of one app holds its `State` or its `Action`, and the caller knows which.
-    @inlinable
     final func open<Value>(as _: Value.Type = Value.self) -> Value {
         unsafeDowncast(self, to: Holding<Value>.self).value
     }

@@ -2,19 +2,17 @@ import Redux
 
 /// What every step does with an app's states and actions, specialised in the app's own module.
 @MainActor
-@usableFromInline
 struct Engine {
-    @usableFromInline typealias Observer = @MainActor (_ action: Box, _ new: Box) -> Void
+    typealias Observer = @MainActor (_ action: Box, _ new: Box) -> Void
 
     /// Makes a store of a state and a feature, and a function that dispatches to it.
-    @usableFromInline let makeStore:
+    let makeStore:
         (Box, Box, EffectClock, @escaping Observer) -> (store: Box, dispatch: (Box) -> Void)
-    @usableFromInline let areSameState: (Box, Box) -> Bool
-    @usableFromInline let areSameAction: (Box, Box) -> Bool
-    @usableFromInline let redacted: (Box) -> Box
-    @usableFromInline let announcement: (_ action: Box, _ old: Box, _ new: Box, Theme) -> [Line]
+    let areSameState: (Box, Box) -> Bool
+    let areSameAction: (Box, Box) -> Bool
+    let redacted: (Box) -> Box
+    let announcement: (_ action: Box, _ old: Box, _ new: Box, Theme) -> [Line]
 
-    @inlinable
     init<State, Action>(for app: ConsoleApp<State, Action>) {
         makeStore = { state, feature, clock, observe in
             let feature = feature.open(as: Feature<State, Action>.self)

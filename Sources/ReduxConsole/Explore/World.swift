@@ -63,7 +63,7 @@ extension ConsoleApp {
         let status = await command.search(
             rules: rules.map { $0.reading { (world: World) in world.store.state } },
             lines: lines,
-            requestCount: { world, name in world.stubs.first { $0.name == name }?.requestCount ?? 0
+            requestCount: { world, name in world.fakes.first { $0.name == name }?.requestCount ?? 0
             },
             makeWorld: { [app = command.app] (clock, _: SearchPlan<Action>) in
                 let host = Host(for: .exploration, printer: printer, clock: clock)
@@ -72,7 +72,7 @@ extension ConsoleApp {
                 // Before the store, whose middleware may send a request at once.
                 let stubs = host.stubs
                 for stub in stubs {
-                    stub.hold()
+                    stub.isHolding = true
                 }
                 let store = Store(
                     initialState: launch.initialState.open(),

@@ -40,7 +40,6 @@ extension Argument<String> {
 
 extension Argument where Value: CaseIterable & RawRepresentable<String> {
     /// One of the type's raw values, in any case.
-    @inlinable
     public static func choice(_ name: String) -> Argument {
         choice(name, among: Array(Value.allCases)) { $0.rawValue }
     }
@@ -80,7 +79,7 @@ extension Argument<Duration> {
 
 extension Argument {
     /// The default for a type that has a plain spelling.
-    @usableFromInline static var simple: Argument? {
+    static var simple: Argument? {
         switch Value.self {
         case is String.Type: Argument<String>.text("text") as? Argument
         case is Secret.Type: Argument<Secret>.secret("secret") as? Argument
@@ -100,14 +99,14 @@ extension Argument {
     }
 
     /// For a field of any other type, which is only ever compared as text.
-    @usableFromInline static var described: Argument {
+    static var described: Argument {
         let parameter = Parameter(
             name: "value", requirement: "text, just as `state` shows it", extent: .restOfLine)
         return Argument(parameter, parse: { _ in nil }, spell: spelling)
     }
 
     /// The default for a payload: that, or else JSON.
-    @usableFromInline static var standard: Argument? {
+    static var standard: Argument? {
         if let type = Value.self as? any AnyOptional.Type, let argument = type.simpleArgument {
             return argument as? Argument
         }
@@ -134,7 +133,6 @@ extension Argument {
         ).changing { $0.extent = .restOfLine }
     }
 
-    @inlinable
     static func choice(_ name: String, among values: [Value], word: @escaping (Value) -> String)
         -> Argument
     {

@@ -4,13 +4,12 @@ import Redux
 ///
 /// An argument of the type `Secret` is masked, asked for without echo and kept from the history.
 public struct Argument<Value> {
-    @usableFromInline let parameters: [Parameter]
-    @usableFromInline let read: (Texts) -> Value?
-    @usableFromInline let write: (Value) -> Texts
+    let parameters: [Parameter]
+    let read: (Texts) -> Value?
+    let write: (Value) -> Texts
     /// The first text alone, which is all that a field shows.
-    @usableFromInline let spell: (Value) -> String?
+    let spell: (Value) -> String?
 
-    @usableFromInline
     init(
         _ parameters: [Parameter], read: @escaping (Texts) -> Value?,
         write: @escaping (Value) -> Texts,
@@ -50,7 +49,7 @@ public struct Argument<Value> {
     }
 
     /// The same, but it may be left out.
-    @inlinable public var optional: Argument<Value?> {
+    public var optional: Argument<Value?> {
         let absent = Texts(repeating: nil, count: parameters.count)
         return Argument<Value?>(
             parameters.optional,
@@ -64,7 +63,6 @@ public struct Argument<Value> {
     }
 
     /// This argument, and then another. Text before another is one word, unless it is in quotes.
-    @inlinable
     public func and<Other>(_ other: Argument<Other>) -> Argument<(Value, Other)> {
         let count = parameters.count
         return Argument<(Value, Other)>(
@@ -77,7 +75,6 @@ public struct Argument<Value> {
     }
 
     /// The same spelling, for a type that `transform` makes and `back` takes apart.
-    @inlinable
     public func map<Other>(
         _ transform: @escaping (Value) -> Other?, back: @escaping (Other) -> Value
     ) -> Argument<Other> {
@@ -91,7 +88,7 @@ public struct Argument<Value> {
     }
 
     /// Every combination of the parameters' suggestions.
-    @usableFromInline var suggested: [Texts] {
+    var suggested: [Texts] {
         parameters.reduce([[]]) { combinations, parameter in
             let words = parameter.isFile ? [] : parameter.suggestions("")
             return combinations.flatMap { texts in words.map { texts + [$0] } }
@@ -100,7 +97,7 @@ public struct Argument<Value> {
 
     /// Throws if valid texts make no value, or one with a secret that nothing would mask. `nil` for
     /// plain text, which can do neither.
-    @usableFromInline var vet: ((Texts) throws(ConsoleError) -> Void)? {
+    var vet: ((Texts) throws(ConsoleError) -> Void)? {
         if Value.self == String.self || Value.self == Secret.self { return nil }
         return { texts throws(ConsoleError) in
             // A secret that is left out is still to be asked for.
@@ -120,8 +117,8 @@ public struct Argument<Value> {
 }
 
 extension [Parameter] {
-    @usableFromInline var optional: [Parameter] { changing { $0.isOptional = true } }
-    @usableFromInline var asWords: [Parameter] { changing { $0.extent = .word } }
+    var optional: [Parameter] { changing { $0.isOptional = true } }
+    var asWords: [Parameter] { changing { $0.extent = .word } }
 
     func changing(_ change: (inout Parameter) -> Void) -> [Parameter] {
         map { parameter in

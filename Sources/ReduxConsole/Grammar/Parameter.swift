@@ -1,10 +1,9 @@
 import Redux
 
 /// A value as a line or a recording spells it: one text for each parameter, unless it is left out.
-@usableFromInline typealias Texts = [String?]
+typealias Texts = [String?]
 
 /// What one text of an argument looks like, whatever its type.
-@usableFromInline
 struct Parameter {
     /// Its key in a recording.
     let name: String

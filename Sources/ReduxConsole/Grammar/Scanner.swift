@@ -154,7 +154,6 @@ extension [UInt8] {
     }
 
     /// The length of the space, tab or no-break space at `index`; 0 for anything else.
-    @inline(__always)
     fileprivate func spaceWidth(at index: Int) -> Int {
         switch self[index] {
         case 0x20, 0x09: 1

@@ -1,3 +1,4 @@
+import ReduxSupport
 import ReduxTesting
 
 extension Host {
@@ -7,7 +8,7 @@ extension Host {
         let stubs = stubs
         let stub = Argument.choice("kind", of: stubs.map(\.name)).map(
             { name in stubs.first { $0.name == name } }, back: { $0.name })
-        let reasons = stubs.flatMap(\.failures).map(\.name).reduce(into: [String]()) {
+        let reasons = stubs.flatMap(\.failures).map { $0.name }.reduce(into: [String]()) {
             if !$0.contains($1) { $0.append($1) }
         }
         let fail = Command(
@@ -25,7 +26,9 @@ extension Host {
                 }
             },
             reasons.isEmpty ? nil : fail,
-            Command("fake hold", stub, "Leave requests unanswered from now on") { $0.hold() },
+            Command("fake hold", stub, "Leave requests unanswered from now on") {
+                $0.isHolding = true
+            },
             Command(
                 "fake release", stub.and(Argument.number("n", from: 1).optional),
                 "Answer the oldest held request, or the Nth sent"
@@ -42,19 +45,18 @@ extension Host {
 
     /// `requests held`, `login 1 (given up), login 2`: with the numbers that `fake release` takes.
     var openRequests: [(name: String, value: String)] {
-        func list(where isListed: (OpenRequest) -> Bool) -> String {
-            let names = stubs.flatMap { stub in
-                stub.openRequests.filter(isListed).map {
-                    "\(stub.name) \($0.number)" + ($0.isAwaited ? "" : " (given up)")
+        // Only the first few are looked at, because a script may hold a great many.
+        func list(_ requests: (FakeEndpoint) -> ArraySlice<FakeEndpoint.Request>) -> String {
+            let names = stubs.flatMap { fake in
+                requests(fake).prefix(10).map {
+                    "\(fake.name) \($0.number)" + ($0.isAwaited ? "" : " (given up)")
                 }
             }
-            let rest = names.count > 10 ? ["and \(names.count - 10) more"] : []
+            let count = stubs.reduce(0) { $0 + requests($1).count }
+            let rest = count > 10 ? ["and \(count - 10) more"] : []
             return (names.prefix(10) + rest).joined(separator: ", ")
         }
-        return [
-            ("requests out", list { !$0.isHeld && $0.isAwaited }),
-            ("requests held", list(where: \.isHeld)),
-        ]
-        .filter { !$0.value.isEmpty }
+        return [("requests out", list { $0.onTheirWay[...] }), ("requests held", list { $0.held })]
+            .filter { !$0.value.isEmpty }
     }
 }

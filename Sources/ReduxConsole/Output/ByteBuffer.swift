@@ -9,12 +9,10 @@ struct ByteBuffer: ~Copyable {
 
     var contents: [UInt8] { Array(storage[..<count]) }
 
-    @inline(__always)
     mutating func append(_ byte: UInt8, times: Int = 1) {
         extend(by: times).initialize(repeating: byte)
     }
 
-    @inline(__always)
     mutating func append(_ text: String) {
         let copied: Void? = text.utf8.withContiguousStorageIfAvailable { append($0) }
         if copied == nil { appendBridged(text) }
@@ -24,7 +22,6 @@ struct ByteBuffer: ~Copyable {
         Array(text.utf8).withUnsafeBufferPointer { append($0) }
     }
 
-    @inline(__always)
     private mutating func append(_ bytes: UnsafeBufferPointer<UInt8>) {
         UnsafeMutableRawBufferPointer(extend(by: bytes.count)).copyMemory(
             from: UnsafeRawBufferPointer(bytes))
@@ -34,7 +31,6 @@ struct ByteBuffer: ~Copyable {
         count = 0
     }
 
-    @inline(__always)
     private mutating func extend(by length: Int) -> UnsafeMutableBufferPointer<UInt8> {
         if count + length > storage.count { grow(toHold: count + length) }
         count += length

@@ -121,3 +121,13 @@ public struct Tint: Sendable {
 
     var escape: String { "\u{1B}[\(code)m" }
 }
+
+extension String {
+    package func padded(to width: Int) -> String {
+        self + String(repeating: " ", count: max(width - count, 0))
+    }
+
+    package func rightAligned(in width: Int) -> String {
+        "".padded(to: width - count) + self
+    }
+}

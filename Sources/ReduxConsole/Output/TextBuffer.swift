@@ -1,4 +1,5 @@
 import Redux
+import ReduxSupport
 
 /// Bytes on their way out. Whatever a user or a server supplied goes in through an escaping method.
 struct TextBuffer: ~Copyable {
@@ -6,7 +7,6 @@ struct TextBuffer: ~Copyable {
 
     var text: String { String(decoding: bytes.contents, as: UTF8.self) }
 
-    @inline(__always)
     mutating func append(_ scalar: Unicode.Scalar) {
         if scalar.isASCII {
             bytes.append(UInt8(ascii: scalar))
@@ -44,7 +44,7 @@ struct TextBuffer: ~Copyable {
 
     /// Control and invisible characters become the escapes of a script.
     mutating func append(escaping text: String, quotes: Bool = false) {
-        if !quotes, text.isASCII(from: " ") {
+        if !quotes, text.utf8.allSatisfy({ 0x20 <= $0 && $0 < 0x7F }) {
             return append(raw: text)
         }
         for scalar in text.unicodeScalars {
@@ -120,7 +120,7 @@ extension String {
 
     /// A quick test for the usual text, which needs no quotes or escapes: `(` to `~`, less `\`.
     fileprivate var isPlainWord: Bool {
-        !isEmpty && isASCII(from: "(", except: "\\")
+        !isEmpty && utf8.allSatisfy { 0x28 <= $0 && $0 < 0x7F && $0 != 0x5C }
     }
 }
 

@@ -1,4 +1,5 @@
 import Redux
+import ReduxSupport
 
 /// What has been typed at the prompt, as the lines of a script. It keeps no secret.
 struct Transcript {

@@ -3,7 +3,6 @@ import Foundation
 import LineEditor
 
 extension ConsoleApp {
-    @usableFromInline
     func main(engine: Engine) -> Never {
         File.reserveStandardDescriptors()
         Signals.install()

@@ -107,8 +107,7 @@ struct ScriptRunner {
                 // A script that cannot be read ends, even with `--keep-going`.
                 if isReading, error is FileError { break }
             }
-            if !clock.isVirtual { return .time(.zero) }
-            if !clock.turns.isIdle, !bringAnswers(interpreter) { return .time(.zero) }
+            return .time(.zero)
         }
         return nil
     }
@@ -120,19 +119,10 @@ struct ScriptRunner {
     /// Waits until every request is answered, timed out or held. Timers that fall due meanwhile
     /// fire, but none is waited for.
     private func awaitAnswers(_ interpreter: Interpreter) async {
-        while !bringAnswers(interpreter) { await interpreter.clock.settle() }
-    }
-
-    /// Does as much of that as needs no suspending, and returns whether it was all.
-    private func bringAnswers(_ interpreter: Interpreter) -> Bool {
         let clock = interpreter.clock
-        while clock.turns.becomeIdle() {
-            guard let delay = clock.nextDelay,
-                delay == .zero || (interpreter.awaitsAnswers && interpreter.host.isAnswerOnItsWay)
-            else { return true }
-            clock.fireNextTimer()
+        await clock.fireTimers { due in
+            due <= clock.now || (interpreter.awaitsAnswers && interpreter.host.isAnswerOnItsWay)
         }
-        return false
     }
 }
 

@@ -63,7 +63,7 @@ public struct Explorer<App: Explorable>: Sendable {
         stateLimit: Int = 1_000_000,
         progress: (_ depth: Int, _ stateCount: Int) -> Void = { _, _ in }
     ) async -> Exploration<Step> {
-        let search = Search(self, faultLimit: faults, stateLimit: stateLimit)
+        let search = BreadthFirstSearch(self, faultLimit: faults, stateLimit: stateLimit)
         return await search.run(to: depth, progress: progress)
     }
 
@@ -72,19 +72,19 @@ public struct Explorer<App: Explorable>: Sendable {
     /// - Returns: The app as the path left it, to look at or drive on, and `passed` if no such rule broke.
     @MainActor
     public func replay(_ path: [Step]) async -> (app: App, verdict: Exploration<Step>.Verdict) {
-        let trial = Trial(self)
+        let instance = AppInstance(self)
         var taken: [Step] = []
-        await trial.finishStep()
-        for step in path where trial.failure(at: taken) == nil {
-            if trial.offers(step) {
-                await trial.take(step)
+        await instance.finishStep()
+        for step in path where instance.failure(at: taken) == nil {
+            if instance.offers(step) {
+                await instance.take(step)
             } else {
-                trial.conductor.obstruction = .impossibleStep
+                instance.scheduler.stuckReason = .impossibleStep
             }
             taken.append(step)
         }
-        let verdict = trial.failure(at: taken) ?? .passed
-        trial.conductor.retire()
-        return (trial.app, verdict)
+        let verdict = instance.failure(at: taken) ?? .passed
+        instance.scheduler.detach()
+        return (instance.app, verdict)
     }
 }

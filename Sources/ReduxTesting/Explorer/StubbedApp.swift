@@ -1,4 +1,5 @@
 import Redux
+import ReduxSupport
 
 /// A store in front of some ``Stub``s, with its moves and its rules: all that most apps need for
 /// ``Explorer/init(timeLimit:makeApp:)``.
@@ -12,15 +13,16 @@ public struct StubbedApp<State, Action: Sendable>: Explorable {
 
         /// The answer to the stub's request with this `number`, from 1; or its `failure`.
         public init(_ stub: String, _ number: Int, failure: (any Error)? = nil) {
-            (self.stub, self.number, self.failure) = (stub, number, failure)
+            self.stub = stub
+            self.number = number
+            self.failure = failure
         }
 
         /// Failures are compared by what they hold, not by how they print.
         public static func == (left: Answer, right: Answer) -> Bool {
             guard left.stub == right.stub, left.number == right.number else { return false }
-            let (first, second) = (
-                Fingerprint(left.failure as Any), Fingerprint(right.failure as Any)
-            )
+            let first = Fingerprint(left.failure as Any)
+            let second = Fingerprint(right.failure as Any)
             let isComparable = first == Fingerprint(left.failure as Any)
             return isComparable ? first == second : left.description == right.description
         }
@@ -39,7 +41,7 @@ public struct StubbedApp<State, Action: Sendable>: Explorable {
     public var allowsUnseenWork: Bool
 
     let rules: [Rule<State>]
-    package let stubs: [any AnyStub]
+    package let fakes: [FakeEndpoint]
     private let memory: @MainActor () -> AnyHashable
 
     /// Describes an app, and holds the requests of its stubs for the explorer to answer.
@@ -58,34 +60,39 @@ public struct StubbedApp<State, Action: Sendable>: Explorable {
         rules: [Rule<State>],
         memory: @escaping @MainActor () -> AnyHashable = { 0 }
     ) {
-        var all: [any AnyStub] = []
+        var all: [FakeEndpoint] = []
         for stub in repeat each stubs {
             precondition(
-                !all.contains { $0.name == stub.name }, "Two stubs are named \(stub.name).")
-            all.append(stub)
+                !all.contains { $0.name == stub.endpoint.name },
+                "Two stubs are named \(stub.endpoint.name).")
+            all.append(stub.endpoint)
         }
         self.init(store, holding: all, moves: moves, rules: rules, memory: memory)
     }
 
     package init(
         _ store: Store<State, Action>,
-        holding stubs: [any AnyStub],
+        holding fakes: [FakeEndpoint],
         moves: [Action],
         rules: [Rule<State>] = [],
         memory: @escaping @MainActor () -> AnyHashable
     ) {
-        (self.store, self.stubs, self.moves) = (store, stubs, moves)
-        (self.rules, self.memory, allowsUnseenWork) = (rules, memory, false)
-        for stub in stubs {
-            stub.hold()
+        self.store = store
+        self.fakes = fakes
+        self.moves = moves
+        self.rules = rules
+        self.memory = memory
+        allowsUnseenWork = false
+        for fake in fakes {
+            fake.isHolding = true
         }
     }
 
     /// Every outcome of every request that the app is waiting for.
     public var answers: [Answer] {
-        stubs.flatMap { stub in
+        fakes.flatMap { stub in
             stub.awaited.flatMap { request in
-                ([nil] + stub.failures.map(\.error)).map {
+                ([nil] + stub.failures.map { $0.error }).map {
                     Answer(stub.name, request.number, failure: $0)
                 }
             }
@@ -95,10 +102,10 @@ public struct StubbedApp<State, Action: Sendable>: Explorable {
     /// The state, the stubs and the app's own memory.
     public var situation: some Hashable {
         [Fingerprint(store.state), .value(memory())]
-            + stubs.flatMap {
+            + fakes.flatMap {
                 [
                     .value(min($0.requestCount, 3)),
-                    .value($0.awaited.map { Fingerprint($0.request) }),
+                    .value($0.awaited.map { Fingerprint($0.content) }),
                 ]
             }
     }
@@ -110,7 +117,7 @@ public struct StubbedApp<State, Action: Sendable>: Explorable {
 
     /// Releases the request.
     public func deliver(_ answer: Answer) {
-        guard let stub = stubs.first(where: { $0.name == answer.stub }) else { return }
+        guard let stub = fakes.first(where: { $0.name == answer.stub }) else { return }
         if let error = answer.failure { stub.fail(with: error) }
         stub.release(number: answer.number)
     }
@@ -121,13 +128,13 @@ public struct StubbedApp<State, Action: Sendable>: Explorable {
     }
 }
 
-/// An app that answers the requests of these stubs, and of no others.
+/// An app that answers the requests of these fakes, and of no others.
 @MainActor
-protocol ListingStubs {
-    var stubs: [any AnyStub] { get }
+protocol ListingFakes {
+    var fakes: [FakeEndpoint] { get }
 }
 
-extension StubbedApp: ListingStubs {}
+extension StubbedApp: ListingFakes {}
 
 extension Explorer {
     /// Creates an explorer for an app that lists its own moves and rules.
@@ -148,6 +155,6 @@ extension Explorer {
     }
 }
 
-extension AnyStub {
-    fileprivate var awaited: [OpenRequest] { openRequests.filter(\.isAwaited) }
+extension FakeEndpoint {
+    fileprivate var awaited: [Request] { pending.filter(\.isAwaited) }
 }

@@ -2,13 +2,15 @@
 /// `Secret` stays masked.
 func differences(expected: Any, actual: Any, at path: String) -> [String] {
     if areEqual(expected, actual) { return [] }
-    let (left, right) = (Mirror(reflecting: expected), Mirror(reflecting: actual))
+    let left = Mirror(reflecting: expected)
+    let right = Mirror(reflecting: actual)
     let inner = (isOpaque(expected) ? [] : pairedChildren(left, right)).flatMap {
         name, expected, actual in
         differences(expected: expected, actual: actual, at: path + name)
     }
     if !inner.isEmpty { return inner }
-    let (wanted, found) = (describe(expected), describe(actual))
+    let wanted = describe(expected)
+    let found = describe(actual)
     let note = wanted == found ? " (they print alike, but differ)" : ""
     return ["\(path): expected \(wanted), found \(found)\(note)"]
 }
@@ -43,7 +45,8 @@ private func pairedEntries(_ left: Mirror, _ right: Mirror) -> [(String, Any, An
         let pairs = mirror.children.compactMap { $0.value as? (key: Any, value: Any) }
         return Dictionary(pairs.map { (describe($0.key), $0.value) }) { first, _ in first }
     }
-    let (expected, actual) = (entries(left), entries(right))
+    let expected = entries(left)
+    let actual = entries(right)
     let missing = Never?.none as Any
     return Set(expected.keys).union(actual.keys).sorted().map { key in
         ("[\(key)]", expected[key] ?? missing, actual[key] ?? missing)

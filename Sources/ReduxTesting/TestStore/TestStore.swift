@@ -21,7 +21,7 @@ public final class TestStore<State: Equatable, Action: Equatable> {
     private var acknowledged: State
     private let store: Store<State, Action>
     private let watchdog: Watchdog
-    private let lookout: Lookout
+    private let monitor: UntrackedTaskMonitor
     private let log: Log
 
     private final class Log {
@@ -46,9 +46,9 @@ public final class TestStore<State: Equatable, Action: Equatable> {
     ) {
         isExhaustive = true
         let log = Log()
-        // A real clock has tasks of its own.
-        if clock.isVirtual, clock.lookout == nil { clock.lookout = Lookout() }
-        lookout = clock.lookout ?? Lookout()
+        monitor = clock.hooks as? UntrackedTaskMonitor ?? UntrackedTaskMonitor()
+        // A real clock has tasks of its own, so it cannot be watched.
+        if clock.isVirtual, clock.hooks == nil { clock.hooks = monitor }
         let recorder = Middleware<State, Action> { store, action, next in
             next(action)
             log.unreceived.append((action, store.state))
@@ -57,7 +57,7 @@ public final class TestStore<State: Equatable, Action: Equatable> {
             initialState: initialState, reducer: reducer, middleware: [recorder] + middleware,
             clock: clock)
         store.onEndlessLoop = { log.loopingAction = $0 }
-        watchdog = Watchdog(turns: clock.turns, limit: timeLimit)
+        watchdog = Watchdog(effects: clock.busyEffects, limit: timeLimit)
         acknowledged = initialState
         self.log = log
     }
@@ -85,7 +85,7 @@ public final class TestStore<State: Equatable, Action: Equatable> {
     ) async throws(TestStoreFailure) {
         let caller = Caller(file: file, line: line)
         try requireAllReceived(before: "sending \(action)", caller)
-        lookout.watch { store.dispatch(action) }
+        store.clock.watchingTasks { store.dispatch(action) }
         try await advance(by: .zero, file: file, line: line)
         try check(log.unreceived.removeFirst(), change, caller)
     }
@@ -117,8 +117,10 @@ public final class TestStore<State: Equatable, Action: Equatable> {
         change: (inout State, Payload) -> Void = { _, _ in }
     ) async throws(TestStoreFailure) {
         let caller = Caller(file: file, line: line)
-        let (step, payload) = try await take("an action of that case", caller) {
-            findPayload(of: $0, madeBy: makeAction)
+        let (step, payload) = try await take("an action of that case", caller) { action in
+            firstMatch(inPartsOf: action) { part in
+                (part as? Payload).flatMap { makeAction($0) == action ? $0 : nil }
+            }
         }
         try check(step, { change(&$0, payload) }, caller)
     }
@@ -142,13 +144,13 @@ public final class TestStore<State: Equatable, Action: Equatable> {
         line: UInt = #line
     ) async throws(TestStoreFailure) {
         let caller = Caller(file: file, line: line)
-        let isStuck = await watchdog.isStuck { [lookout, clock = store.clock] in
-            await lookout.watchAll { await clock.advance(by: duration) }
+        let isStuck = await watchdog.isStuck { [clock = store.clock] in
+            await clock.watchingTasksAsync { await clock.advance(by: duration) }
         }
         if Task.isCancelled {
             throw caller.failure("The test was cancelled.", store.runningEffects.map(\.name))
         }
-        if lookout.hasSeenStrayPark {
+        if monitor.hasSeenUntrackedPark {
             throw caller.failure(
                 "A task that an effect started tried to wait on the virtual clock, and got an error.",
                 ["Use `.merge` instead of `async let`, a task group or `Task {}`."])
@@ -222,12 +224,12 @@ public final class TestStore<State: Equatable, Action: Equatable> {
     }
 
     private func hasTaskLeft() async -> Bool {
-        // One that is only on its way out gets time to leave, counted in trips to another thread
-        // because those take longer just when it does.
-        for _ in 0..<100 where store.clock.isVirtual && lookout.hasStrayTask {
+        // A task that is only on its way out gets time to leave. The time is counted in trips to
+        // another thread, because a busy machine slows those just as it slows the task.
+        for _ in 0..<100 where monitor.hasUntrackedTask {
             await Task.detached(priority: .background) {}.value
         }
-        return store.clock.isVirtual && lookout.hasStrayTask
+        return monitor.hasUntrackedTask
     }
 
     private func requireAllReceived(
@@ -236,7 +238,8 @@ public final class TestStore<State: Equatable, Action: Equatable> {
     ) throws(TestStoreFailure) {
         guard let last = log.unreceived.last else { return }
         guard isExhaustive else {
-            (acknowledged, log.unreceived) = (last.state, [])
+            acknowledged = last.state
+            log.unreceived = []
             return
         }
         throw caller.failure(

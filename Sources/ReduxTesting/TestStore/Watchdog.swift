@@ -3,7 +3,7 @@ import Redux
 /// Ends the wait for an effect that is stuck on something that its virtual clock cannot see.
 @MainActor
 struct Watchdog {
-    let turns: Turns
+    let effects: BusyEffects
     let limit: Duration
 
     var explanation: String {
@@ -32,13 +32,13 @@ struct Watchdog {
     /// Returns `false` if the task is cancelled first.
     private func waitUntilStuck() async -> Bool {
         while true {
-            let progress = turns.endedCount
+            let progress = effects.endedTurnCount
             // The limit is waited out in slices, so that an effect gets many chances to run even on
             // a busy main actor.
             for _ in 0..<20 {
                 do { try await Task.sleep(for: limit / 20) } catch { return false }
             }
-            if !turns.isIdle, turns.endedCount == progress { return true }
+            if !effects.isIdle, effects.endedTurnCount == progress { return true }
         }
     }
 }

@@ -10,12 +10,15 @@ final class GameApp {
     static func main() {
         let game = GameApp()
         var app = ConsoleApp("three-ducks", state: GameState(), launch: game.launch)
-        (app.summary, app.version) = ("A game of matching pairs.", "1.1.0")
+        app.summary = "A game of matching pairs."
+        app.version = "1.1.0"
         app.historyFile = "loginflow/three-ducks-history"
-        (app.actions, app.fields, app.rules) = (gameActions, gameFields, gameRules)
-        (app.prompt, app.view, app.announcement) = (
-            GameView.prompt, GameView.view, GameView.announcement
-        )
+        app.actions = gameActions
+        app.fields = gameFields
+        app.rules = gameRules
+        app.prompt = GameView.prompt
+        app.view = GameView.view
+        app.announcement = GameView.announcement
         app.options = [
             Option("--seed", .seed, "Deal the same cards on every run") { game.seed = $0 },
             Option("--scores", .file, "Keep the best scores in this file") { game.scoresPath = $0 },

@@ -45,7 +45,8 @@ enum GameView {
     /// Four pictures across or, on a terminal too narrow for that, as many labels as fit.
     private static func grid(of cards: [Card], theme: Theme) -> [Line] {
         let width = theme.columns ?? .max
-        let (across, isNarrow) = (min(4, max(width / 9, 1)), width < 43)
+        let across = min(4, max(width / 9, 1))
+        let isNarrow = width < 43
         return stride(from: 0, to: cards.count, by: across).flatMap { start in
             let pictures = cards.indices.dropFirst(start).prefix(across).map {
                 picture(of: cards[$0], number: $0 + 1, isNarrow: isNarrow, theme: theme)

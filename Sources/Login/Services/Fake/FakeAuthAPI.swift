@@ -1,4 +1,5 @@
 import Redux
+import ReduxSupport
 
 /// A login server in memory, whose answers can be delayed, held, reordered and made to fail.
 ///
@@ -33,22 +34,22 @@ public final class FakeAuthAPI {
         public let isAwaited: Bool
     }
 
-    package typealias Desk = RequestDesk<FakeServer.Request, FakeServer.Answer>
-
     /// How long an answer takes, for requests from now on.
     public var latency: Duration {
-        get { desk(.login).latency }
-        set { for desk in desks { desk.latency = newValue } }
+        get { endpoint(.login).latency }
+        set { for endpoint in endpoints { endpoint.latency = newValue } }
     }
 
-    package private(set) var server: FakeServer
-    /// One for each kind, in the order of the kinds.
-    private lazy var desks: [Desk] = RequestKind.allCases.map { kind in
-        let desk = Desk(name: kind.rawValue) { [unowned self] in try server.answer($0, now: $1) }
-        desk.latency = .milliseconds(300)
-        return desk
+    package let server: FakeServer
+    /// There is one for each kind of request, in the order of the kinds.
+    package let endpoints: [FakeEndpoint] = zip(RequestKind.allCases, failuresByKind).map {
+        FakeEndpoint(name: $0.rawValue, failures: $1, latency: .milliseconds(300))
     }
     private let clock: EffectClock?
+
+    private static let failuresByKind: [[FakeEndpoint.Failure]] = RequestKind.allCases.map { kind in
+        Failure.allCases.map { ($0.rawValue, $0.error(for: kind)) }
+    }
 
     /// Creates a fake that waits on the clock of whichever store calls it.
     public init() {
@@ -70,12 +71,12 @@ public final class FakeAuthAPI {
 
     /// Makes the next answer of a kind fail. Several failures queue up.
     public func fail(_ kind: RequestKind, with failure: Failure) {
-        desk(kind).fail(with: failure.error(for: kind))
+        endpoint(kind).fail(with: failure.error(for: kind))
     }
 
     /// Leaves requests of a kind unanswered from now on, until they are released.
     public func hold(_ kind: RequestKind) {
-        desk(kind).isHolding = true
+        endpoint(kind).isHolding = true
     }
 
     /// Answers the oldest held request of a kind, or the one sent as `number`, counted from 1.
@@ -84,54 +85,47 @@ public final class FakeAuthAPI {
     /// - Returns: Whether there was such a request.
     @discardableResult
     public func release(_ kind: RequestKind, number: Int? = nil) -> Bool {
-        desk(kind).release(number: number)
+        endpoint(kind).release(number: number)
     }
 
     /// Stops holding a kind, and answers all that are held, oldest first.
     public func resume(_ kind: RequestKind) {
-        desk(kind).resume()
+        endpoint(kind).resume()
     }
 
     /// What an earlier run would have saved, had the demo account signed in at `time`.
     package func savedLogin(issuedAt time: Duration) -> SavedLogin {
-        let session = Session(tokens: server.grant(to: .demo, now: time), issuedAt: time)
+        let session = Session(
+            tokens: server.ledger.grant(to: FakeAccount.demo.email, now: time), issuedAt: time)
         return SavedLogin(email: FakeAccount.demo.email, session: session)
-    }
-
-    /// Returns a function that puts the server and its requests back, and says whether it could.
-    package func checkpoint() -> () -> Bool {
-        let (server, desks, checkpoints) = (server, desks, desks.map { $0.checkpoint })
-        return {
-            self.server = server
-            return zip(desks, checkpoints).allSatisfy { $0.rewind(to: $1) }
-        }
     }
 
     /// The requests that have no answer yet, by kind and then oldest first.
     public var pending: [PendingRequest] {
-        openRequests.map {
-            PendingRequest(
-                kind: $0.request.kind, number: $0.number, isHeld: $0.isHeld,
-                isAwaited: $0.gate.isAwaited)
+        RequestKind.allCases.flatMap { kind in
+            endpoint(kind).pending.map {
+                PendingRequest(
+                    kind: kind, number: $0.number, isHeld: $0.isHeld, isAwaited: $0.isAwaited)
+            }
         }
-    }
-
-    package var openRequests: [Desk.Pending] {
-        desks.flatMap { $0.pending }
     }
 
     /// How many requests of each kind have been sent, which may be 0.
     public var requestCounts: [RequestKind: Int] {
-        RequestKind.allCases.reduce(into: [:]) { $0[$1] = desk($1).count }
+        RequestKind.allCases.reduce(into: [:]) { $0[$1] = endpoint($1).requestCount }
     }
 
-    @inline(__always)
-    private func send(_ request: FakeServer.Request) async throws -> FakeServer.Answer {
-        try await desk(request.kind).send(request, on: clock)
+    package func endpoint(_ kind: RequestKind) -> FakeEndpoint {
+        endpoints[kind.index]
     }
 
-    package func desk(_ kind: RequestKind) -> Desk {
-        desks[kind.index]
+    private func send<Response>(
+        _ request: FakeServer.Request,
+        respond: @escaping @MainActor (FakeServer, _ now: Duration) throws -> Response
+    ) async throws -> Response {
+        try await endpoint(request.kind).send(request, on: clock) { [server] in
+            try respond(server, $0)
+        }
     }
 }
 
@@ -139,29 +133,35 @@ extension FakeAuthAPI: AuthAPI {
     /// Matches the e-mail without regard to case, and the password byte for byte. Five wrong
     /// passwords in a row throttle an e-mail for 30 seconds.
     public func login(email: String, password: Secret) async throws -> LoginResponse {
-        let answer = try await send(.login(email: email, password: password))
-        if case .challenge(let challenge) = answer { return .needsCode(challenge: challenge) }
-        return try .signedIn(answer.tokens)
+        try await send(.login(email: email, password: password)) { server, now in
+            try server.logIn(email: email, password: password, now: now)
+        }
     }
 
     /// A challenge lasts for five minutes, or five wrong codes.
     public func verify(code: Secret, challenge: Secret) async throws -> Tokens {
-        try await send(.code(code, challenge: challenge)).tokens
+        try await send(.code(code, challenge: challenge)) { server, now in
+            try server.verify(code, for: challenge, now: now)
+        }
     }
 
     /// An access token lasts for an hour.
     public func profile(accessToken: Secret) async throws -> Profile {
-        try await send(.profile(accessToken)).profile
+        try await send(.profile(accessToken)) { server, now in
+            try server.profile(for: accessToken, now: now)
+        }
     }
 
     /// Replaces the refresh token, and rejects the old one from then on.
     public func refresh(refreshToken: Secret) async throws -> Tokens {
-        try await send(.refresh(refreshToken)).tokens
+        try await send(.refresh(refreshToken)) { server, now in
+            try server.ledger.renew(refreshToken, now: now)
+        }
     }
 
     /// Revokes every token that descends from the same login.
     public func logout(_ tokens: Tokens) async throws {
-        _ = try await send(.logout(tokens.access))
+        try await send(.logout(tokens.access)) { server, _ in server.ledger.revoke(tokens.access) }
     }
 }
 

@@ -1,7 +1,8 @@
 import Redux
 
-/// What the fake knows and how it decides, as a value. It never waits.
-package struct FakeServer {
+/// What the fake knows and how it decides. It never waits.
+@MainActor
+package final class FakeServer {
     package enum Request: Hashable, Sendable {
         case login(email: String, password: Secret)
         case code(Secret, challenge: Secret)
@@ -18,13 +19,6 @@ package struct FakeServer {
             case .logout: .logout
             }
         }
-    }
-
-    package enum Answer: Sendable {
-        case tokens(Tokens)
-        case challenge(Secret)
-        case profile(Profile)
-        case done
     }
 
     /// The wrong passwords in a row for one e-mail, and the throttle that the fifth brings.
@@ -47,48 +41,30 @@ package struct FakeServer {
 
     package private(set) var strikes: [String: Strikes] = [:]
     package private(set) var challenges: [Secret: Challenge] = [:]
-    package private(set) var ledger: TokenLedger
+    package internal(set) var ledger: TokenLedger
     private var accounts: [String: FakeAccount] = builtInAccounts
     private var challengeCount = 0
-    /// When to drop expired challenges: seldom enough to cost each login a constant.
+    /// The count at which expired challenges are next dropped. That is done seldom enough to cost
+    /// each login a constant time.
     private var nextSweep = 0
 
     init(startedAt: Duration) {
         ledger = TokenLedger(startedAt: startedAt)
     }
 
-    mutating func add(_ account: FakeAccount) {
+    func add(_ account: FakeAccount) {
         accounts[EmailAddress.key(account.email)] = account
     }
 
-    mutating func grant(to account: FakeAccount, now: Duration) -> Tokens {
-        ledger.grant(to: account.email, now: now)
-    }
-
-    mutating func answer(_ request: Request, now: Duration) throws(LoginError) -> Answer {
-        switch request {
-        case .login(let email, let password):
-            return try logIn(EmailAddress.key(email), password: password, now: now)
-        case .code(let code, let challenge):
-            return try verify(code, for: challenge, now: now)
-        case .profile(let token):
-            guard let account = try accounts[ledger.authorise(token, now: now)] else {
-                throw .sessionExpired
-            }
-            return .profile(account.profile)
-        case .refresh(let token):
-            return try .tokens(ledger.renew(token, now: now))
-        case .logout(let token):
-            ledger.revoke(token)
-            return .done
+    func profile(for token: Secret, now: Duration) throws(LoginError) -> Profile {
+        guard let account = try accounts[ledger.authorise(token, now: now)] else {
+            throw .sessionExpired
         }
+        return account.profile
     }
 
-    private mutating func logIn(
-        _ key: String,
-        password: Secret,
-        now: Duration
-    ) throws(LoginError) -> Answer {
+    func logIn(email: String, password: Secret, now: Duration) throws(LoginError) -> LoginResponse {
+        let key = EmailAddress.key(email)
         if case .throttled(let end) = strikes[key], now < end {
             throw .throttled(retryAfter: (end - now).roundedUpToSeconds)
         }
@@ -100,7 +76,7 @@ package struct FakeServer {
             throw .invalidCredentials
         }
         strikes[key] = nil
-        guard account.code != nil else { return .tokens(ledger.grant(to: key, now: now)) }
+        guard account.code != nil else { return .signedIn(ledger.grant(to: key, now: now)) }
         challengeCount += 1
         let challenge = Secret("fake-challenge:\(challengeCount)")
         if challengeCount >= nextSweep {
@@ -108,14 +84,14 @@ package struct FakeServer {
             nextSweep = challengeCount + challenges.count + 1
         }
         challenges[challenge] = Challenge(account: key, expiry: now + Self.challengeLifetime)
-        return .challenge(challenge)
+        return .needsCode(challenge: challenge)
     }
 
-    private mutating func verify(
+    func verify(
         _ code: Secret,
         for token: Secret,
         now: Duration
-    ) throws(LoginError) -> Answer {
+    ) throws(LoginError) -> Tokens {
         guard var challenge = challenges.removeValue(forKey: token), now < challenge.expiry else {
             throw .codeExpired
         }
@@ -124,26 +100,12 @@ package struct FakeServer {
             if challenge.wrongCodes < Self.strikeLimit { challenges[token] = challenge }
             throw .invalidCode
         }
-        return .tokens(ledger.grant(to: challenge.account, now: now))
-    }
-}
-
-extension FakeServer.Answer {
-    var tokens: Tokens {
-        get throws(LoginError) {
-            if case .tokens(let tokens) = self { tokens } else { throw .malformed }
-        }
-    }
-
-    var profile: Profile {
-        get throws(LoginError) {
-            if case .profile(let profile) = self { profile } else { throw .malformed }
-        }
+        return ledger.grant(to: challenge.account, now: now)
     }
 }
 
 extension Duration {
-    /// As in a `Retry-After` header.
+    /// The duration as a `Retry-After` header would give it.
     fileprivate var roundedUpToSeconds: Duration {
         .seconds(components.seconds + (components.attoseconds > 0 ? 1 : 0))
     }

@@ -1,4 +1,5 @@
 import Redux
+import ReduxSupport
 
 /// Issues the fake's tokens, and knows which are still good.
 ///
@@ -56,13 +57,12 @@ package struct TokenLedger {
     private mutating func issue(_ login: FakeToken.Login, generation: Int, now: Duration) -> Tokens
     {
         generations[login] = generation
-        let pair = FakeToken.pair(for: login, generation: generation, expiry: now + Self.lifetime)
-        latestAccess = (
-            pair.access,
-            FakeToken(
-                use: .access, login: login, generation: generation, expiry: now + Self.lifetime)
-        )
-        return Tokens(access: pair.access, refresh: pair.refresh, lifetime: Self.lifetime)
+        let expiry = now + Self.lifetime
+        let access = FakeToken(use: .access, login: login, generation: generation, expiry: expiry)
+        let refresh = FakeToken(use: .refresh, login: login, generation: generation, expiry: expiry)
+        let tokens = Tokens(access: access.secret, refresh: refresh.secret, lifetime: Self.lifetime)
+        latestAccess = (tokens.access, access)
+        return tokens
     }
 
     private mutating func liveToken(_ secret: Secret) -> FakeToken? {

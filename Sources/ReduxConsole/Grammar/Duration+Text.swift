@@ -1,10 +1,7 @@
-extension Duration {
-    /// Rounded towards zero.
-    package var wholeMilliseconds: Int64 {
-        components.seconds * 1000 + components.attoseconds / 1_000_000_000_000_000
-    }
+import ReduxSupport
 
-    /// Largest first. A unit is printed by its first name.
+extension Duration {
+    /// The units, largest first. A unit is printed by its first name.
     private static let units: [(milliseconds: Int, names: [String])] = [
         (3_600_000, ["h", "hr", "hrs", "hour", "hours"]),
         (60_000, ["m", "min", "mins", "minute", "minutes"]),
@@ -45,7 +42,7 @@ extension Duration {
         self = unit * whole + unit * fraction / places.reduce(1) { scale, _ in scale * 10 }
     }
 
-    /// In whole milliseconds, as a script would spell it: `15s`, `54m`, `1s500ms`.
+    /// The duration in whole milliseconds, as a script would spell it: `15s`, `54m`, `1s500ms`.
     package var script: String {
         var (rest, text) = (Int(wholeMilliseconds), "")
         for unit in Self.units where rest >= unit.milliseconds {
@@ -59,5 +56,13 @@ extension Duration {
     package var decimalSeconds: String {
         let (whole, fraction) = wholeMilliseconds.quotientAndRemainder(dividingBy: 1000)
         return "\(whole).\(String(1000 + fraction).dropFirst())"
+    }
+}
+
+extension Int {
+    /// Reads ASCII digits alone, with no sign.
+    package init?(digits: some StringProtocol) {
+        guard digits.unicodeScalars.allSatisfy({ "0" <= $0 && $0 <= "9" }) else { return nil }
+        self.init(digits)
     }
 }

@@ -1,19 +1,19 @@
 /// Why a search cannot go on, or cannot be believed.
-enum Obstruction {
+enum StuckReason {
     case wrongClock
     case endlessLoop
     case noProgress(limit: Duration)
     case unseenWait(effect: String)
-    case strayTask
+    case untrackedTask
     case outsideWork
     case leak
     case divergence
     case unsteadySituation
     case impossibleStep
-    case unlistedStub(String)
+    case uncontrolledFake(String)
 
     /// What was met, and what to do.
-    var reason: String {
+    var message: String {
         switch self {
         case .wrongClock:
             "The store must use the clock that it is given."
@@ -24,7 +24,7 @@ enum Obstruction {
         case .unseenWait(let effect):
             "A task of \(effect) waits for something that the virtual clock cannot see, such as `Task.sleep`, "
                 + "a queue or another task. \(Self.waitOnTheClock) \(Self.optOut)"
-        case .strayTask:
+        case .untrackedTask:
             "The app started a `Task`, which the explorer cannot put in order. Make it an effect, or "
                 + "a child task of one (`async let`, a task group). \(Self.optOut)"
         case .outsideWork:
@@ -34,7 +34,7 @@ enum Obstruction {
                 + "a real timer or a retain cycle. Make that work an effect. \(Self.optOut)"
         case .impossibleStep:
             "The last step of this path cannot be taken: there is no such request, or the time is negative."
-        case .unlistedStub(let name):
+        case .uncontrolledFake(let name):
             "The explorer does not control the fake \"\(name)\", so it cannot order its answers or make them fail. "
                 + "List a `Stub` in `stubs`. For `FakeAuthAPI`, use `LoginWorld`."
         case .unsteadySituation:

@@ -5,15 +5,16 @@ import Redux
 ///
 /// That is the only sign of a detached task, a queue or a real timer that holds its app weakly.
 @MainActor
-struct Stakeout<App: Explorable> {
+struct LateWorkDetector<App: Explorable> {
     typealias Step = Explorer<App>.Step
 
-    private var watched: [(trial: Trial<App>, path: [Step], signs: Trial<App>.SignsOfLife)] = []
+    private var watched:
+        [(instance: AppInstance<App>, path: [Step], activity: AppInstance<App>.Activity)] = []
     private var kinds: Set<String> = []
     private var deadline = DispatchTime.now()
 
     /// Whether to watch what follows a step: each of the first few hundred, then each new kind.
-    mutating func wants(_ step: Step?, causing actions: [App.Action]) -> Bool {
+    mutating func wants(_ step: Step?, causing actions: [Any]) -> Bool {
         guard watched.count >= 300 else { return true }
         guard watched.count < 1000 else { return false }
         let names = actions.map { "\($0)".prefix { $0 != "(" } }
@@ -21,26 +22,28 @@ struct Stakeout<App: Explorable> {
         return kinds.insert(move + names.joined(separator: " ")).inserted
     }
 
-    mutating func add(_ trial: Trial<App>, at path: [Step]) {
-        watched.append((trial, path, trial.signsOfLife))
+    mutating func add(_ instance: AppInstance<App>, at path: [Step]) {
+        watched.append((instance, path, instance.activity))
         deadline = .now() + .milliseconds(100)
     }
 
     /// Ends the apps, and returns the shortest path after which something acted on one.
-    func close(waiting waits: Bool) async -> [Step]? {
+    func finish(waiting waits: Bool) async -> [Step]? {
         if waits, !watched.isEmpty {
-            // By a timer that is still to come, so that all earlier ones have fired, however late.
+            // The wait is for a timer that is still to come, so that all earlier ones have fired
+            // by then, however busy the machine is.
             let end = max(deadline, .now() + .milliseconds(10))
             await withCheckedContinuation { continuation in
                 DispatchQueue.main.asyncAfter(deadline: end) { continuation.resume() }
             }
-            await System.letMainQueueRun(rounds: 10)
+            await letMainQueueRun(rounds: 10)
         }
-        let disturbed = watched.first { trial, _, signs in
-            trial.signsOfLife != signs || trial.conductor.hasWork || trial.conductor.finding != nil
+        let disturbed = watched.first { instance, _, activity in
+            instance.activity != activity || instance.scheduler.hasWork
+                || instance.scheduler.finding != nil
         }
-        for (trial, _, _) in watched {
-            await trial.end()
+        for (instance, _, _) in watched {
+            await instance.end()
         }
         return disturbed?.path
     }

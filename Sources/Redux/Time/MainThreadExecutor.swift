@@ -3,34 +3,39 @@ import Dispatch
 /// Runs all of a virtual clock's tasks on the main thread, first in first out.
 ///
 /// Otherwise each wake-up and each call of a nonisolated function is a trip through another thread,
-/// which takes twenty times as long as the work. A real clock has none, because it would move an
-/// app's background work to the main thread.
-package final class Lane: @unchecked Sendable {
-    /// After so many jobs the main queue gets a turn, in case one is waiting for it in a loop.
+/// which takes twenty times as long as the work. A real clock has no such executor, because it would
+/// move an app's background work to the main thread.
+package final class MainThreadExecutor: @unchecked Sendable {
+    /// After so many jobs the main queue gets a turn, in case a job is waiting for it in a loop.
     private static let burst = 10_000
 
-    // Only the main queue touches these.
-    #if !DEBUG
-        @exclusivity(unchecked)
-    #endif
+    // Only the main queue touches these properties.
     private var jobs: [UnownedJob] = []
     private var isDraining = false
     private var isDrainScheduled = false
-    /// If not, the jobs wait until ``drain()`` is called.
-    var drainsItself = true {
+
+    /// Whether jobs wait for ``drain()``, or for someone to wait for them, instead of going to the
+    /// main queue at once. That is much faster, but no effect runs between two waits.
+    package var runsOnDemand = false {
         didSet { scheduleDrain() }
     }
 
-    var didDrain: (@MainActor () -> Void)?
-    /// How many jobs have run: a measure of progress.
+    /// It is set while someone waits for the jobs to be done.
+    var didDrain: (@MainActor () -> Void)? {
+        didSet { scheduleDrain() }
+    }
+
+    /// How many jobs have run, which is a measure of progress.
     package private(set) var jobCount = 0
     /// Whether another thread has woken a task, as `Task.sleep` or a queue does.
     package private(set) var wasWokenFromOutside = false
 
-    /// Not while the last job is still running.
+    package init() {}
+
+    /// A job counts until it has returned.
     package var isEmpty: Bool { jobs.isEmpty }
 
-    /// Whether the system has executor preferences. Without them a lane stays empty.
+    /// Whether the system has executor preferences. Without them the executor stays empty.
     package static var isSupported: Bool {
         if #available(iOS 18, tvOS 18, watchOS 11, visionOS 2, *) { true } else { false }
     }
@@ -40,14 +45,6 @@ package final class Lane: @unchecked Sendable {
         return withUnsafeCurrentTask { $0?.unownedTaskExecutor == asUnownedTaskExecutor() }
     }
 
-    /// Runs `work` in a lane of its own, so that waking it takes no trip through another thread.
-    @MainActor
-    static func run(_ work: () async -> Void) async {
-        guard #available(iOS 18, tvOS 18, watchOS 11, visionOS 2, *) else { return await work() }
-        await withTaskExecutorPreference(Lane()) { await work() }
-    }
-
-    /// Starts a task, in the lane if the system has executor preferences.
     func startTask(_ work: @escaping @MainActor () async -> Void) -> Task<Void, Never> {
         guard #available(iOS 18, tvOS 18, watchOS 11, visionOS 2, *) else {
             return Task { @MainActor in await work() }
@@ -65,7 +62,7 @@ package final class Lane: @unchecked Sendable {
         while count < min(jobs.count, Self.burst) {
             let job = jobs[count]
             count += 1
-            // As the main actor, which this is, so that a call of its functions needs no hop.
+            // The job runs as the main actor, so that a call of that actor's functions needs no hop.
             job.runSynchronously(
                 isolatedTo: MainActor.sharedUnownedExecutor, taskExecutor: asUnownedTaskExecutor())
         }
@@ -82,7 +79,9 @@ package final class Lane: @unchecked Sendable {
     }
 
     private func scheduleDrain() {
-        guard drainsItself, !isDraining, !isDrainScheduled, !isEmpty else { return }
+        guard !runsOnDemand || didDrain != nil, !isDraining, !isDrainScheduled, !isEmpty else {
+            return
+        }
         isDrainScheduled = true
         DispatchQueue.main.async {
             self.isDrainScheduled = false
@@ -92,7 +91,7 @@ package final class Lane: @unchecked Sendable {
 }
 
 @available(iOS 18, tvOS 18, watchOS 11, visionOS 2, *)
-extension Lane: TaskExecutor {
+extension MainThreadExecutor: TaskExecutor {
     package func enqueue(_ job: consuming ExecutorJob) {
         let job = UnownedJob(job)
         if System.isOnMainQueue { return add(job) }

@@ -1,0 +1,178 @@
+import Redux
+
+/// One run of an ``Explorer``.
+///
+/// A running effect cannot be copied, so there is no way back from a step. To try the next one, the
+/// search builds a fresh app and replays the path.
+@MainActor
+final class BreadthFirstSearch<App: Explorable> {
+    typealias Step = Explorer<App>.Step
+    private typealias Verdict = Exploration<Step>.Verdict
+
+    private struct Ending: Error {
+        /// It is `nil` if a limit was met.
+        let verdict: Verdict?
+    }
+
+    private let explorer: Explorer<App>
+    private let faultLimit: Int
+    private let stateLimit: Int
+    private var keys = StateKeys<App>()
+    private var lateWork = LateWorkDetector<App>()
+    /// The fewest faults with which each state has been reached.
+    private var seen: [StateKeys<App>.Key: Int] = [:]
+    private var frontier: [PathNode<App>] = []
+    private var unmetRules: [Rule<App>]
+    private var isStrict = true
+    /// False if the app has a retain cycle from its launch, because a leak then says nothing about
+    /// one step.
+    private var checksForLeaks = true
+
+    init(_ explorer: Explorer<App>, faultLimit: Int, stateLimit: Int) {
+        self.explorer = explorer
+        self.faultLimit = faultLimit
+        self.stateLimit = stateLimit
+        unmetRules = explorer.rules.filter { $0.scope == .sometimes }
+    }
+
+    func run(to depthLimit: Int, progress: (Int, Int) -> Void) async -> Exploration<Step> {
+        var depth = 0
+        var verdict: Verdict?
+        var isExhausted = false
+        do {
+            var instance = Optional(AppInstance(explorer))
+            isStrict = instance?.scheduler.isStrict == true
+            try await visit(PathNode(), in: &instance)
+            while depth < depthLimit, !frontier.isEmpty {
+                for (index, node) in exchange(&frontier, with: []).enumerated() {
+                    if index % 128 == 0 {
+                        progress(depth + 1, seen.count)
+                        await letMainQueueRun(rounds: 1)
+                    }
+                    if Task.isCancelled { throw Ending(verdict: nil) }
+                    try await expand(node)
+                }
+                depth += 1
+            }
+            isExhausted = frontier.isEmpty
+        } catch {
+            verdict = (error as? Ending)?.verdict
+        }
+        if let path = await lateWork.finish(waiting: verdict == nil), verdict == nil {
+            verdict = .stuck(reason: StuckReason.outsideWork.message, path: path)
+            depth = min(depth, max(path.count - 1, 0))
+        }
+        return Exploration(
+            verdict: verdict
+                ?? (unmetRules.isEmpty ? .passed : .neverHeld(rules: unmetRules.map(\.name))),
+            stateCount: seen.count, depth: depth,
+            isComplete: verdict == nil && isExhausted && isStrict)
+    }
+
+    /// Tries each step that can follow a path.
+    private func expand(_ node: PathNode<App>) async throws {
+        let lineage = node.lineage
+        var instance = await Optional(replay(lineage))
+        if let reason = instance.flatMap({ mismatch(of: $0, with: node) }) {
+            await instance?.end()
+            throw stuck(reason, at: node)
+        }
+        node.nextSteps = instance?.nextSteps ?? []
+        for index in node.nextSteps.indices {
+            let next = PathNode(taking: index, after: node)
+            guard next.faults <= faultLimit else { continue }
+            if instance == nil { instance = await replay(lineage) }
+            try await visit(next, in: &instance)
+        }
+        await instance?.end()
+    }
+
+    private func replay(_ lineage: [PathNode<App>]) async -> AppInstance<App> {
+        let instance = AppInstance(explorer)
+        for node in lineage {
+            await instance.take(node.lastStep, mayLeaveMainQueueWork: node.leavesMainQueueWork)
+        }
+        return instance
+    }
+
+    /// How an app that has replayed a path differs from the one that first took it.
+    private func mismatch(of instance: AppInstance<App>, with node: PathNode<App>) -> StuckReason? {
+        guard instance.needsWatching else { return nil }
+        if instance.nextSteps.count != node.nextSteps.count { return .divergence }
+        let isUnsteady = faultLimit < .max && instance.app.situation != node.state?.key.situation
+        return isUnsteady ? .unsteadySituation : nil
+    }
+
+    /// Takes a path's last step, and looks at what comes of it. Afterwards `slot` has an app only
+    /// if the step left it as it was.
+    private func visit(_ node: PathNode<App>, in slot: inout AppInstance<App>?) async throws {
+        weak var clock: EffectClock?
+        var watchesForLateWork = false
+        if let instance = slot.take() {
+            node.leavesMainQueueWork = await instance.take(node.lastStep)
+            if instance.wasStepIdle {
+                slot = instance
+                return
+            }
+            if let failure = instance.failure(at: node.path) {
+                await instance.end()
+                throw await confirmed(failure, at: node)
+            }
+            let hasRoom = enqueueIfNew(node, reachedBy: instance)
+            if instance.needsWatching, isStrict {
+                watchesForLateWork = lateWork.wants(
+                    node.lastStep, causing: instance.scheduler.actions)
+                if checksForLeaks { clock = instance.scheduler.clock }
+            }
+            if let reason = await instance.end() { throw stuck(reason, at: node) }
+            guard hasRoom else { throw Ending(verdict: nil) }
+        }
+        // Everything in the app holds the clock, so whatever holds any of it keeps that alive.
+        for _ in 0..<10 where clock != nil {
+            await letMainQueueRun(rounds: 3)
+        }
+        if clock != nil {
+            guard node.parent == nil else { throw stuck(.leak, at: node) }
+            checksForLeaks = false
+        }
+        if watchesForLateWork {
+            let instance = await replay(node.lineage)
+            await instance.finishStep()
+            lateWork.add(instance, at: node.path)
+        }
+    }
+
+    /// Queues the path if its end is new, or has fewer faults. Returns `false` at the state limit.
+    private func enqueueIfNew(_ node: PathNode<App>, reachedBy instance: AppInstance<App>) -> Bool {
+        unmetRules.removeAll { $0.holds(instance.app) }
+        let state = keys.identify(instance, at: node)
+        // With no budget, the faults on the way make no difference.
+        let faults = faultLimit == .max ? 0 : node.faults
+        let fewest = seen[state.key]
+        guard faults < fewest ?? .max else { return true }
+        guard fewest != nil || seen.count < stateLimit else { return false }
+        seen[state.key] = faults
+        node.state = state
+        // The steps are kept to notice if a fresh app offers others here.
+        if instance.needsWatching { node.nextSteps = instance.nextSteps }
+        frontier.append(node)
+        return true
+    }
+
+    /// A counterexample is reported only if a fresh app shows it too.
+    private func confirmed(_ failure: Verdict, at node: PathNode<App>) async -> Ending {
+        guard case .broken(let rule, let path) = failure else { return Ending(verdict: failure) }
+        switch await explorer.replay(path).verdict {
+        case .broken(rule, let again) where again.count == path.count:
+            return Ending(verdict: failure)
+        case .stuck(let reason, let path) where reason != StuckReason.impossibleStep.message:
+            return Ending(verdict: .stuck(reason: reason, path: path))
+        default:
+            return stuck(.divergence, at: node)
+        }
+    }
+
+    private func stuck(_ reason: StuckReason, at node: PathNode<App>) -> Ending {
+        Ending(verdict: .stuck(reason: reason.message, path: node.path))
+    }
+}
