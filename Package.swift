@@ -51,7 +51,8 @@ let package = Package(
         .executableTarget(
             name: "RaceBenchmark", dependencies: ["RaceTesting"], path: "Tests/RaceBenchmark"),
         .target(
-            name: "Fuzzing", dependencies: ["Files", "LoginCLI", "LoginOAuth", "ReduxConsole"],
+            name: "Fuzzing",
+            dependencies: ["Files", "Login", "LoginCLI", "LoginOAuth", "ReduxConsole"],
             path: "Tests/Fuzzing"),
         .target(name: "TestSupport", path: "Tests/TestSupport"),
         .testTarget(name: "ReduxTests", dependencies: ["Redux"]),

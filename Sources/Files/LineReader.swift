@@ -1,125 +1,148 @@
-import Foundation
-
-/// Splits a file into lines of UTF-8, however it was saved, in bounded memory.
+/// Splits a file into lines, whatever its line ends, in bounded memory.
 ///
-/// It never reads ahead of a line's end, so another program can converse through a pipe.
+/// The file is UTF-8, unless it starts with the byte-order mark of UTF-16. The reader never waits
+/// for more than a line, so another program can converse with this one through a pipe.
 package struct LineReader {
-    package struct BadLine: Error, CustomStringConvertible {
-        package let description: String
-        /// If the encoding is at fault: the line up to its first bad byte.
-        package var validPrefix: [UInt8]?
+    private enum Encoding: CaseIterable {
+        case utf8, utf16LittleEndian, utf16BigEndian
+
+        var mark: [UInt8] {
+            switch self {
+            case .utf8: [0xEF, 0xBB, 0xBF]
+            case .utf16LittleEndian: [0xFF, 0xFE]
+            case .utf16BigEndian: [0xFE, 0xFF]
+            }
+        }
     }
 
-    package static let scriptLineLimit = 64 * 1024
+    private static let lineFeed = UInt16(UInt8(ascii: "\n"))
+    private static let carriageReturn = UInt16(UInt8(ascii: "\r"))
 
-    /// The number of the line last returned or refused, from 1.
+    /// Waits for some bytes, and returns none at the end.
+    package var read: () throws(FileError) -> [UInt8]
+    /// The number of the line last returned, from 1.
     package private(set) var lineNumber = 0
 
-    /// Whether the file ended in the middle of that line.
-    package var isLastLineCutOff: Bool { !wasTerminated && !isInsideRefusedLine }
+    /// The most code units in a line.
+    private let limit: Int
+    private var encoding: Encoding?
+    private var buffer: ArraySlice<UInt8> = []
+    private var isAtEnd = false
+    /// What ended the last piece of a line, or `nil` if the buffer ran out first.
+    private var lineEnd: UInt16?
+    private var isInsideLongLine = false
+
+    package init(limit: Int = InputLine.limit, read: @escaping () throws(FileError) -> [UInt8]) {
+        self.limit = limit
+        self.read = read
+    }
+
+    /// Whether the file ended in the middle of the last line.
+    package var isLastLineCutOff: Bool { lineEnd == nil && !isInsideLongLine }
 
     /// Whether the next line is here already, so that `next()` need not read.
     package var hasWholeLine: Bool {
-        chunk[position...].dropFirst(followsCarriageReturn ? 1 : 0).contains(where: \.isLineEnd)
+        indexOfLineEnd(in: buffer.dropFirst(lineEnd == Self.carriageReturn ? unitWidth : 0)) != nil
     }
 
-    /// Waits for some bytes, and returns none at the end.
-    package var read: () throws(FileError) -> [UInt8] {
-        get { decoder.read }
-        set { decoder.read = newValue }
-    }
-
-    private var wasTerminated = false
-    private let limit: Int
-    private var decoder: TextDecoder
-    private var chunk: [UInt8] = []
-    /// Whether the chunk is all ASCII, with no NUL and no CR. Most are, which saves checks.
-    private var isChunkPlain = false
-    private var position = 0
-    /// Kept for its storage, which the next line reuses.
-    private var line: [UInt8] = []
-    private var followsCarriageReturn = false
-    private var isInsideRefusedLine = false
-
-    /// `read` waits for some bytes, and returns none at the end.
-    package init(limit: Int = scriptLineLimit, read: @escaping () throws(FileError) -> [UInt8]) {
-        self.limit = limit
-        decoder = TextDecoder(read: read)
-    }
-
-    package init(_ file: File, limit: Int = scriptLineLimit) {
-        self.init(limit: limit) { () throws(FileError) in try file.read() }
-    }
-
-    /// The next line, without its line end; `nil` at the end of the file.
-    ///
-    /// - Throws: `BadLine` for a bad line, after which reading can go on; `FileError` otherwise.
-    package mutating func next() throws -> [UInt8]? {
-        while isInsideRefusedLine, try nextPiece() != nil {
-            isInsideRefusedLine = !wasTerminated
+    /// The next line, or `nil` at the end of the file. Reading can go on after a line with a problem.
+    package mutating func next() throws(FileError) -> InputLine? {
+        if encoding == nil { encoding = try takeByteOrderMark() }
+        while isInsideLongLine, try nextPiece() != nil {
+            isInsideLongLine = lineEnd == nil
         }
-        guard let first = try nextPiece() else { return nil }
+        guard var bytes = try nextPiece() else { return nil }
         lineNumber += 1
-        chunk.withUnsafeBufferPointer {
-            line.replaceSubrange(line.indices, with: UnsafeBufferPointer(rebasing: $0[first]))
+        while lineEnd == nil, bytes.count <= limit * unitWidth, let more = try nextPiece() {
+            bytes += more
         }
-        if isChunkPlain, wasTerminated, line.count <= limit { return line }
-        while !wasTerminated, line.count <= limit, let more = try nextPiece() {
-            line += chunk[more]
+        guard bytes.count <= limit * unitWidth else {
+            isInsideLongLine = lineEnd == nil
+            return InputLine(text: "", problem: .tooLong(limit: limit))
         }
-        isInsideRefusedLine = !wasTerminated && line.count > limit
+        if encoding == .utf8 { return Self.line(of: bytes, as: UTF8.self) }
+        guard bytes.count.isMultiple(of: 2) else {
+            return InputLine(text: "\u{FFFD}", problem: .badEncoding)
+        }
+        let units = stride(from: bytes.startIndex, to: bytes.endIndex, by: 2).map {
+            unit(at: $0, in: bytes)
+        }
+        return Self.line(of: units, as: UTF16.self)
+    }
+
+    private static func line<Codec: Unicode.Encoding>(
+        of units: some Collection<Codec.CodeUnit>, as codec: Codec.Type
+    ) -> InputLine {
+        let valid = String(validating: units, as: codec)
+        var text = valid ?? String(decoding: units, as: codec)
         // Files that were joined together have a byte-order mark on later lines too.
-        if !isInsideRefusedLine, line.starts(with: TextDecoder.byteOrderMark) {
-            line.removeFirst(3)
-        }
-        try Self.validate(line, limit: limit)
-        return line
+        if text.unicodeScalars.first == "\u{FEFF}" { text.unicodeScalars.removeFirst() }
+        return InputLine(
+            text: text, problem: units.contains(0) ? .nul : valid == nil ? .badEncoding : nil)
     }
 
-    package static func validate(_ line: [UInt8], limit: Int = scriptLineLimit) throws(BadLine) {
-        guard line.count <= limit else {
-            throw BadLine(description: "the line is longer than \(limit >> 10) KiB")
+    private mutating func takeByteOrderMark() throws(FileError) -> Encoding {
+        while Encoding.allCases.contains(where: { $0.mark.dropLast().starts(with: buffer) }),
+            try readMore()
+        {}
+        guard let marked = Encoding.allCases.first(where: { buffer.starts(with: $0.mark) }) else {
+            return .utf8
         }
-        guard !line.contains(0) else {
-            throw BadLine(
-                description:
-                    "the line holds a NUL; save it as UTF-8, or as UTF-16 with a byte-order mark")
+        buffer.removeFirst(marked.mark.count)
+        return marked
+    }
+
+    /// The bytes up to the next line end or, if that has not arrived, all that have.
+    private mutating func nextPiece() throws(FileError) -> ArraySlice<UInt8>? {
+        while buffer.count < unitWidth, try readMore() {}
+        if buffer.isEmpty { return nil }
+        let followsCarriageReturn = lineEnd == Self.carriageReturn
+        guard let end = indexOfLineEnd(in: buffer) else {
+            // Half a code unit waits for its other half, unless that will never come.
+            let piece = isAtEnd ? buffer : buffer.dropLast(buffer.count % unitWidth)
+            buffer.removeFirst(piece.count)
+            lineEnd = nil
+            return piece
         }
-        guard String(validating: line, as: UTF8.self) != nil else {
-            let repaired = String(decoding: line, as: UTF8.self).unicodeScalars
-            let valid = repaired.prefix { $0 != "\u{FFFD}" }
-            throw BadLine(
-                description: "the line is not valid UTF-8 (or UTF-16); save it as UTF-8",
-                validPrefix: Array(String(valid).utf8))
+        let piece = buffer[..<end]
+        lineEnd = unit(at: end, in: buffer)
+        buffer = buffer[(end + unitWidth)...]
+        let isRestOfCRLF = followsCarriageReturn && piece.isEmpty && lineEnd == Self.lineFeed
+        return isRestOfCRLF ? try nextPiece() : piece
+    }
+
+    /// Returns whether any more came.
+    private mutating func readMore() throws(FileError) -> Bool {
+        if isAtEnd { return false }
+        let bytes = try read()
+        isAtEnd = bytes.isEmpty
+        buffer = (Array(buffer) + bytes)[...]
+        return !isAtEnd
+    }
+
+    private var unitWidth: Int { encoding == .utf8 ? 1 : 2 }
+
+    private func unit(at index: Int, in bytes: ArraySlice<UInt8>) -> UInt16 {
+        switch encoding {
+        case .utf16LittleEndian: UInt16(bytes[index + 1]) << 8 | UInt16(bytes[index])
+        case .utf16BigEndian: UInt16(bytes[index]) << 8 | UInt16(bytes[index + 1])
+        case .utf8, nil: UInt16(bytes[index])
         }
     }
 
-    /// The place in `chunk` of the text up to the next line end, or to the end of the chunk.
-    private mutating func nextPiece() throws(FileError) -> Range<Int>? {
-        while position == chunk.count || followsCarriageReturn {
-            if position == chunk.count {
-                guard let next = try decoder.next() else { return nil }
-                chunk = next
-                position = 0
-                isChunkPlain = next.isPlainText
-            } else {
-                if chunk[position] == UInt8(ascii: "\n") { position += 1 }
-                followsCarriageReturn = false
-            }
+    private func indexOfLineEnd(in bytes: ArraySlice<UInt8>) -> Int? {
+        stride(from: bytes.startIndex, through: bytes.endIndex - unitWidth, by: unitWidth).first {
+            let unit = unit(at: $0, in: bytes)
+            return unit == Self.lineFeed || unit == Self.carriageReturn
         }
-        let start = position
-        let end =
-            isChunkPlain
-            ? chunk.index(of: 0x0A, from: start)
-            : chunk[start...].firstIndex(where: \.isLineEnd)
-        wasTerminated = end != nil
-        followsCarriageReturn = end.map { chunk[$0] == UInt8(ascii: "\r") } ?? false
-        position = end.map { $0 + 1 } ?? chunk.count
-        return start..<(end ?? chunk.count)
     }
 }
 
 extension LineReader {
+    package init(_ file: File, limit: Int = InputLine.limit) {
+        self.init(limit: limit) { () throws(FileError) in try file.read() }
+    }
+
     /// Reads `bytes` in pieces of at most `chunkSize`.
     package init(_ bytes: [UInt8], chunkSize: Int = .max) {
         var rest = bytes[...]
@@ -130,32 +153,10 @@ extension LineReader {
     }
 
     /// The first line of a file, less its byte-order mark and line end.
-    package static func firstLine(ofFile path: String) throws -> String {
+    package static func firstLine(ofFile path: String) throws(FileError) -> String {
         var reader = try LineReader(File(reading: path))
-        do {
-            return try String(decoding: reader.next() ?? [], as: UTF8.self)
-        } catch let failure as BadLine {
-            throw FileError(.read, path, reason: failure.description)
-        }
-    }
-}
-
-extension UInt8 {
-    fileprivate var isLineEnd: Bool { self == UInt8(ascii: "\n") || self == UInt8(ascii: "\r") }
-}
-
-extension [UInt8] {
-    fileprivate var isPlainText: Bool {
-        // With no early exit, the loop is vectorised.
-        reduce(0, |) < 0x80 && index(of: 0, from: 0) == nil && index(of: 0x0D, from: 0) == nil
-    }
-
-    fileprivate func index(of byte: Int32, from start: Int) -> Int? {
-        withUnsafeBytes { bytes in
-            guard let base = bytes.baseAddress,
-                let found = memchr(base + start, byte, count - start)
-            else { return nil }
-            return base.distance(to: found)
-        }
+        let line = try reader.next()
+        if let problem = line?.problem { throw FileError(.read, path, reason: problem.description) }
+        return line?.text ?? ""
     }
 }

@@ -1,4 +1,5 @@
 import CEditline
+import Files
 import Foundation
 
 /// libedit, fed with keys from a ``Keyboard``.
@@ -18,13 +19,13 @@ final class Editline: LineReading {
     fileprivate var promptText: UnsafeMutablePointer<CChar>?
     private var pendingKeys: [Unicode.Scalar] = []
     private var hasInvalidBytes = false
-    private var interruption: LineInput?
+    private var interruption: LineInput<InputLine>?
 
     init?(terminal: Terminal, keyboard: Keyboard) {
         // libedit drops non-ASCII input unless the locale is UTF-8.
         for locale in ["", "C.UTF-8", "en_US.UTF-8"] {
             setlocale(LC_CTYPE, locale)
-            if Layout.width(of: "日") == 2 { break }
+            if ScreenPosition.width(of: "日") == 2 { break }
         }
         guard let editor = el_init("loginflow", terminal.input, terminal.output, terminal.output),
             let history = shim_attach_history(editor, Int32(HistoryFile.lineLimit))
@@ -62,13 +63,13 @@ final class Editline: LineReading {
     }
 
     /// Runs `body` with the terminal in the modes for reading keys.
-    func withEditingModes(_ body: () -> LineInput) -> LineInput {
+    func withEditingModes(_ body: () -> LineInput<InputLine>) -> LineInput<InputLine> {
         shim_set_editing(editor, 1)
         defer { shim_set_editing(editor, 0) }
         return body()
     }
 
-    func read(prompt: Prompt) -> LineInput {
+    func read(prompt: Prompt) -> LineInput<InputLine> {
         setPrompt(prompt)
         hasInvalidBytes = false
         defer { killBuffer.clear() }
@@ -81,15 +82,14 @@ final class Editline: LineReading {
         }
         var line = Self.scalars(from: characters, to: characters + Int(count))
         if line.last == "\n" { line.removeLast() }
+        let hasBadEncoding = hasInvalidBytes && line.contains("\u{FFFD}")
         return .line(
-            line.flatMap {
-                hasInvalidBytes && $0 == "\u{FFFD}" ? [Key.invalidByte] : Array($0.utf8)
-            })
+            InputLine(String(String.UnicodeScalarView(line)), hasBadEncoding: hasBadEncoding))
     }
 
     func erase() {
         let (before, after) = currentLine
-        terminal.erase(rowsAbove: layout(before).cursorRow(on: after.first))
+        terminal.erase(rowsAbove: position(after: before).cursorRow(on: after.first))
     }
 
     func redraw(prompt: Prompt) {
@@ -99,12 +99,12 @@ final class Editline: LineReading {
 
     /// Redraws the line that was just accepted as `replacement`.
     func replaceAccepted(_ line: String, with replacement: String) {
-        terminal.erase(rowsAbove: layout(Array(line.unicodeScalars)).row + 1)
+        terminal.erase(rowsAbove: position(after: Array(line.unicodeScalars)).row + 1)
         terminal.write(prompt.styled() + replacement + "\n")
     }
 
-    private func layout(_ text: [Unicode.Scalar]) -> Layout {
-        Layout(columns: terminal.columns, text: prompt.plain.unicodeScalars + text)
+    private func position(after text: [Unicode.Scalar]) -> ScreenPosition {
+        ScreenPosition(columns: terminal.columns, text: prompt.plain.unicodeScalars + text)
     }
 
     private func setPrompt(_ prompt: Prompt) {

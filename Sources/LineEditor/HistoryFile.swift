@@ -31,14 +31,14 @@ package struct HistoryFile {
 
     private func lines(in contents: [UInt8]) throws(FileError) -> [String] {
         var reader = LineReader(contents)
-        var lines = [String]()
-        do {
-            while let line = try reader.next() {
-                lines.append(String(decoding: line, as: UTF8.self))
+        var lines: [String] = []
+        while let line = try reader.next() {
+            if let problem = line.problem {
+                throw FileError(
+                    .read, "\(file.path):\(reader.lineNumber)", reason: problem.description)
             }
-        } catch {
-            throw FileError(.read, "\(file.path):\(reader.lineNumber)", reason: "\(error)")
+            if !line.text.allSatisfy(\.isWhitespace) { lines.append(line.text) }
         }
-        return lines.filter { !$0.allSatisfy(\.isWhitespace) }
+        return lines
     }
 }

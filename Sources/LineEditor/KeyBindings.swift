@@ -3,7 +3,7 @@ import CEditline
 /// Emacs keys, as a shell has them.
 enum KeyBindings {
     static func apply(to editor: OpaquePointer) {
-        // First, because choosing a keymap wipes every binding.
+        // This comes first, because choosing a keymap wipes every binding.
         shim_use_emacs_keys(editor)
         let bindings: KeyValuePairs<String, String> = [
             "^I": "complete",

@@ -11,8 +11,6 @@ enum Key: Equatable {
 
     static let interruptByte: UInt8 = 0x03
     static let suspendByte: UInt8 = 0x1A
-    /// Stands for invalid bytes in a line, so that the line is refused and not misread.
-    static let invalidByte: UInt8 = 0xFF
 }
 
 /// Turns the terminal's bytes into keys.

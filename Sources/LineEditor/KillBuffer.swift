@@ -9,7 +9,7 @@ struct KillBuffer {
     ]
 
     /// Whether text that is killed from a line may be kept.
-    var mayKeep: ([UInt8]) -> Bool = { _ in true }
+    var mayKeep: (String) -> Bool = { _ in true }
     private(set) var text: Text = []
     private var lineBeforeKill: Text?
 
@@ -33,7 +33,8 @@ struct KillBuffer {
         if let killed, !killed.text.isEmpty {
             // Typed again, a tab would complete a word.
             text =
-                mayKeep(killed.from.flatMap(\.utf8)) ? killed.text.map { $0 < " " ? " " : $0 } : []
+                mayKeep(String(String.UnicodeScalarView(killed.from)))
+                ? killed.text.map { $0 < " " ? " " : $0 } : []
         }
         if isKill { lineBeforeKill = line.beforeCursor + line.afterCursor }
     }

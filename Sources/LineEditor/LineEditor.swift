@@ -1,3 +1,4 @@
+import Files
 import Foundation
 
 /// A prompt on the terminal, with editing, history, completion and hidden entry.
@@ -6,21 +7,19 @@ import Foundation
 /// before printing, and the line being typed comes back below the output.
 @MainActor
 package final class LineEditor {
-    /// Asked again whenever the app has done something, so the prompt follows its state.
+    /// It is asked again whenever the app has done something, so the prompt follows its state.
     package var prompt: () -> Prompt = { Prompt(">") }
     /// Called for Tab, with the text before the cursor.
     package var complete: (String) -> Completion? {
         get { editline.complete }
         set { editline.complete = newValue }
     }
-    /// Whether Ctrl-Y may bring back what is killed from a line. Not if it may hold a secret.
-    package var mayYank: ([UInt8]) -> Bool {
+    /// Whether Ctrl-Y may bring back what is killed from a line, which it must not if that may hold
+    /// a secret.
+    package var mayYank: (String) -> Bool {
         get { editline.killBuffer.mayKeep }
         set { editline.killBuffer.mayKeep = newValue }
     }
-
-    /// What to leave on the screen in place of a line that holds a secret.
-    package var conceal: ([UInt8]) -> String? = { _ in nil }
 
     private let terminal: Terminal
     private let keyboard: Keyboard
@@ -58,13 +57,25 @@ package final class LineEditor {
         terminal.close()
     }
 
-    package func readLine() async -> LineInput {
-        guard canMoveCursor else { return await read(plainLine(echoes: true), prompt: prompt) }
-        return await read(editline, prompt: prompt)
+    /// Reads a line, and returns what `parse` makes of it.
+    ///
+    /// If `maskedText` gives a text for it, that replaces the line on the screen before anything
+    /// else can be printed.
+    package func readLine<Line>(
+        parse: @escaping (InputLine) -> Line, maskedText: @escaping (Line) -> String?
+    ) async -> LineInput<Line> {
+        let reader: any LineReading = canMoveCursor ? editline : plainLine(echoes: true)
+        return await read(reader, prompt: prompt) { [self] typed in
+            let line = parse(typed)
+            if canMoveCursor, let masked = maskedText(line) {
+                editline.replaceAccepted(typed.text, with: masked)
+            }
+            return line
+        }
     }
 
-    package func readSecret(prompt: Prompt) async -> LineInput {
-        await read(plainLine(echoes: false)) { prompt }
+    package func readSecret(prompt: Prompt) async -> LineInput<InputLine> {
+        await read(plainLine(echoes: false), prompt: { prompt }, accept: { $0 })
     }
 
     /// Makes `line` available to Up and Ctrl-R.
@@ -93,27 +104,31 @@ package final class LineEditor {
         PlainLine(terminal: terminal, keyboard: keyboard, echoes: echoes, canErase: canMoveCursor)
     }
 
-    private func read(_ line: any LineReading, prompt: @escaping () -> Prompt) async -> LineInput {
-        active = (line, prompt)
-        return await withCheckedContinuation { continuation in
-            // A task cannot run the run loop from within the main queue, but a block of the loop's
-            // own can. So libedit blocks here, and the main actor's work still gets done.
-            RunLoop.main.perform {
-                continuation.resume(returning: MainActor.assumeIsolated { self.readActiveLine() })
-            }
-        }
-    }
-
-    private func readActiveLine() -> LineInput {
-        guard let (line, prompt) = active else { return .endOfInput }
-        defer { (active, shownPrompt) = (nil, nil) }
-        let firstPrompt = prompt()
-        shownPrompt = firstPrompt
-        let input = editline.withEditingModes { line.read(prompt: firstPrompt) }
-        if line === editline, case .line(let bytes) = input, let concealed = conceal(bytes) {
-            editline.replaceAccepted(String(decoding: bytes, as: UTF8.self), with: concealed)
+    private func read<Line>(
+        _ reader: any LineReading, prompt: @escaping () -> Prompt,
+        accept: @escaping (InputLine) -> Line
+    ) async -> LineInput<Line> {
+        var input = LineInput<Line>.endOfInput
+        await performInRunLoop { [self] in
+            let firstPrompt = prompt()
+            active = (reader, prompt)
+            shownPrompt = firstPrompt
+            input = editline.withEditingModes { reader.read(prompt: firstPrompt) }.map(accept)
+            active = nil
+            shownPrompt = nil
         }
         return input
+    }
+
+    /// A task cannot run the run loop from within the main queue, but a block of the loop's own can.
+    /// So libedit may block in `work`, and the main actor's other work still gets done.
+    private func performInRunLoop(_ work: @escaping @MainActor () -> Void) async {
+        await withCheckedContinuation { continuation in
+            RunLoop.main.perform {
+                MainActor.assumeIsolated(work)
+                continuation.resume()
+            }
+        }
     }
 
     private func refresh() {
@@ -126,7 +141,8 @@ package final class LineEditor {
     private func prepare(forSignal number: Int32) {
         guard number != SIGINT else { return }
         if canMoveCursor || number == SIGTSTP { makeRoom() }
-        // After a stop too: the shell gets SIGWINCH while this program is not in the foreground.
+        // The size is read after a stop too, because the shell gets SIGWINCH while this program is
+        // not in the foreground.
         editline.resize()
     }
 }

@@ -1,9 +1,19 @@
+import Files
+
 /// What came of asking for a line.
-package enum LineInput: Equatable, Sendable {
-    case line([UInt8])
+package enum LineInput<Line> {
+    case line(Line)
     /// Ctrl-C, which threw away whatever had been typed.
     case interrupt(wasEmpty: Bool)
     case endOfInput
+
+    func map<Other>(_ transform: (Line) -> Other) -> LineInput<Other> {
+        switch self {
+        case .line(let line): .line(transform(line))
+        case .interrupt(let wasEmpty): .interrupt(wasEmpty: wasEmpty)
+        case .endOfInput: .endOfInput
+        }
+    }
 }
 
 /// The text before the cursor on an empty line.
@@ -29,7 +39,7 @@ package struct Prompt: Equatable, Sendable {
 @MainActor
 protocol LineReading: AnyObject {
     /// Draws the prompt, and reads keys until the line is done.
-    func read(prompt: Prompt) -> LineInput
+    func read(prompt: Prompt) -> LineInput<InputLine>
     func erase()
     func redraw(prompt: Prompt)
 }

@@ -1,3 +1,5 @@
+import Files
+
 /// Reads a line without libedit: for a password, which libedit would draw and keep for Ctrl-Y, and
 /// for a terminal that cannot move its cursor.
 @MainActor
@@ -16,13 +18,16 @@ final class PlainLine: LineReading {
         self.canErase = canErase
     }
 
-    func read(prompt: Prompt) -> LineInput {
+    func read(prompt: Prompt) -> LineInput<InputLine> {
         redraw(prompt: prompt)
         defer { terminal.write("\n") }
         while true {
             switch keyboard.nextKey() {
             case .character("\r"), .character("\n"):
-                return .line(Array(text.utf8) + (hasInvalidBytes ? [Key.invalidByte] : []))
+                return .line(
+                    InputLine(
+                        hasInvalidBytes ? text + "\u{FFFD}" : text, hasBadEncoding: hasInvalidBytes)
+                )
             case .interrupt:
                 return .interrupt(wasEmpty: text.isEmpty)
             case .character("\u{04}") where text.isEmpty, .hangUp:
@@ -56,7 +61,7 @@ final class PlainLine: LineReading {
 
     private func removeCharacter() {
         guard let removed = text.popLast(), echoes else { return }
-        let width = removed.unicodeScalars.reduce(0) { $0 + max(Layout.width(of: $1), 0) }
+        let width = removed.unicodeScalars.reduce(0) { $0 + max(ScreenPosition.width(of: $1), 0) }
         terminal.write(String(repeating: "\u{08} \u{08}", count: width))
     }
 }

@@ -2,12 +2,6 @@ import Login
 import LoginTesting
 import ReduxConsole
 
-/// Runs `loginflow`. Called from this module, the store is specialised with the app's code in view.
-@MainActor
-package func runLoginFlow() {
-    loginApp().main()
-}
-
 @MainActor
 package func loginApp() -> ConsoleApp<LoginState, LoginAction> {
     let settings = LoginSettings()

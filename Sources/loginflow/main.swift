@@ -1,3 +1,3 @@
 import LoginCLI
 
-runLoginFlow()
+loginApp().main()

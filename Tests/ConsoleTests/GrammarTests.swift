@@ -1,3 +1,4 @@
+import Files
 import Redux
 import TestSupport
 import Testing
@@ -20,6 +21,7 @@ struct GrammarTests {
     init() throws {
         let shade = Argument<Shade>.choice("shade").and(Argument.number("n").optional)
         grammar = try Grammar([
+            Command("Übung", "") { [box] in box.meaning = "Übung" },
             Command("stop", "") { [box] in box.meaning = "stop" },
             Command("say", .text("text"), "") { [box] in box.meaning = $0 },
             Command("hide", .secret("text"), "") { [box] in box.meaning = $0.reveal() },
@@ -29,7 +31,10 @@ struct GrammarTests {
     }
 
     func parse(_ line: String) throws -> String? {
-        _ = try grammar.parse(Array(line.utf8))?.perform()
+        guard let invocation = try grammar.parse(InputLine(line))?.invocation.get() else {
+            return nil
+        }
+        _ = try invocation.command.perform(invocation.texts)
         return box.meaning
     }
 
@@ -46,7 +51,7 @@ struct GrammarTests {
             ("wait 3600000000ms", "1000h"), ("wait 0s", "0ms"),
             ("wait 2 min", "2m"), ("wait 5 Seconds # c", "5s"), ("wait 1m30s", "1m30s"),
             ("wait 1 hour 0.5m", "1h30s"), ("stop # c", "stop"), ("say 'a' #b", "a"),
-            ("say # a", "# a"),
+            ("say # a", "# a"), ("Übung", "Übung"), ("üBUNG", "Übung"),
             ("set shade darkRed #1", "darkRed -1"), ("hide a # b", "a # b"),
             ("wait 0.10000000000000000000001s", "100ms"),
         ] as [(String, String?)])
@@ -102,7 +107,7 @@ struct GrammarTests {
             "", "#", "hide ", "hid ", "stop ", "set ", "set shade ", "wait ", "hide '", "hide \"\\",
         ])
         let line = start + "xyzzy" + (0..<3).map { _ in random.pick(Self.pieces) }.joined()
-        var shown = grammar.disclosure(of: Array(line.utf8))?.text ?? ""
+        var shown = grammar.parse(InputLine(line))?.redactedText ?? ""
         do { _ = try parse(line) } catch { shown += "\(error)" }
         #expect(!shown.contains("yzz"))
     }
@@ -113,12 +118,23 @@ struct GrammarTests {
         ("stop  # hunter2", "stop", true, false),
         ("SET shade x", "set shade", false, false),
     ])
-    func disclosure(line: String, text: String, isMemorable: Bool, holdsSecret: Bool) throws {
-        let disclosure = try #require(grammar.disclosure(of: Array(line.utf8)))
-        #expect(
-            (disclosure.text, disclosure.isMemorable, disclosure.holdsSecret) == (
-                text, isMemorable, holdsSecret
-            ))
+    func redaction(line: String, text: String, isMemorable: Bool, holdsSecret: Bool) throws {
+        let parsed = try #require(grammar.parse(InputLine(line)))
+        #expect(parsed.redactedText == text)
+        #expect(parsed.isMemorable == isMemorable)
+        #expect(parsed.holdsSecret == holdsSecret)
+    }
+
+    @Test(arguments: [
+        ("# ?", true), ("stop # ?", true), ("say ?", false), ("say a # ?", false), ("st?p", false),
+    ])
+    func `only a comment may hold bytes that did not decode`(text: String, isAccepted: Bool) {
+        let line = InputLine(text.replacing("?", with: "\u{FFFD}"), hasBadEncoding: true)
+        var message: String?
+        if case .failure(let error) = grammar.parse(line)?.invocation {
+            message = error.description
+        }
+        #expect(message == (isAccepted ? nil : InputLine.Problem.badEncoding.description))
     }
 
     @Test(

@@ -11,7 +11,7 @@ struct LineReaderTests {
         while true {
             do {
                 guard let line = try reader.next() else { return lines }
-                lines.append(String(decoding: line, as: UTF8.self))
+                try lines.append(line.validText())
             } catch {
                 lines.append("!\(error)")
             }
@@ -75,9 +75,9 @@ struct LineReaderTests {
             readCount += 1
             return readCount == 1 ? Array("a\r".utf8) : Array(repeating: 0x61, count: 4096)
         }
-        #expect(try reader.next() == [0x61])
+        #expect(try reader.next()?.text == "a")
         #expect(readCount == 1)
-        #expect(throws: LineReader.BadLine.self) { try reader.next() }
+        #expect(try reader.next()?.problem == .tooLong(limit: 65536))
         #expect(readCount == 18)
     }
 }

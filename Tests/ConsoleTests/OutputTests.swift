@@ -10,9 +10,7 @@ struct OutputTests {
             var bytes = [UInt8](repeating: UInt8(ascii: "a"), count: 18)
             bytes[place] = byte
             let text = String(decoding: bytes, as: UTF8.self)
-            var buffer = TextBuffer()
-            buffer.append(json: text)
-            let written = buffer.bytes.contents
+            let written = Array(JSONValue.string(text).line.utf8)
             #expect(try JSONDecoder().decode(String.self, from: Data(written)) == text)
             #expect(!written.contains(0x7F))
         }
@@ -25,9 +23,7 @@ struct OutputTests {
     @Test(arguments: ["\u{200B}", "\u{AD}", "\u{FE0F}", "\u{3164}", "\u{A0}", "\u{E0041}"])
     func `an invisible character is escaped, and reads back from JSON`(text: String) throws {
         #expect(text.escaped.hasPrefix("\\u{") && text.asArgument == "\"\(text.escaped)\"")
-        var buffer = TextBuffer()
-        buffer.append(json: text)
-        let written = buffer.bytes.contents
+        let written = Array(JSONValue.string(text).line.utf8)
         #expect(written.allSatisfy { $0 < 0x80 })
         #expect(try JSONDecoder().decode(String.self, from: Data(written)) == text)
     }

@@ -83,7 +83,7 @@ struct TableTests {
         try script.map { try folder.write($0, to: "script") }
         let output = try File(writing: folder.path + "/out")
         let status = await app.run(
-            arguments + (script == nil ? [] : [folder.path + "/script"]), engine: Engine(for: app),
+            arguments + (script == nil ? [] : [folder.path + "/script"]),
             printer: Printer(program: "form", output: output, errors: output)
         ).rawValue
         return try (status, folder.read("out").replacing(folder.path + "/", with: ""))
@@ -174,9 +174,8 @@ struct TableTests {
     }
 
     @Test func `an optional payload may be left out, and bad JSON is never nil`() throws {
-        let (text, address) = try (
-            #require(Argument<String?>.standard), #require(Argument<Address?>.standard)
-        )
+        let text = try #require(Argument<String?>.standard)
+        let address = try #require(Argument<Address?>.standard)
         #expect(text.read(["bob"]) == "bob" && text.read([nil]) == .some(nil))
         #expect(address.read(["bob"]) == .none && address.read(["null"]) == .some(nil))
         #expect(try #require(Argument<Secret?>.standard).write(nil) == [nil])

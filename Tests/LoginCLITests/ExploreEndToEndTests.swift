@@ -61,7 +61,7 @@ struct ExploreEndToEndTests {
             program: "loginflow", output: File(writing: folder.path + "/found"),
             errors: File(writing: folder.path + "/errors"))
         let status = await app.run(
-            ["explore", "--faults", "0"], engine: Engine(for: app), printer: printer)
+            ["explore", "--faults", "0"], printer: printer)
         #expect(status == .checkFailed)
         #expect(
             try folder.read("found").hasPrefix(

@@ -39,17 +39,15 @@ struct LoginAppTests {
 
     @Test(arguments: actions)
     func `an action comes back from its recorded form`(action: LoginAction) throws {
-        let table = try app.erased().table
-        let spelling = try table.find(.of(action))
-        let payload = Dictionary(uniqueKeysWithValues: spelling.payload.map { ($0.name, $1) })
-        #expect(try table.action(named: spelling.row.name, payload: payload).open() == action)
+        let encoded = try app.actions.encode(action)
+        let payload = Dictionary(uniqueKeysWithValues: encoded.payload.map { ($0.name, $1) })
+        #expect(try app.actions.decode(encoded.name, payload: payload) == action)
     }
 
     @Test func `the line of each of the world's taps dispatches its action`() throws {
-        let table = try app.erased().table
         let moves = LoginWorld(clock: .virtual()).moves.map(\.kind)
         for case .tap(let action, let line) in moves {
-            #expect(try table.find(.of(action)).line == line)
+            #expect(try app.actions.encode(action).line == line)
         }
         #expect(moves.contains(.login))
     }
@@ -59,11 +57,11 @@ struct LoginAppTests {
         .profile(.requested), .emailChanged("new"),
     ])
     func `a command gets a notice exactly when the reducer ignores it`(action: LoginAction) throws {
-        let spelling = try app.erased().table.find(.of(action))
+        let encoded = try app.actions.encode(action)
         for state in states where state.error != .invalidEmail && state.error != .emptyPassword {
             let isIgnored = loginReducer(state: state, action: action) == state
             #expect(
-                try (spelling.row.refusal?(.of(state), spelling.texts) != nil) == isIgnored,
+                try (encoded.row.typing?.refusal?(state, encoded.texts) != nil) == isIgnored,
                 "\(state)")
         }
     }
@@ -89,7 +87,7 @@ struct LoginAppTests {
     ) throws {
         var bytes = try Array(Project.read("\(fixtures)/\(name)").utf8)
         #expect(target.run(bytes))
-        bytes[7] = 0xFF
+        bytes[7] = 0
         #expect(!target.run(bytes))
     }
 }

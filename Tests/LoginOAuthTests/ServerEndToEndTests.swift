@@ -94,7 +94,9 @@ struct StubEndToEndTests {
     }
 
     @Test func `tokens go to no other backend, and to no proxy`() async throws {
-        let (home, other, folder) = try (StubServer(), StubServer(), Folder())
+        let home = try StubServer()
+        let other = try StubServer()
+        let folder = try Folder()
         let proxies = "http_proxy=\(other.url) all_proxy=\(other.url)"
         #expect(
             try await folder.run(

@@ -48,7 +48,8 @@ struct AuthMiddlewareTests {
         try await store.advance(by: .seconds(1))
         let session = Session(tokens: Session.sample.tokens, issuedAt: api.clock.now)
         try await store.receive(.loginSucceeded(session)) {
-            ($0.status, $0.password) = (.signedIn(session), "")
+            $0.status = .signedIn(session)
+            $0.password = ""
         }
         try await store.finish()
     }
@@ -75,7 +76,8 @@ struct AuthMiddlewareTests {
         try await store.send(.loginTapped) { $0.status = .signingIn }
         try await store.advance(by: .seconds(1))
         try await store.receive(.loginFailed(.network)) {
-            ($0.status, $0.error) = (.signedOut, .network)
+            $0.status = .signedOut
+            $0.error = .network
         }
         try await store.finish()
     }
@@ -86,7 +88,8 @@ struct AuthMiddlewareTests {
         try await store.send(.loginTapped) { $0.status = .signingIn }
         try await store.advance(by: .seconds(15))
         try await store.receive(.loginFailed(.timeout)) {
-            ($0.status, $0.error) = (.signedOut, .timeout)
+            $0.status = .signedOut
+            $0.error = .timeout
         }
         try await store.finish()
     }

@@ -36,7 +36,8 @@ struct FeatureTests {
         try await store.advance(by: api.latency)
         let secondSucceeded = { (session: Session) in Action.second(.loginSucceeded(session)) }
         try await store.receive(secondSucceeded) { state, session in
-            (state.second.status, state.second.password) = (.signedIn(session), "")
+            state.second.status = .signedIn(session)
+            state.second.password = ""
         }
         #expect(api.requestCounts == [.login: 2, .profile: 1, .code: 0, .refresh: 0, .logout: 0])
     }

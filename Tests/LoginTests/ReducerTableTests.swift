@@ -74,7 +74,8 @@ struct ReducerTableTests {
             .loginSucceeded(.renewed),
             [
                 [.signingIn, .verifyingCode]: {
-                    ($0.status, $0.password) = (.signedIn(.renewed), "")
+                    $0.status = .signedIn(.renewed)
+                    $0.password = ""
                 }
             ]),
         Row(

@@ -32,7 +32,8 @@ private final class RandomApp: Explorable {
         let stub = Stub<Int, Int>("server", failures: [EffectError.timedOut]) { $0 }
         let middleware = Middleware<Int, Int>.after { action, old, _ in
             let plan = plans[action]
-            let (result, delay) = (2 + (old + plan.shift) % 4, Duration.seconds(plan.delay))
+            let result = 2 + (old + plan.shift) % 4
+            let delay = Duration.seconds(plan.delay)
             let effect: Effect<Int> =
                 switch plan.kind {
                 case 1: .send(result, after: delay)
@@ -94,11 +95,11 @@ struct MergingSlowTests {
     }
 
     @Test func `merging changes neither the verdict nor the length of the path`() async {
-        var (lengths, saved) = (Set<Int?>(), 0)
+        var lengths = Set<Int?>()
+        var saved = 0
         for seed in 0..<40 {
-            let (merged, plain) = await (
-                search(seed: seed, merges: true), search(seed: seed, merges: false)
-            )
+            let merged = await search(seed: seed, merges: true)
+            let plain = await search(seed: seed, merges: false)
             #expect(merged.length == plain.length, "seed \(seed)")
             lengths.insert(plain.length)
             saved += plain.stateCount - merged.stateCount
@@ -145,9 +146,8 @@ struct MergingTests {
     }
 
     @Test func `a state that never repeats can be searched only to a depth`() async {
-        let (withID, withClosure) = (
-            count(beside: UUID.init, upTo: 3), count(beside: { { 0 } }, upTo: 3)
-        )
+        let withID = count(beside: UUID.init, upTo: 3)
+        let withClosure = count(beside: { { 0 } }, upTo: 3)
         #expect(await withID.explore(faults: 0).verdict.reason?.contains("could never end") == true)
         #expect(await withClosure.explore(depth: 5).verdict == .passed)
     }

@@ -23,7 +23,8 @@ struct ObservationTests {
             reducer: Reducer { state, action in
                 switch action {
                 case .named(let name):
-                    (state.form.name, state.count) = (name.uppercased(), state.count + 1)
+                    state.form.name = name.uppercased()
+                    state.count = state.count + 1
                 case .noted(let note): state.form.note = note
                 case .add(let amount): state.count += amount
                 }

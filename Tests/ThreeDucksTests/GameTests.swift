@@ -27,7 +27,8 @@ struct GameReducerTests {
 
     @Test func `what does not apply changes nothing`() {
         let one = GameState.dealt.after(.cardFlipped(0))
-        let (mismatch, pair) = (one.after(.cardFlipped(1)), one.after(.cardFlipped(2)))
+        let mismatch = one.after(.cardFlipped(1))
+        let pair = one.after(.cardFlipped(2))
         #expect(
             one.after(
                 .cardFlipped(0), .cardFlipped(4), .cardFlipped(-1), .mismatchHidden, .pairMatched,
@@ -95,7 +96,8 @@ struct GameMiddlewareTests {
         try await store.receive(.scoresLoaded([.easy: 9])) { $0.bestScores = [.easy: 9] }
         try await store.send(.cardFlipped(3)) { ($0.cards[3].side, $0.moves) = (.faceUp, 4) }
         try await store.receive(.pairMatched) {
-            ($0.cards[1].side, $0.cards[3].side) = (.matched, .matched)
+            $0.cards[1].side = .matched
+            $0.cards[3].side = .matched
         }
         try await store.advance(by: .seconds(1))
         try await store.receive(.gameWon) { ($0.screen, $0.bestScores) = (.won, [.easy: 4]) }

@@ -43,9 +43,9 @@ public struct ConsoleApp<State: Equatable, Action: Equatable & Sendable> {
 
     let name: String
     let initialState: State
-    let launch: (Run<State, Action>) throws -> Feature<State, Action>
-    /// Set if `explore` searches a world of the app's own.
-    var search: ((ExploreCommand) async throws -> ExitStatus)?
+    /// It is set if `explore` searches a world of the app's own.
+    var search: ((ExploreCommand<State, Action>) async throws -> ExitStatus)?
+    private let makeFeature: (Run<State, Action>) throws -> Feature<State, Action>
     /// Reflection would be a quarter of the start-up, so the default is made only if it is used.
     private var ownFields: [Field<State>]?
 
@@ -61,14 +61,39 @@ public struct ConsoleApp<State: Equatable, Action: Equatable & Sendable> {
         state: State,
         launch: @escaping (Run<State, Action>) throws -> Feature<State, Action>
     ) {
-        (self.name, initialState, self.launch) = (name, state, launch)
-        (summary, version) = ("A Redux app that you can type, script, rewind and search.", "0.0.0")
+        self.name = name
+        initialState = state
+        makeFeature = launch
+        summary = "A Redux app that you can type, script, rewind and search."
+        version = "0.0.0"
         historyFile = "\(name)/history"
         prompt = { _ in (name, .cyan) }
     }
 
-    /// Runs the program with the process's arguments, and exits. Call it from synchronous code.
-    public func main() -> Never {
-        main(engine: Engine(for: self))
+    /// This app with its fields worked out, if its programmer has made none of the usual mistakes.
+    func validated() throws(ConsoleError) -> ConsoleApp {
+        var app = self
+        app.ownFields = fields
+        try actions.validate()
+        try app.fields.map(\.name).requireDistinctWords(of: "fields")
+        for option in options where !option.name.hasPrefix("--") || option.name.contains("=") {
+            throw .mistake("the option `\(option.name)` must start with --, and have no =")
+        }
+        try RunSettings().options(adding: options).map(\.name).requireDistinctWords(of: "options")
+        return app
+    }
+
+    /// Calls the app's launch closure for a new run.
+    func launch(in context: RunContext) throws -> (
+        run: Run<State, Action>, feature: Feature<State, Action>
+    ) {
+        let run = Run<State, Action>(context: context, initialState: initialState)
+        let feature = try makeFeature(run)
+        let earlyActions = run.earlyActions.map { action in
+            Middleware<State, Action>.onStart { _ in .send(action) }
+        }
+        return (
+            run, Feature(reducer: feature.reducer, middleware: feature.middleware + earlyActions)
+        )
     }
 }

@@ -3,19 +3,28 @@ import Redux
 /// All that the console knows of one action. Parsing, help, completion, masking, the history,
 /// recording, replay and the explorer's moves come from it.
 public struct Row<State, Action: Equatable> {
-    let erased: AnyRow
-
-    init(_ erased: AnyRow) {
-        self.erased = erased
+    /// What a row that can be typed has besides.
+    struct Typing {
+        let word: String
+        let summary: String
+        /// The payloads that `explore` tries.
+        let samples: [Texts]
+        let undo: ((State) -> Action)?
+        let refusal: ((State, Texts) throws -> String?)?
     }
+
+    let format: ActionFormat
+    /// Makes the action that some texts spell.
+    let decode: (Texts) -> Action?
+    /// Spells an action, if this row makes it of `part`, which is a value inside the action.
+    let encode: (Action, _ part: Any) -> Texts?
+    var typing: Typing?
 
     /// An action that only the app sends. It is recorded under `name`.
     public static func event(_ name: String, _ action: Action) -> Row {
-        Row(
-            AnyRow(
-                name: name, parameters: [], payloadType: nil,
-                action: { [box = Box.of(action)] _ in box },
-                texts: { $1.open() == action ? [] : nil }))
+        Row(format: ActionFormat(name: name), decode: { _ in action }) { other, _ in
+            other == action ? [] : nil
+        }
     }
 
     /// An action with a payload, that only the app sends.
@@ -29,18 +38,13 @@ public struct Row<State, Action: Equatable> {
         _ name: String, _ makeAction: @escaping (Value) -> Action, argument: Argument<Value>? = nil
     ) -> Row {
         let argument = argument ?? .standard
-        return Row(
-            AnyRow(
-                name: name, parameters: argument?.parameters ?? [], payloadType: Value.self,
-                vet: argument?.vet,
-                action: { [read = argument?.read] texts in read?(texts).map { .of(makeAction($0)) }
-                },
-                texts: { [write = argument?.write] part, action in
-                    guard let value = part as? Value, makeAction(value) == action.open() else {
-                        return nil
-                    }
-                    return write?(value)
-                }))
+        let format = ActionFormat(
+            name: name, payloadType: Value.self, parameters: argument?.parameters ?? [],
+            validate: argument?.validate)
+        return Row(format: format, decode: { argument?.read($0).map(makeAction) }) { action, part in
+            guard let value = part as? Value, makeAction(value) == action else { return nil }
+            return argument?.write(value)
+        }
     }
 
     /// An action that is typed as one word.
@@ -62,10 +66,10 @@ public struct Row<State, Action: Equatable> {
         undo: ((State) -> Action)? = nil,
         refusal: ((State) -> String?)? = nil
     ) -> Row {
-        let row = event(name ?? word, action)
-        row.erased.makeCommand(
-            word, summary, samples: [[]], undo: undo.map { undo in { .of(undo($0.open())) } },
-            refusal: refusal.map { refusal in { state, _ in refusal(state.open()) } })
+        var row = event(name ?? word, action)
+        row.typing = Typing(
+            word: word, summary: summary, samples: [[]], undo: undo,
+            refusal: refusal.map { refusal in { state, _ in refusal(state) } })
         return row
     }
 
@@ -93,13 +97,36 @@ public struct Row<State, Action: Equatable> {
         refusal: ((State, Value) throws -> String?)? = nil
     ) -> Row {
         guard let argument = argument ?? .standard else { return event(name ?? word, makeAction) }
-        let row = event(name ?? word, makeAction, argument: argument)
-        row.erased.makeCommand(
-            word, summary, samples: samples?.map(argument.write) ?? argument.suggested,
-            undo: undo.map { undo in { .of(undo($0.open())) } },
-            refusal: refusal.map { [read = argument.read] refusal in
-                { state, texts in try read(texts).flatMap { try refusal(state.open(), $0) } }
+        var row = event(name ?? word, makeAction, argument: argument)
+        row.typing = Typing(
+            word: word, summary: summary,
+            samples: samples?.map(argument.write) ?? argument.suggested,
+            undo: undo,
+            refusal: refusal.map { refusal in
+                { state, texts in try argument.read(texts).flatMap { try refusal(state, $0) } }
             })
         return row
+    }
+}
+
+/// The part of a row that does not depend on the app's types: how its action is spelled.
+final class ActionFormat {
+    /// What change lines, JSON and recordings call the action.
+    let name: String
+    /// It is `nil` if the action has no payload.
+    let payloadType: Any.Type?
+    /// It is empty too if the payload's type needs an argument, and has none.
+    let parameters: [Parameter]
+    /// Throws if texts make no payload, or one with a secret that they would give away.
+    let validate: Validation?
+
+    init(
+        name: String, payloadType: Any.Type? = nil, parameters: [Parameter] = [],
+        validate: Validation? = nil
+    ) {
+        self.name = name
+        self.payloadType = payloadType
+        self.parameters = parameters
+        self.validate = validate
     }
 }

@@ -10,7 +10,10 @@ import ReduxTesting
 public final class Run<State: Equatable, Action: Equatable & Sendable> {
     /// The store's clock: virtual in a script, and at the prompt real time that `wait` can skip.
     /// An app that talks to the real world sets it to `.real()`.
-    public var clock: EffectClock
+    public var clock: EffectClock {
+        get { context.clock }
+        set { context.clock = newValue }
+    }
     /// The state to start from, if an option changes it.
     public var initialState: State
     /// What the prompt opens with.
@@ -28,18 +31,22 @@ public final class Run<State: Equatable, Action: Equatable & Sendable> {
     /// Effects that the end of the run need not wait for.
     public var dispensableEffects: [EffectID] = []
 
-    let host: Host
-    private(set) var launchActions: [Action] = []
+    let context: RunContext
+    /// Where ``dispatch(_:)`` goes, once there is a store.
+    var send: ((Action) throws -> Void)?
+    /// What was dispatched before that.
+    private(set) var earlyActions: [Action] = []
 
-    init(host: Host, initialState: State) {
-        (self.host, self.initialState, clock) = (host, initialState, host.simulatedClock)
+    init(context: RunContext, initialState: State) {
+        self.context = context
+        self.initialState = initialState
     }
 
     /// Whether a person is at the prompt.
-    public var isInteractive: Bool { host.purpose == .prompt }
+    public var isInteractive: Bool { context.purpose == .prompt }
 
     /// Whether this is a path of `explore`, which must go the same way each time.
-    public var isExploring: Bool { host.purpose == .exploration }
+    public var isExploring: Bool { context.purpose == .exploration }
 
     /// Puts a stub under `fake`, `expect requests.NAME` and `explore`, and returns it.
     @discardableResult
@@ -49,45 +56,44 @@ public final class Run<State: Equatable, Action: Equatable & Sendable> {
     }
 
     package func add(_ fake: FakeEndpoint) {
-        host.stubs.append(fake)
+        context.fakes.append(fake)
     }
 
     /// Dispatches an action for one of ``commands``, as the action's own command would.
     ///
     /// While the app launches there is no store yet, so the action is dispatched when that starts.
     public func dispatch(_ action: Action) throws {
-        guard let interpreter = host.interpreter else { return launchActions.append(action) }
-        try interpreter.dispatch(.of(action))
+        if let send { try send(action) } else { earlyActions.append(action) }
     }
 
     /// Prints a line, unless the run is quiet.
     public func say(_ line: Line, ringingBell: Bool = false) {
         guard !isExploring else { return }
-        host.printer.mention(line)
-        if ringingBell { host.printer.bell() }
+        context.printer.mention(line)
+        if ringingBell { context.printer.bell() }
     }
 
     /// Writes a line to stderr.
     public func log(_ line: Line) {
-        if !isExploring { host.printer.log(line) }
+        if !isExploring { context.printer.log(line) }
     }
 
     /// Tells of something that went wrong, but need not stop the run.
     public func warn(_ message: String) {
-        if !isExploring { host.warn(message) }
+        if !isExploring { context.warn(message) }
     }
 
     /// Reports an error. A script stops after the current line; the prompt goes on.
     public func report(_ error: any Error) {
-        host.report(error)
+        context.report(error)
     }
 
     /// Call it when a server refuses a secret. If that seems to have taken in a comment, as in
     /// `password secret # mine`, a warning says so.
     public func noteRefusal(of secret: Secret) {
-        guard let suspect = host.suspect, suspect.secret == secret else { return }
+        guard let typed = context.secretWithComment, typed.secret == secret else { return }
         warn(
-            "the \(suspect.name) was taken whole, with its ` #` and what follows; that starts no comment here"
+            "the \(typed.command) was taken whole, with its ` #` and what follows; that starts no comment here"
         )
     }
 
@@ -96,5 +102,13 @@ public final class Run<State: Equatable, Action: Equatable & Sendable> {
         Signals.beginVitalWork()
         defer { Signals.endVitalWork() }
         return try await work()
+    }
+
+    /// Drops the app's closures, which may hold this run and so would never be freed.
+    func releaseClosures() {
+        commands = []
+        probes = []
+        details = { _ in [] }
+        problems = { _ in [] }
     }
 }

@@ -3,30 +3,27 @@ import ReduxTesting
 
 /// `explore`: checks the rules, or finds the shortest way to a state.
 @MainActor
-final class ExploreCommand {
-    private static let defaultDepth = 9
-
-    let app: AnyApp
+final class ExploreCommand<State: Equatable, Action: Equatable & Sendable> {
+    let app: ConsoleApp<State, Action>
     let printer: Printer
 
-    private let startSearch: (ExploreCommand) async throws -> ExitStatus
+    private let defaultDepth = 9
     private var depth: Int?
     private var faults: Int?
     private var goalTexts: [String] = []
-    private var goals: [Goal] = []
+    private var goals: [Goal<State>] = []
     /// The lines that every script starts with, and those that hold its requests.
     private var opening: (prelude: [String], holds: [String]) = ([], [])
 
-    init(
-        app: AnyApp, printer: Printer, search: @escaping (ExploreCommand) async throws -> ExitStatus
-    ) {
-        (self.app, self.printer, startSearch) = (app, printer, search)
+    init(app: ConsoleApp<State, Action>, printer: Printer) {
+        self.app = app
+        self.printer = printer
     }
 
     var subcommand: Subcommand {
         let options = [
             Option(
-                "--depth", .number("n"), "The most steps in a path (default: \(Self.defaultDepth))"
+                "--depth", .number("n"), "The most steps in a path (default: \(defaultDepth))"
             ) { self.depth = $0 },
             Option(
                 "--faults", .number("n"), "Paths of any length, in which at most N things go wrong"
@@ -44,41 +41,37 @@ final class ExploreCommand {
             options: options, run: run)
     }
 
-    func plan<Action>() -> SearchPlan<Action> {
-        let moves = app.table.rows.flatMap { row in
-            row.samples.compactMap { texts in
-                row.action(texts).map {
-                    (Command.line(row.command?.word ?? "", texts), $0.open(as: Action.self))
-                }
-            }
+    var plan: SearchPlan<Action> {
+        let moves = app.actions.flatMap { row in
+            (row.typing?.samples ?? []).compactMap { try? row.action(spelled: $0) }
         }
         return SearchPlan(
-            moves: moves, countsFaults: faults != nil, hasGoals: !goals.isEmpty,
+            moves: moves.map { ($0.line ?? "", $0.action) }, countsFaults: faults != nil,
+            hasGoals: !goals.isEmpty,
             countLimits: Dictionary(goals.compactMap(\.countLimit), uniquingKeysWith: max))
     }
 
     private func run(_ operands: [String]) async throws -> ExitStatus {
         guard operands.isEmpty else { throw ConsoleError.usage("explore takes only options") }
-        let host = Host(for: .exploration, printer: printer)
-        // Making the grammar checks the table.
-        let sample = try Interpreter(app: app, settings: RunSettings(), host: host).launch
-        let stubs = host.stubs.map(\.name)
-        opening = (sample.prelude, stubs.map { "fake hold \($0)" })
-        goals = try goalTexts.map { try Goal($0, fields: app.fields, stubs: stubs) }
-        return try await startSearch(self)
+        // The interpreter is never started. Making it checks the commands, and shows the fakes.
+        let sample = try Interpreter(app, context: RunContext(for: .exploration, printer: printer))
+        let fakes = sample.context.fakes.map(\.name)
+        opening = (sample.run.prelude, fakes.map { "fake hold \($0)" })
+        goals = try goalTexts.map { try Goal($0, fields: app.fields, fakes: fakes) }
+        return try await (app.search ?? app.searchLaunchedApp)(self)
     }
 
-    func search<World: Explorable, Action>(
+    func search<World: Explorable>(
         rules: [Rule<World>],
         lines: (Explorer<World>.Step) -> [String],
         requestCount: @escaping (World, String) -> Int,
         makeWorld: @escaping @MainActor (EffectClock, SearchPlan<Action>) -> World
-    ) async -> ExitStatus {
+    ) async -> ExitStatus where World.State == State {
         // The shortest path that breaks "never there" is the shortest way there.
         let neverThere = Rule<World>.always("") { [goals] world in
-            !goals.allSatisfy { $0.isMet(in: .of(world.store.state)) { requestCount(world, $0) } }
+            !goals.allSatisfy { $0.isMet(in: world.store.state) { requestCount(world, $0) } }
         }
-        let plan: SearchPlan<Action> = plan()
+        let plan = plan
         let result = await run(
             Explorer(rules: goals.isEmpty ? rules : [neverThere]) { makeWorld($0, plan) })
 
@@ -130,9 +123,9 @@ final class ExploreCommand {
     {
         defer { printer.progress("") }
         var explorer = explorer
-        // With them, the states would triple at each step.
+        // Without a budget of faults, such waits would make the states triple at each step.
         explorer.stopsBeforeTimers = faults != nil
-        let limit = depth ?? (faults == nil ? Self.defaultDepth : nil)
+        let limit = depth ?? (faults == nil ? defaultDepth : nil)
         var shown = (depth: 0, hundreds: 0)
         return await explorer.explore(faults: faults ?? .max, depth: limit ?? 200) {
             level, stateCount in

@@ -1,19 +1,19 @@
 /// One `--find FIELD=VALUE`.
-struct Goal {
+struct Goal<State> {
     enum Target {
-        case field(AnyField, value: String)
-        case requests(stub: String, count: Int)
+        case field(Field<State>, value: String)
+        case requests(fake: String, count: Int)
     }
 
     let target: Target
     /// The line that checks the goal in a script.
     let expectation: String
 
-    init(_ text: String, fields: [AnyField], stubs: [String]) throws(ConsoleError) {
+    init(_ text: String, fields: [Field<State>], fakes: [String]) throws(ConsoleError) {
         let parts = text.split(separator: "=", maxSplits: 1, omittingEmptySubsequences: false).map(
             String.init)
         guard parts.count == 2 else { throw .usage("--find: it needs FIELD=VALUE") }
-        let names = fields.map(\.name) + stubs.map { "requests.\($0)" }
+        let names = fields.map(\.name) + fakes.map { "requests.\($0)" }
         guard let place = names.firstIndex(where: { $0.lowercased() == parts[0].lowercased() })
         else {
             let hint = names.nearest(to: parts[0]).map { "the nearest is `\($0)`" }
@@ -22,13 +22,13 @@ struct Goal {
         }
         do {
             if place < fields.count {
-                try fields[place].parameter.check(parts[1])
+                try fields[place].format.parameter.check(parts[1])
                 target = .field(fields[place], value: parts[1])
             } else {
                 let count = Argument.number("n")
                 try count.parameters[0].check(parts[1])
                 target = try .requests(
-                    stub: stubs[place - fields.count], count: count.value(of: [parts[1]]))
+                    fake: fakes[place - fields.count], count: count.value(of: [parts[1]]))
             }
         } catch {
             throw .usage("--find: \(error)")
@@ -36,16 +36,16 @@ struct Goal {
         expectation = Command.line("expect \(names[place])", [parts[1]])
     }
 
-    /// For a goal on a request count: how far the search must tell counts apart.
+    /// How far the search must tell counts apart, if the goal is a count of requests.
     var countLimit: (String, Int)? {
-        guard case .requests(let stub, let count) = target else { return nil }
-        return (stub, count == .max ? count : count + 1)
+        guard case .requests(let fake, let count) = target else { return nil }
+        return (fake, count == .max ? count : count + 1)
     }
 
-    func isMet(in state: Box, requestCount: (String) -> Int) -> Bool {
+    func isMet(in state: State, requestCount: (String) -> Int) -> Bool {
         switch target {
         case .field(let field, let value): field.matches(value, in: state)
-        case .requests(let stub, let count): requestCount(stub) == count
+        case .requests(let fake, let count): requestCount(fake) == count
         }
     }
 }

@@ -35,25 +35,24 @@ extension ConsoleApp {
     }
 
     /// Searches the launched app itself: its table's moves, and its stubs' answers.
-    func searchLaunchedApp(by command: ExploreCommand) async throws -> ExitStatus {
+    func searchLaunchedApp(by command: ExploreCommand<State, Action>) async throws -> ExitStatus {
         typealias World = StubbedApp<State, Action>
-        let (plan, printer) = (command.plan() as SearchPlan<Action>, command.printer)
+        let plan = command.plan
+        let printer = command.printer
         guard plan.hasGoals || !rules.isEmpty else {
             throw ConsoleError.usage("\(name) has no rules to check; look for a state with --find")
         }
-        for row in command.app.table.rows where row.samples.isEmpty {
-            row.command.map {
-                printer.warning("`\($0.word)` is never tried: its row has no values in `trying:`")
-            }
+        for typing in actions.compactMap(\.typing) where typing.samples.isEmpty {
+            printer.warning("`\(typing.word)` is never tried: its row has no values in `trying:`")
         }
-        let (moves, sampleHost) = (plan.moves, Host(for: .exploration, printer: printer))
-        let sample = try command.app.launch(sampleHost)
+        let sample = try launch(in: RunContext(for: .exploration, printer: printer))
         func lines(for step: Explorer<World>.Step) -> [String] {
             if case .move(let action) = step {
-                return moves.first { $0.action == action }.map { [$0.line] } ?? []
+                return plan.moves.first { $0.action == action }.map { [$0.line] } ?? []
             }
             guard case .answer(let answer) = step else { return [] }
-            let failure = sampleHost.stubs.first { $0.name == answer.stub }?.failures.first {
+            let failure = sample.run.context.fakes.first { $0.name == answer.stub }?.failures.first
+            {
                 World.Answer(answer.stub, answer.number, failure: $0.error) == answer
             }
             return (failure.map { ["fake fail \(answer.stub) \($0.name)"] } ?? [])
@@ -65,24 +64,29 @@ extension ConsoleApp {
             lines: lines,
             requestCount: { world, name in world.fakes.first { $0.name == name }?.requestCount ?? 0
             },
-            makeWorld: { [app = command.app] (clock, _: SearchPlan<Action>) in
-                let host = Host(for: .exploration, printer: printer, clock: clock)
-                var launch = sample
-                do { launch = try app.launch(host) } catch { launchError = error }
-                // Before the store, whose middleware may send a request at once.
-                let stubs = host.stubs
-                for stub in stubs {
-                    stub.isHolding = true
+            makeWorld: { clock, _ in
+                var launched = sample
+                do {
+                    launched = try launch(
+                        in: RunContext(for: .exploration, printer: printer, clock: clock))
+                } catch {
+                    launchError = error
                 }
-                let store = Store(
-                    initialState: launch.initialState.open(),
-                    feature: launch.feature.open(as: Feature<State, Action>.self),
-                    clock: launch.clock)
-                return World(store, holding: stubs, moves: moves.map(\.action)) {
-                    stubs.map { min($0.requestCount, plan.countLimits[$0.name] ?? 0) }
-                }
+                return Self.world(of: launched.run, feature: launched.feature, plan: plan)
             })
         if let launchError { throw launchError }
         return status
+    }
+
+    private static func world(
+        of run: Run<State, Action>, feature: Feature<State, Action>, plan: SearchPlan<Action>
+    ) -> StubbedApp<State, Action> {
+        run.releaseClosures()
+        let store = Store(initialState: run.initialState, feature: feature, clock: run.clock)
+        run.send = { [weak store] in store?.dispatch($0) }
+        let fakes = run.context.fakes
+        return StubbedApp(store, holding: fakes, moves: plan.moves.map(\.action)) {
+            fakes.map { min($0.requestCount, plan.countLimits[$0.name] ?? 0) }
+        }
     }
 }

@@ -98,21 +98,22 @@ extension Argument {
         }
     }
 
-    /// For a field of any other type, which is only ever compared as text.
+    /// The argument for a field of any other type, which is only ever compared as text.
     static var described: Argument {
         let parameter = Parameter(
             name: "value", requirement: "text, just as `state` shows it", extent: .restOfLine)
         return Argument(parameter, parse: { _ in nil }, spell: spelling)
     }
 
-    /// The default for a payload: that, or else JSON.
+    /// The default for a payload, which is its plain spelling or else JSON.
     static var standard: Argument? {
         if let type = Value.self as? any AnyOptional.Type, let argument = type.simpleArgument {
             return argument as? Argument
         }
         if let simple { return simple }
         guard let type = Value.self as? any Codable.Type else { return nil }
-        let (encoder, decoder) = (JSONEncoder(), JSONDecoder())
+        let encoder = JSONEncoder()
+        let decoder = JSONDecoder()
         encoder.outputFormatting = [.sortedKeys, .withoutEscapingSlashes]
         encoder.nonConformingFloatEncodingStrategy = .convertToString(
             positiveInfinity: "inf", negativeInfinity: "-inf", nan: "nan")
@@ -121,7 +122,7 @@ extension Argument {
         return Argument(
             "json", mustBe: "JSON for \(type)",
             parse: { text in
-                // Not `try?`, whose `nil` an optional payload would take for a value.
+                // An optional payload would take the `nil` of `try?` for a value.
                 do { return try decoder.decode(type, from: Data(text.utf8)) as? Value } catch {
                     return nil
                 }
@@ -152,7 +153,7 @@ extension Optional: AnyOptional {
 }
 
 extension [String] {
-    /// "a, b or c"
+    /// The words as "a, b or c".
     var asAlternatives: String {
         guard let last, count > 1 else { return first ?? "" }
         return dropLast().joined(separator: ", ") + " or " + last

@@ -17,7 +17,9 @@ public struct Argument<Value> {
     ) {
         self.parameters =
             Value.self == Secret.self ? parameters.changing { $0.isSecret = true } : parameters
-        (self.read, self.write, self.spell) = (read, write, spell)
+        self.read = read
+        self.write = write
+        self.spell = spell
     }
 
     init(
@@ -48,7 +50,7 @@ public struct Argument<Value> {
         self.init(parameter, parse: parse, spell: spell)
     }
 
-    /// The same, but it may be left out.
+    /// The same argument, but it may be left out.
     public var optional: Argument<Value?> {
         let absent = Texts(repeating: nil, count: parameters.count)
         return Argument<Value?>(
@@ -57,7 +59,7 @@ public struct Argument<Value> {
             write: { $0.map(write) ?? absent }, spell: { $0.flatMap(spell) })
     }
 
-    /// The same, but `--log` leaves it out.
+    /// The same argument, but `--log` leaves it out.
     public var unlogged: Argument {
         changing { $0.isLogged = false }
     }
@@ -95,9 +97,9 @@ public struct Argument<Value> {
         }
     }
 
-    /// Throws if valid texts make no value, or one with a secret that nothing would mask. `nil` for
-    /// plain text, which can do neither.
-    var vet: ((Texts) throws(ConsoleError) -> Void)? {
+    /// Throws if valid texts make no value, or one with a secret that nothing would mask. It is `nil`
+    /// for plain text, which can do neither.
+    var validate: Validation? {
         if Value.self == String.self || Value.self == Secret.self { return nil }
         return { texts throws(ConsoleError) in
             // A secret that is left out is still to be asked for.
@@ -128,7 +130,7 @@ extension [Parameter] {
         }
     }
 
-    /// For texts that are each valid, but make no value.
+    /// The error for texts that are each valid, but make no value.
     var invalidity: ConsoleError {
         ConsoleError(map(\.placeholder).joined(separator: " ") + " is not valid")
     }

@@ -1,7 +1,7 @@
 import Foundation
 
 extension Command {
-    /// For a command that takes secrets: `WORD-env`, which takes the names of variables instead.
+    /// The form `WORD-env` of a command that takes secrets. It takes the names of variables instead.
     @MainActor
     func readingEnvironment(warn: @escaping @MainActor (String) -> Void) -> Command? {
         guard takesSecret else { return nil }
@@ -22,7 +22,8 @@ extension Command {
                     return secret
                 })
         }
-        (command.isListed, command.isSaved) = (isListed, isSaved)
+        command.isListed = isListed
+        command.isSaved = isSaved
         return command
     }
 

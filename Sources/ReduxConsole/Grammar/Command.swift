@@ -1,15 +1,13 @@
-import Redux
-
 /// Something to type that is not one action, such as a way to steer a fake.
 public final class Command {
     /// What a line leaves for the prompt or the script runner to do.
-    enum Sequel {
-        case nothing
+    enum NextStep {
+        case proceed
         case wait(Duration)
         case quit
     }
 
-    typealias Perform = @MainActor (Texts) throws -> Sequel
+    typealias Perform = @MainActor (Texts) throws -> NextStep
 
     /// Its group's word, if it is in one, and then its own.
     let words: [String]
@@ -19,7 +17,7 @@ public final class Command {
     let notes: [String]
     let perform: Perform
     /// Checks the texts together, before a line counts as parsed.
-    var vet: ((Texts) throws(ConsoleError) -> Void)?
+    var validate: Validation?
     /// Whether help and completion show it.
     var isListed = true
     /// Whether `save` writes it.
@@ -31,9 +29,10 @@ public final class Command {
     ) {
         takesSecret = parameters.contains(where: \.isSecret)
         self.words = words.split(separator: " ").map(String.init)
-        (self.parameters, self.summary, self.notes, self.perform) = (
-            parameters, summary, notes, perform
-        )
+        self.parameters = parameters
+        self.summary = summary
+        self.notes = notes
+        self.perform = perform
     }
 
     /// A command without an argument. Two words, as in `fake reset`, put it in a group.
@@ -43,7 +42,7 @@ public final class Command {
     ) {
         self.init(words, [], summary) { _ in
             try run()
-            return .nothing
+            return .proceed
         }
     }
 
@@ -58,14 +57,14 @@ public final class Command {
     ) {
         self.init(words, argument.parameters, summary, notes: notes) { texts in
             try run(argument.value(of: texts))
-            return .nothing
+            return .proceed
         }
-        vet = argument.vet
+        validate = argument.validate
     }
 
     var name: String { words.joined(separator: " ") }
 
-    /// `wait DURATION`
+    /// The command with its placeholders, as in `wait DURATION`.
     var usage: String { (words + parameters.map(\.usage)).joined(separator: " ") }
 
     /// The line that gives a command these texts, secrets and all.
@@ -79,37 +78,8 @@ public final class Command {
     }
 }
 
-/// A line that has parsed.
-struct Invocation {
-    let command: Command
-    var texts: Texts
-
-    /// The place of a secret that the line left out.
-    var missingSecret: Int? {
-        guard command.takesSecret else { return nil }
-        for (place, text) in texts.enumerated()
-        where text == nil && !command.parameters[place].isOptional {
-            return place
-        }
-        return nil
-    }
-
-    /// A secret that may have taken in a comment.
-    var secretWithComment: (name: String, secret: Secret)? {
-        guard command.takesSecret, case let text?? = texts.last,
-            text.utf8.contains(UInt8(ascii: "#")), text.contains(/\s#/)
-        else { return nil }
-        return (command.name, Secret(text))
-    }
-
-    @MainActor
-    func perform() throws -> Command.Sequel {
-        try command.perform(texts)
-    }
-}
-
 extension String {
-    /// As an argument that no comment can be taken for.
+    /// The text as an argument that no comment can be taken for.
     fileprivate var asWord: String {
         hasPrefix("#") && asArgument == self ? "\"\(self)\"" : asArgument
     }

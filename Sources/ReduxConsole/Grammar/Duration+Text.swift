@@ -11,7 +11,8 @@ extension Duration {
 
     /// Reads numbers with units, largest first, and exactly: `0.1s` three times is `0.3s`.
     package init?(script text: String) {
-        var (rest, units) = (text.lowercased()[...], Self.units[...])
+        var rest = text.lowercased()[...]
+        var units = Self.units[...]
         func take(while belongs: (Character) -> Bool) -> Substring {
             let taken = rest.prefix(while: belongs)
             rest = rest[taken.endIndex...].drop(while: \.isWhitespace)
@@ -19,9 +20,8 @@ extension Duration {
         }
         self = .zero
         repeat {
-            let (number, name) = (
-                take { $0.isNumber || $0 == "." }, String(take(while: \.isLetter))
-            )
+            let number = take { $0.isNumber || $0 == "." }
+            let name = String(take(while: \.isLetter))
             units = units.drop { !$0.names.contains(name) }
             guard let unit = units.popFirst(),
                 let part = Duration(number, times: .milliseconds(unit.milliseconds))
@@ -44,7 +44,8 @@ extension Duration {
 
     /// The duration in whole milliseconds, as a script would spell it: `15s`, `54m`, `1s500ms`.
     package var script: String {
-        var (rest, text) = (Int(wholeMilliseconds), "")
+        var rest = Int(wholeMilliseconds)
+        var text = ""
         for unit in Self.units where rest >= unit.milliseconds {
             text += "\(rest / unit.milliseconds)\(unit.names[0])"
             rest %= unit.milliseconds

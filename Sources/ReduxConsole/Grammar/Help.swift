@@ -6,14 +6,8 @@ extension Grammar {
 
     /// The help of a command, a group, or a command of a group.
     func help(for topic: String) -> [Line]? {
-        var (found, choices) = (Entry?.none, entries)
-        for word in topic.lowercased().split(whereSeparator: \.isWhitespace) {
-            guard let entry = choices.first(where: { $0.word.lowercased() == word }) else {
-                return nil
-            }
-            (found, choices) = (entry, entry.members)
-        }
-        guard let found else { return nil }
+        var scanner = Scanner(topic)
+        guard let found = takeCommandWords(from: &scanner).last, scanner.isAtEnd else { return nil }
         let details =
             found.members.map(\.row)
             + (found.command?.parameters ?? []).map { ($0.placeholder, $0.requirement) }

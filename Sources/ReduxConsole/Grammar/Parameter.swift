@@ -3,6 +3,9 @@ import Redux
 /// A value as a line or a recording spells it: one text for each parameter, unless it is left out.
 typealias Texts = [String?]
 
+/// Checks the texts of an argument together, once each is valid by itself.
+typealias Validation = (Texts) throws(ConsoleError) -> Void
+
 /// What one text of an argument looks like, whatever its type.
 struct Parameter {
     /// Its key in a recording.
@@ -35,14 +38,12 @@ struct Parameter {
 
     /// The next text of a line. A secret may be left out, to be asked for.
     func take(from scanner: inout Scanner) throws(ConsoleError) -> String? {
-        if isOptional, extent != .restOfLine { scanner.dropComment() }
-        guard !scanner.isAtEnd else {
+        guard !(isOptional && extent != .restOfLine ? scanner.isAtEndOrComment : scanner.isAtEnd)
+        else {
             if isOptional || isSecret { return nil }
             throw ConsoleError("\(placeholder) is missing; it must be \(requirement)")
         }
-        if isSecret, scanner.secretStart == nil { scanner.secretStart = scanner.position }
-        let text = try scanner.value(extent)
-        if scanner.judgesValues, !isMemorable(text) { scanner.isMemorable = false }
+        let text = try scanner.takeValue(extent)
         try check(text)
         return text
     }

@@ -1,6 +1,7 @@
-/// Takes words and values from one line of valid UTF-8.
+/// Takes words and values from one line.
 ///
-/// No error repeats any of the line, since any of it may be a password.
+/// It goes by Unicode scalars, so that a combining mark cannot hide a quote or a space. No error
+/// repeats any of the line, since any of it may be a password.
 struct Scanner {
     /// How much of a line a value takes, unless it is in quotes.
     enum Extent {
@@ -11,135 +12,100 @@ struct Scanner {
         case restOfLine
     }
 
-    let bytes: [UInt8]
-    private(set) var position = 0
-    /// Where the line ends, less trailing space and any comment that has been dropped.
-    private(set) var end: Int
-    private(set) var hasDroppedComment = false
-    /// Where a secret argument starts, once one has been reached.
-    var secretStart: Int?
-    /// Whether to work out `isMemorable`, which only the prompt needs.
-    var judgesValues = false
-    var isMemorable = true
+    private typealias Scalars = Substring.UnicodeScalarView
 
-    init(_ bytes: [UInt8]) {
-        self.bytes = bytes
-        end = bytes.count
-        trimEnd()
-        skipSpace()
+    /// The whole line, without the space around it.
+    private let line: Scalars
+    /// What has not been taken yet. It never starts with a space.
+    private var rest: Scalars
+    /// Where the last word or value that was taken ends.
+    private var takenEnd: String.Index
+
+    init(_ text: String) {
+        rest = text[...].unicodeScalars.drop(while: \.isSpace)
+        while rest.last?.isSpace == true { rest = rest.dropLast() }
+        line = rest
+        takenEnd = rest.startIndex
     }
 
-    var isAtEnd: Bool { position >= end }
-    var isBlankOrComment: Bool { isAtEnd || bytes[position] == UInt8(ascii: "#") }
+    var isAtEnd: Bool { rest.isEmpty }
+    var isAtEndOrComment: Bool { rest.isEmpty || rest.first == "#" }
 
-    /// Ends the line here, if a comment is next.
-    mutating func dropComment() {
-        guard !isAtEnd, isBlankOrComment else { return }
-        (end, hasDroppedComment) = (position, true)
-        trimEnd()
-    }
+    /// The line up to the end of what has been taken, so without any comment.
+    var takenText: String { String(line[..<takenEnd]) }
 
-    /// The place of the next word, which is empty at the end of the line.
-    mutating func word() -> Range<Int> {
-        let start = position
-        while position < end, bytes.spaceWidth(at: position) == 0 { position += 1 }
-        defer { skipSpace() }
-        return start..<position
+    /// The line up to the start of what has not been taken.
+    var textBeforeRest: String { String(line[..<rest.startIndex]) }
+
+    /// The next word, which is empty at the end of the line.
+    mutating func takeWord() -> String {
+        String(take(upTo: rest.firstIndex(where: \.isSpace) ?? rest.endIndex))
     }
 
     /// The next value: one quoted string, or else the text as it stands.
-    mutating func value(_ extent: Extent) throws(ConsoleError) -> String {
-        guard bytes[position] != UInt8(ascii: "\""), bytes[position] != UInt8(ascii: "'") else {
-            let text = try quoted()
-            let closedAt = position
-            skipSpace()
-            guard isAtEnd || (position > closedAt && (extent == .word || isBlankOrComment)) else {
+    mutating func takeValue(_ extent: Extent) throws(ConsoleError) -> String {
+        if let quote = rest.first, quote == "\"" || quote == "'" {
+            let text = try takeQuoted(by: quote)
+            let isFollowedBySpace = takenEnd < rest.startIndex
+            guard isAtEnd || (isFollowedBySpace && (extent == .word || isAtEndOrComment)) else {
                 throw ConsoleError("there is text after the closing quote")
             }
             return text
         }
-        let range = take(extent)
-        let text = text(in: range)
-        if bytes[range.lowerBound] == 0xE2, text.isInCurlyQuotes {
+        let start = rest.startIndex
+        switch extent {
+        case .word: _ = takeWord()
+        case .words: repeat { _ = takeWord() } while !isAtEndOrComment
+        case .restOfLine: take(upTo: rest.endIndex)
+        }
+        let text = String(line[start..<takenEnd])
+        guard !text.isInCurlyQuotes else {
             throw ConsoleError("the value is in curly quotes (“…”); use straight ones")
         }
         return text
     }
 
-    func text(in range: Range<Int>) -> String {
-        bytes.withUnsafeBufferPointer { String(decoding: $0[range], as: UTF8.self) }
+    @discardableResult
+    private mutating func take(upTo end: String.Index) -> Scalars {
+        let taken = rest[..<end]
+        takenEnd = end
+        rest = rest[end...].drop(while: \.isSpace)
+        return taken
     }
 
-    /// Consumes the next word if it is `lowercase`, in any case.
-    mutating func take(word lowercase: [UInt8]) -> Bool {
-        let stop = position + lowercase.count
-        guard stop == end || (stop < end && bytes.spaceWidth(at: stop) > 0) else { return false }
-        for offset in lowercase.indices {
-            let byte = bytes[position + offset]
-            guard lowercase[offset] == (byte &- UInt8(ascii: "A") < 26 ? byte | 0x20 : byte) else {
-                return false
+    private mutating func takeQuoted(by quote: Unicode.Scalar) throws(ConsoleError) -> String {
+        var content = ""
+        rest = rest.dropFirst()
+        while let scalar = rest.popFirst() {
+            if scalar == quote {
+                take(upTo: rest.startIndex)
+                return content
             }
-        }
-        position = stop
-        skipSpace()
-        return true
-    }
-
-    private mutating func take(_ extent: Extent) -> Range<Int> {
-        guard extent != .restOfLine else {
-            defer { position = end }
-            return position..<end
-        }
-        var range = word()
-        while extent == .words, !isBlankOrComment { range = range.lowerBound..<word().upperBound }
-        return range
-    }
-
-    private mutating func trimEnd() {
-        while let width = bytes.spaceWidth(endingAt: end) { end -= width }
-    }
-
-    private mutating func skipSpace() {
-        while position < end, case let width = bytes.spaceWidth(at: position), width > 0 {
-            position += width
-        }
-    }
-
-    private mutating func take() -> UInt8? {
-        guard position < end else { return nil }
-        position += 1
-        return bytes[position - 1]
-    }
-
-    private mutating func quoted() throws(ConsoleError) -> String {
-        let quote = take()
-        var content: [UInt8] = []
-        while let byte = take() {
-            if byte == quote { return String(decoding: content, as: UTF8.self) }
-            if byte == UInt8(ascii: "\\"), quote == UInt8(ascii: "\""), let letter = take() {
-                content += try escape(Unicode.Scalar(letter)).utf8
+            if scalar == "\\", quote == "\"", let letter = rest.popFirst() {
+                try content.unicodeScalars.append(takeEscape(letter))
             } else {
-                content.append(byte)
+                content.unicodeScalars.append(scalar)
             }
         }
         throw ConsoleError("the quote is never closed")
     }
 
-    private mutating func escape(_ letter: Unicode.Scalar) throws(ConsoleError) -> Unicode.Scalar {
+    private mutating func takeEscape(_ letter: Unicode.Scalar) throws(ConsoleError)
+        -> Unicode.Scalar
+    {
         switch letter {
         case "\\", "\"": return letter
         case "n": return "\n"
         case "r": return "\r"
         case "t": return "\t"
         case "u":
-            guard take() == UInt8(ascii: "{"),
-                let close = bytes[position..<end].firstIndex(of: UInt8(ascii: "}")),
-                case let digits = text(in: position..<close), digits.allSatisfy(\.isHexDigit),
+            guard rest.popFirst() == "{", let close = rest.firstIndex(of: "}"),
+                case let digits = String(rest[..<close]), digits.allSatisfy(\.isHexDigit),
                 let scalar = UInt32(digits, radix: 16).flatMap(Unicode.Scalar.init)
             else {
                 throw ConsoleError(#"a \u escape must be \u{HEX}, with a valid Unicode scalar"#)
             }
-            position = close + 1
+            rest = rest[close...].dropFirst()
             return scalar
         default:
             throw ConsoleError(#"unknown escape; there are only \\ \" \n \r \t \u{HEX}"#)
@@ -147,31 +113,22 @@ struct Scanner {
     }
 }
 
-extension [UInt8] {
-    fileprivate func spaceWidth(endingAt end: Int) -> Int? {
-        guard end > 0, !(0x21...0x7F).contains(self[end - 1]) else { return nil }
-        return (1...Swift.min(3, end)).first { spaceWidth(at: end - $0) == $0 }
-    }
-
-    /// The length of the space, tab or no-break space at `index`; 0 for anything else.
-    fileprivate func spaceWidth(at index: Int) -> Int {
-        switch self[index] {
-        case 0x20, 0x09: 1
-        case 0xC2, 0xE2: noBreakSpaceWidth(at: index)
-        default: 0
+extension Unicode.Scalar {
+    /// Whether it is a space, a tab or a no-break space.
+    fileprivate var isSpace: Bool {
+        switch self {
+        case " ", "\t", "\u{A0}", "\u{2007}", "\u{202F}": true
+        default: false
         }
-    }
-
-    private func noBreakSpaceWidth(at index: Int) -> Int {
-        let spaces = ["\u{A0}".utf8, "\u{2007}".utf8, "\u{202F}".utf8]
-        return spaces.first { self[index...].starts(with: $0) }?.count ?? 0
     }
 }
 
 extension String {
     var isInCurlyQuotes: Bool {
-        let (scalars, quotes) = (unicodeScalars, "“”„‘’‚".unicodeScalars)
-        guard let first = scalars.first, let last = scalars.dropFirst().last else { return false }
+        let quotes = "“”„‘’‚".unicodeScalars
+        guard let first = unicodeScalars.first, !first.isASCII,
+            let last = unicodeScalars.dropFirst().last
+        else { return false }
         return quotes.contains(first) && quotes.contains(last)
     }
 }

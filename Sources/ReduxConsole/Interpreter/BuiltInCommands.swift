@@ -3,24 +3,23 @@ import Redux
 extension Interpreter {
     /// The app's commands, then those that every app has.
     var commands: [Command] {
-        let own = app.table.rows.compactMap(command)
-        let (fakes, others) = (
-            launch.commands.filter { $0.words.first == "fake" },
-            launch.commands.filter { $0.words.first != "fake" }
-        )
-        let all = own + others + host.fakeCommands + fakes + expectations + builtInCommands
+        let fakeGroup = run.commands.filter { $0.words.first == "fake" }
+        let all =
+            app.actions.compactMap(command) + run.commands.filter { $0.words.first != "fake" }
+            + context.fakeCommands + fakeGroup + expectations + builtInCommands
         return (all + [help(topics: all)]).flatMap { command in
-            [command, command.readingEnvironment(warn: host.warn)].compactMap(\.self)
+            [command, command.readingEnvironment(warn: context.warn)].compactMap(\.self)
         }
     }
 
-    private func command(for row: AnyRow) -> Command? {
-        guard let (word, summary) = row.command else { return nil }
-        let command = Command(word, row.parameters, summary) { [unowned self] texts in
-            try dispatch(Spelling(row: row, texts: texts))
-            return .nothing
+    private func command(for row: Row<State, Action>) -> Command? {
+        guard let typing = row.typing else { return nil }
+        let command = Command(typing.word, row.format.parameters, typing.summary) {
+            [unowned self] texts in
+            try dispatch(row.action(spelled: texts))
+            return .proceed
         }
-        command.vet = row.vet
+        command.validate = row.format.validate
         return command
     }
 
@@ -28,15 +27,14 @@ extension Interpreter {
         let step = Argument<Int?>("step", mustBe: "a whole number or end", suggesting: ["end"]) {
             $0.lowercased() == "end" ? .some(nil) : Int(digits: $0).map(Optional.some)
         }
-        let (duration, setting) = (
-            Argument.duration, Argument.choice("setting", of: ["on", "off"])
-        )
+        let duration = Argument.duration
+        let setting = Argument.choice("setting", of: ["on", "off"])
         let edits = [
             Command("undo", "Take back the last edit") { [unowned self] in try undo() },
             Command("redo", "Make an undone edit again") { [unowned self] in try redo() },
         ]
         for command in edits {
-            command.isListed = app.table.rows.contains { $0.undo != nil }
+            command.isListed = app.actions.contains { $0.typing?.undo != nil }
         }
         let unsaved = [
             Command("state", "Show the state and its fields") { [unowned self] in showState() },
@@ -72,46 +70,50 @@ extension Interpreter {
             "help", topic.changing { $0.extent = .words }.optional,
             "List the commands, or explain one"
         ) {
-            [unowned self] in host.printer.show($0 ?? grammar.help)
+            [unowned self] in printer.show($0 ?? grammar.help)
         }.unsaved()
     }
 
     /// What `expect` can ask about besides the state.
-    var probes: [AnyField] {
-        let counts = host.stubs.map { stub in
-            AnyField(
-                "requests.\(stub.name)", argument: Argument.number("n"), showsChanges: false,
-                isSaved: true,
-                text: { _ in String(stub.requestCount) }, differs: { _, _ in false })
+    var probes: [Field<State>] {
+        let counts = context.fakes.map { fake in
+            Field<State>("requests.\(fake.name)", argument: .number("n")) { _ in fake.requestCount }
         }
-        return counts + launch.probes
+        return counts + run.probes
     }
 
     private var expectations: [Command] {
-        (app.fields + probes).map { field in
-            Command("expect \(field.name)", [field.parameter], field.parameter.requirement) {
+        (fields + probes).map { field in
+            let parameter = field.format.parameter
+            return Command("expect \(field.name)", [parameter], parameter.requirement) {
                 [unowned self] texts in
                 try expect(field, toBe: texts[0] ?? "")
-                return .nothing
+                return .proceed
             }
         }
     }
 
-    private func expect(_ field: AnyField, toBe expected: String) throws(ConsoleError) {
-        didMeetPast = past != nil
-        guard !field.parameter.isSecret || past == nil else {
+    private func expect(_ field: Field<State>, toBe expected: String) throws(ConsoleError) {
+        isLineAboutPast = past != nil
+        guard !field.format.parameter.isSecret || past == nil else {
             throw ConsoleError("expect \(field.name): the past keeps no secrets; `jump end` first")
         }
         guard let mismatch = try field.mismatch(expected, in: visibleState) else { return }
         throw ConsoleError(
-            ([mismatch] + launch.problems(visibleState)).joined(separator: "; "),
-            status: .checkFailed)
+            ([mismatch] + run.problems(visibleState)).joined(separator: "; "), status: .checkFailed)
     }
 
     private func showState() {
-        journal.statePrinter.printState(
-            journal.values(of: visibleState),
-            details: past == nil ? launch.details(state) + host.openRequests : [],
-            view: app.view(visibleState, host.printer.theme))
+        let details = past == nil ? run.details(state) + context.openRequests : []
+        guard printer.isJSON else {
+            return printer.show(
+                app.view(visibleState, printer.theme)
+                    + Line.table(fields.rows(of: visibleState) + details))
+        }
+        var members: [JSONValue.Member] = [("state", fields.json(of: visibleState))]
+        if !details.isEmpty {
+            members.append(("details", .object(details.map { ($0, .string($1)) })))
+        }
+        printer.write(json: members)
     }
 }

@@ -1,152 +1,247 @@
 import Redux
 
-/// One run of an app: its store, and the commands that act on it.
+/// One run of an app: its store, the commands that act on it, and what has happened so far.
+///
+/// A runner hands each line to ``perform(_:)``. A command that is an action goes on to
+/// ``dispatch(_:)``, and every action that reaches the reducer comes back to ``noteStep(_:from:to:)``.
 @MainActor
-final class Interpreter {
-    let app: AnyApp
-    let host: Host
-    let launch: Launch
-    let journal: Journal
-    let clock: EffectClock
+final class Interpreter<State: Equatable, Action: Equatable & Sendable> {
+    /// One entry of the timeline.
+    struct Step {
+        let time: Duration
+        let action: String
+        /// The state that it led to, as the app has redacted it.
+        let state: State
+    }
+
+    /// An action that a command is dispatching.
+    private struct TypedAction {
+        let encoded: EncodedAction<State, Action>
+        var refusal: String?
+        /// An undo or a redo is no new edit.
+        var isUndoOrRedo = false
+    }
+
+    let app: ConsoleApp<State, Action>
+    let run: Run<State, Action>
+    let context: RunContext
+    let printer: Printer
+    let fields: [Field<State>]
+    let settings: RunSettings
     private(set) var grammar: Grammar
-    /// The step that `jump` is looking at. It is kept here, so the timeline may move on.
-    var past: (number: Int, state: Box)?
-    /// Set by a line that was about the past, and so is no part of what happened.
-    var didMeetPast = false
+
+    /// The store's state.
+    private(set) var state: State
+    /// The latest steps, and the one that the oldest of them started from.
+    private(set) var timeline = BoundedLog<Step>(capacity: 10_001)
+    var undoHistory = UndoHistory<State, Action>()
+    /// The step that `jump` is looking at. It is kept here so that the timeline may move on.
+    var past: (number: Int, state: State)?
+    /// Whether the current line is about the past, and so is no part of what `save` writes.
+    var isLineAboutPast = false
     /// Whether a script's next line waits for the answers that are on their way.
     var awaitsAnswers = true
-    /// What has been typed, at the prompt.
+    /// What has been typed, for `save`. Only the prompt keeps one.
     var transcript: Transcript?
-    /// The names of the app's own options that the command line gave.
-    let givenOptions: [String]
-    private var brokenRule: String?
-    private var store: (any AnyStore)?
-    private var send: (Box) -> Void = { _ in }
 
-    init(app: AnyApp, settings: RunSettings, host: Host) throws {
-        (self.app, self.host, givenOptions) = (app, host, settings.appOptions.map(\.name))
-        launch = try app.launch(host)
-        clock = launch.clock
-        journal = Journal(app: app, host: host, launch: launch, logs: settings.logs)
+    private let feature: Feature<State, Action>
+    private let launchTime: Duration
+    private var store: Store<State, Action>?
+    private var recorder: Recorder?
+    private var typed: TypedAction?
+    private var lastLogged: Action?
+    private var brokenRule: String?
+
+    /// Launches the app. Nothing is dispatched until ``start()``.
+    init(
+        _ app: ConsoleApp<State, Action>, settings: RunSettings = RunSettings(), context: RunContext
+    ) throws {
+        self.app = app
+        self.settings = settings
+        self.context = context
+        printer = context.printer
+        fields = app.fields
+        (run, feature) = try app.launch(in: context)
+        state = run.initialState
+        launchTime = context.clock.now
+        timeline.append(Step(time: .zero, action: "(start)", state: state), size: 0)
+        // The commands refer to this interpreter, so they can be made only once it is whole.
         grammar = try Grammar([])
         grammar = try Grammar(commands)
-        if let path = settings.recordingPath {
-            try journal.record(
-                to: path, options: settings.appOptions.filter(\.isRecorded).map(\.name))
+        recorder = try settings.recordingPath.map { path in
+            try Recorder(
+                path: path, app: app.name,
+                options: settings.appOptions.filter(\.isRecorded).map(\.name),
+                state: fields.json(of: state))
         }
-        host.interpreter = self
-        host.printer.isBuffered = clock.isVirtual
+        printer.isBuffered = clock.isVirtual
     }
 
-    /// A run that is never started, to learn what the app has.
-    convenience init(inspecting app: AnyApp, printer: Printer) throws {
-        try self.init(
-            app: app, settings: RunSettings(), host: Host(for: .inspection, printer: printer))
-    }
-
-    var state: Box { journal.state }
+    var clock: EffectClock { context.clock }
 
     /// The state that commands read: the live one, or the one that `jump` chose.
-    var visibleState: Box { past?.state ?? state }
+    var visibleState: State { past?.state ?? state }
 
-    /// Whether the app's time is simulated, so that it can be skipped.
-    var canSkipTime: Bool { clock === host.simulatedClock }
-
-    /// Whether any effect has been started. Until then, time makes no difference.
-    var hasHadEffects: Bool { store?.effectChanges != 0 }
+    /// Whether the time between lines can make a difference that a script could repeat.
+    var doesTimeMatter: Bool { context.canSkipTime && store?.effectChanges != 0 }
 
     /// Creates the store, whose middleware may dispatch at once.
     func start() {
-        (store, send) = launch.makeStore(journal.logs ? journal.log : nil, journal.note)
-        store?.reportEndlessLoops { [host] in
-            host.report(ConsoleError.mistake("it dispatches without end"))
+        let logger = Middleware<State, Action>.before { [weak self] action, _ in
+            self?.log(action)
+            return .none
         }
-    }
-
-    /// What a line asks for; `nil` if it is blank or a comment.
-    func parse(_ line: [UInt8]) throws(ConsoleError) -> Invocation? {
-        let invocation = try grammar.parse(line)
-        if let suspect = invocation?.secretWithComment { host.suspect = suspect }
-        return invocation
-    }
-
-    /// Reports an error, and points a line that is like no command to what the state is waiting for.
-    func report(_ error: any Error) {
-        guard ConsoleError(error).resemblesNoCommand, let hint = app.hint(state) else {
-            return host.report(error)
+        // This comes last, so that it sees just what the reducer does.
+        let observer = Middleware<State, Action>.after { [weak self] action, old, new in
+            self?.noteStep(action, from: old, to: new)
+            return .none
         }
-        host.report(ConsoleError("unknown command; \(hint)"))
-    }
-
-    /// Reports a rule once each time that it breaks.
-    func checkRules() {
-        guard let find = app.brokenRule else { return }
-        let earlier = exchange(&brokenRule, with: find(state))
-        guard let brokenRule, brokenRule != earlier else { return }
-        host.report(ConsoleError("a rule is broken: \(brokenRule)", status: .checkFailed))
-    }
-
-    func dispatch(_ action: Box) throws {
-        try dispatch(app.table.find(action))
-    }
-
-    /// Dispatches a command's action even if it does not apply, so that the reducer is the one
-    /// guard, and then says why it did nothing.
-    func dispatch(_ spelling: Spelling) throws {
-        guard ensurePresent() else { return }
-        let row = spelling.row
-        guard let action = row.action(spelling.texts) else { throw row.parameters.invalidity }
-        if let refusal = row.refusal {
-            return try dispatch(
-                Journal.Cause(
-                    action: action, spelling: spelling, refusal: refusal(state, spelling.texts)))
-        }
-        let (old, effectChanges) = (state, store?.effectChanges)
-        dispatch(Journal.Cause(action: action, spelling: spelling))
-        if app.engine.areSameState(old, state), store?.effectChanges == effectChanges {
-            host.printer.notice("nothing changed")
-        }
-    }
-
-    func dispatch(_ cause: Journal.Cause) {
-        journal.cause = cause
-        send(cause.action)
-        // Middleware may have swallowed it.
-        journal.cause = nil
-    }
-
-    /// The line that Ctrl-C stands for, if it applies just now.
-    var interruption: String? {
-        guard let spelling = app.interruption.flatMap({ try? app.table.find($0) }),
-            (try? spelling.row.refusal?(state, spelling.texts)) == nil
-        else { return nil }
-        return spelling.line
-    }
-
-    /// Whether commands may dispatch. If not, a notice says why.
-    func ensurePresent() -> Bool {
-        guard let number = past?.number else { return true }
-        didMeetPast = true
-        host.printer.notice("you are looking at step \(number); `jump end` returns to the present")
-        return false
-    }
-
-    func wait(_ duration: Duration) async {
-        if canSkipTime {
-            await clock.advance(by: duration)
-        } else {
-            // It throws only when Ctrl-C cancels it, which ends the wait.
-            try? await clock.sleep(for: duration)
+        run.send = { [weak self] in try self?.dispatch($0) }
+        store = Store(
+            initialState: state, reducer: feature.reducer,
+            middleware: (settings.logs ? [logger] : []) + feature.middleware + [observer],
+            clock: clock)
+        store?.onEndlessLoop = { [context] _ in
+            context.report(ConsoleError.mistake("it dispatches without end"))
         }
     }
 
     /// Lets requests that are really on their way finish, such as the revocation of a logout.
     func finish() async {
-        for id in launch.dispensableEffects {
-            store?.cancel(id)
+        for id in run.dispensableEffects {
+            store?.run(.cancel(id))
         }
         await clock.settle()
         store?.cancelEffects()
         await clock.settle()
+        run.releaseClosures()
+    }
+
+    // MARK: From a line to the store
+
+    func perform(_ invocation: Invocation) throws -> Command.NextStep {
+        if let secret = invocation.secretWithComment { context.secretWithComment = secret }
+        isLineAboutPast = false
+        let time = clock.now
+        let next = try invocation.command.perform(invocation.texts)
+        // Simulated time is saved as it passed, whether it was waited for or skipped.
+        if case .wait = next, context.canSkipTime { return next }
+        if invocation.command.isSaved, !isLineAboutPast {
+            transcript?.add(invocation, at: doesTimeMatter ? time : nil)
+        }
+        return next
+    }
+
+    func dispatch(_ action: Action) throws {
+        try dispatch(app.actions.encode(action))
+    }
+
+    /// Dispatches a command's action even if it does not apply, so that the reducer is the one
+    /// guard, and then says why it did nothing.
+    func dispatch(_ encoded: EncodedAction<State, Action>) throws {
+        guard ensurePresent() else { return }
+        if let refusal = encoded.row.typing?.refusal {
+            return try send(TypedAction(encoded: encoded, refusal: refusal(state, encoded.texts)))
+        }
+        let old = state
+        let effectChanges = store?.effectChanges
+        send(TypedAction(encoded: encoded))
+        if state == old, store?.effectChanges == effectChanges { printer.notice("nothing changed") }
+    }
+
+    func dispatchUndoOrRedo(_ action: Action) throws {
+        try send(TypedAction(encoded: app.actions.encode(action), isUndoOrRedo: true))
+    }
+
+    private func send(_ action: TypedAction) {
+        typed = action
+        store?.dispatch(action.encoded.action)
+        // Middleware may have swallowed it.
+        typed = nil
+    }
+
+    // MARK: From the store to the output
+
+    /// Keeps a step for the timeline and for undo, prints it, and records it.
+    private func noteStep(_ action: Action, from old: State, to new: State) {
+        state = new
+        // Middleware may have replaced the action that was logged, or the one that was typed.
+        if settings.logs, action != lastLogged { log(action) }
+        let typed = typed.take().flatMap { $0.encoded.action == action ? $0 : nil }
+        do {
+            let encoded = try typed?.encoded ?? app.actions.encode(action)
+            let number = timeline.endIndex
+            let time = clock.now - launchTime
+            var redacted = new
+            app.redact(&redacted)
+            timeline.append(
+                Step(time: time, action: encoded.name, state: redacted), size: encoded.size)
+            updateUndoHistory(for: encoded, typed: typed, from: old)
+            if !printer.isQuiet { print(encoded, number: number, from: old) }
+            if let refusal = typed?.refusal { printer.notice(refusal) }
+            try recorder?.record(encoded, number: number, time: time, state: fields.json(of: new))
+        } catch {
+            // A recording with a gap in it would not replay.
+            recorder = nil
+            context.report(error)
+        }
+    }
+
+    private func updateUndoHistory(
+        for encoded: EncodedAction<State, Action>, typed: TypedAction?, from old: State
+    ) {
+        if typed?.isUndoOrRedo == true { return }
+        if let typed, typed.refusal == nil, let undo = encoded.row.typing?.undo {
+            undoHistory.recordEdit(of: old, restoredBy: undo, size: encoded.size)
+        } else if !undoHistory.isEmpty, state != old {
+            undoHistory.end(by: encoded.name)
+        }
+    }
+
+    private func print(_ encoded: EncodedAction<State, Action>, number: Int, from old: State) {
+        guard !printer.isJSON else {
+            return printer.write(json: [
+                ("step", .number(number)), ("action", .string(encoded.name)),
+                ("state", fields.json(of: state)),
+            ])
+        }
+        let changes = fields.changeLine(for: encoded.name, from: old, to: state)
+        printer.write(printer.theme.tinted(changes, .dim) + "\n")
+        printer.show(app.announcement(encoded.action, old, state, printer.theme))
+    }
+
+    private func log(_ action: Action) {
+        lastLogged = action
+        // An action that cannot be spelled without a secret is left out.
+        guard let encoded = try? app.actions.encode(action),
+            (try? encoded.row.checkThatItCanRecord(encoded.texts)) != nil
+        else { return }
+        printer.log("\("log: " + encoded.logLine, .dim)")
+    }
+
+    // MARK: Between lines
+
+    /// Reports an error, and points a line that is like no command to what the state is waiting for.
+    func report(_ error: any Error) {
+        guard ConsoleError(error).resemblesNoCommand, let hint = app.hint(state) else {
+            return context.report(error)
+        }
+        context.report(ConsoleError("unknown command; \(hint)"))
+    }
+
+    /// Reports a rule once each time that it breaks.
+    func checkRules() {
+        let earlier = exchange(&brokenRule, with: app.rules.first { $0.isBroken(in: state) }?.name)
+        guard let brokenRule, brokenRule != earlier else { return }
+        context.report(ConsoleError("a rule is broken: \(brokenRule)", status: .checkFailed))
+    }
+
+    func wait(_ duration: Duration) async {
+        if context.canSkipTime {
+            await clock.advance(by: duration)
+        } else {
+            // It throws only when Ctrl-C cancels it, which ends the wait.
+            try? await clock.sleep(for: duration)
+        }
     }
 }

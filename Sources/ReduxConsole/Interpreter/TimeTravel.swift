@@ -1,60 +1,69 @@
 import Redux
 
+/// The commands `undo`, `redo`, `jump` and `timeline`.
 extension Interpreter {
     func undo() throws {
         guard ensurePresent() else { return }
-        try restore(
-            by: journal.undoHistory.undo(from: state), else: journal.undoHistory.whyNothingToUndo)
+        guard let action = undoHistory.undo(from: state) else {
+            return printer.notice(undoHistory.whyNothingToUndo)
+        }
+        try dispatchUndoOrRedo(action)
     }
 
     func redo() throws {
         guard ensurePresent() else { return }
-        try restore(by: journal.undoHistory.redo(from: state), else: "nothing to redo")
+        guard let action = undoHistory.redo(from: state) else {
+            return printer.notice("nothing to redo")
+        }
+        try dispatchUndoOrRedo(action)
     }
 
-    private func restore(by action: Box?, else notice: String) throws {
-        guard let action else { return host.printer.notice(notice) }
-        try dispatch(
-            Journal.Cause(action: action, spelling: app.table.find(action), isRestoration: true))
+    /// Whether commands may dispatch, which they may not after a `jump`. If not, a notice says why.
+    func ensurePresent() -> Bool {
+        guard let number = past?.number else { return true }
+        isLineAboutPast = true
+        printer.notice("you are looking at step \(number); `jump end` returns to the present")
+        return false
     }
 
     /// Looks at a past step, or with `nil` returns to the present. The store is not touched.
     func jump(to number: Int?) throws(ConsoleError) {
         guard let number else {
             guard past.take() != nil else {
-                return host.printer.notice("you are in the present already")
+                return printer.notice("you are in the present already")
             }
-            return host.printer.mention("Back in the present.")
+            return printer.mention("Back in the present.")
         }
-        let timeline = journal.keptSteps
-        guard timeline.indices.contains(number) else {
-            let kept = "\(timeline.startIndex) to \(timeline.endIndex - 1)"
+        guard keptSteps.contains(number) else {
+            let kept = "\(keptSteps.lowerBound) to \(keptSteps.upperBound - 1)"
             throw ConsoleError("jump: that step is not kept; the timeline has \(kept)")
         }
-        let entry = timeline[number]
-        past = (number, entry.state)
-        host.printer.mention("Looking at step \(number), \(entry.action). `jump end` returns.")
-        if !host.printer.isJSON {
-            app.view(entry.state, host.printer.theme).forEach(host.printer.mention)
-        }
+        let step = timeline[number]
+        past = (number, step.state)
+        printer.mention("Looking at step \(number), \(step.action). `jump end` returns.")
+        if !printer.isJSON { app.view(step.state, printer.theme).forEach(printer.mention) }
     }
 
     func showTimeline() {
-        let timeline = journal.keptSteps
         let numberWidth = String(timeline.endIndex - 1).count
         let timeWidth = timeline.last?.time.decimalSeconds.count ?? 0
-        let actionWidth = timeline.lazy.map(\.action.count).max() ?? 0
-        var previous = journal.timeline.first.map { journal.values(of: $0.state) }
-        for (number, entry) in zip(timeline.indices, timeline) {
-            let values = journal.values(of: entry.state)
-            let changes = journal.statePrinter.changes(from: previous ?? values, to: values)
-            let time = entry.time.decimalSeconds.rightAligned(in: timeWidth)
+        let actionWidth = keptSteps.map { timeline[$0].action.count }.max() ?? 0
+        for number in keptSteps {
+            let step = timeline[number]
+            let previous = timeline[max(number - 1, timeline.startIndex)]
+            let changes = fields.differences(from: previous.state, to: step.state)
+            let time = step.time.decimalSeconds.rightAligned(in: timeWidth)
             let place = "\(String(number).rightAligned(in: numberWidth))  \(time)s"
-            let action = changes.isEmpty ? entry.action : entry.action.padded(to: actionWidth + 2)
-            host.printer.show([
+            let action = changes.isEmpty ? step.action : step.action.padded(to: actionWidth + 2)
+            printer.show([
                 "\(place, .dim)  \(action, .cyan)\(Line(joining: changes, separator: ", "))"
             ])
-            previous = values
         }
+    }
+
+    /// The numbers of the steps that can be shown. Unless the oldest entry is the start, it is there
+    /// only to tell what the next one changed.
+    private var keptSteps: Range<Int> {
+        timeline.indices.dropFirst(timeline.startIndex > 0 ? 1 : 0).suffix(10_000)
     }
 }

@@ -1,56 +1,56 @@
 /// The edits that can be undone and redone.
-struct UndoHistory {
+struct UndoHistory<State, Action> {
     private struct Edit {
-        let row: AnyRow?
-        /// The state before it or, once it is undone, after it.
-        let farSide: Box
+        /// Makes the action that puts back this edit's part of a state.
+        let restore: (State) -> Action
+        /// The state before the edit or, once it is undone, after it.
+        let otherState: State
     }
 
-    private var edits: Ring<Edit>
+    private var edits = BoundedLog<Edit>(capacity: 1000)
     /// The number of the first edit that is undone.
     private var cursor = 0
-    /// The number of the first edit of this run, which may be forgotten by now.
+    /// The number of the first edit since ``end(by:)``, which may be forgotten by now.
     private var first = 0
     /// The action that ended the last run of edits.
     private var endedBy: String?
 
-    init(initialState: Box) {
-        edits = Ring(
-            capacity: 1000, sizeLimit: 4 << 20, filler: Edit(row: nil, farSide: initialState))
-    }
-
     var isEmpty: Bool { edits.isEmpty }
 
-    mutating func recordEdit(of old: Box, by row: AnyRow, size: Int) {
+    mutating func recordEdit(
+        of old: State, restoredBy restore: @escaping (State) -> Action, size: Int
+    ) {
         edits.truncate(at: cursor)
-        edits.append(Edit(row: row, farSide: old), size: size)
+        edits.append(Edit(restore: restore, otherState: old), size: size)
         cursor += 1
     }
 
     /// Drops every edit, because the state has moved on without them.
     mutating func end(by action: String) {
         edits.truncate(at: edits.startIndex)
-        (cursor, first, endedBy) = (edits.endIndex, edits.endIndex, action)
+        cursor = edits.endIndex
+        first = edits.endIndex
+        endedBy = action
     }
 
-    /// The action that goes back.
-    mutating func undo(from current: Box) -> Box? {
+    /// Returns the action that goes back.
+    mutating func undo(from current: State) -> Action? {
         guard cursor > edits.startIndex else { return nil }
         cursor -= 1
-        return cross(cursor, from: current)
+        return reverse(cursor, from: current)
     }
 
-    /// The action that goes forward.
-    mutating func redo(from current: Box) -> Box? {
+    /// Returns the action that goes forward.
+    mutating func redo(from current: State) -> Action? {
         guard cursor < edits.endIndex else { return nil }
         cursor += 1
-        return cross(cursor - 1, from: current)
+        return reverse(cursor - 1, from: current)
     }
 
-    private mutating func cross(_ number: Int, from current: Box) -> Box? {
+    private mutating func reverse(_ number: Int, from current: State) -> Action {
         let edit = edits[number]
-        edits.replace(at: number, with: Edit(row: edit.row, farSide: current))
-        return edit.row?.undo?(edit.farSide)
+        edits[number] = Edit(restore: edit.restore, otherState: current)
+        return edit.restore(edit.otherState)
     }
 
     var whyNothingToUndo: String {

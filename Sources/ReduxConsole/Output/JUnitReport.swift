@@ -1,6 +1,5 @@
 import Files
 import LineEditor
-import Redux
 
 /// The file of `--junit`, which has one test case a script.
 ///

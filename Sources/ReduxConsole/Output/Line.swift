@@ -1,11 +1,9 @@
-import Redux
-
 /// A line for people to read, with optional colour: `"\(name, .bold) signed in"`.
 ///
 /// Printing escapes the control characters in all of its text, so no view can forget to.
 public struct Line: ExpressibleByStringInterpolation, StringInterpolationProtocol, Sendable {
     private(set) var spans: [(text: String, tint: Tint?)] = []
-    /// Set if a terminal may wrap the line at words: how far to indent the later rows.
+    /// How far to indent the later rows, if a terminal may wrap the line at words.
     private var hangingIndent: Int?
 
     /// Starts an interpolation.
@@ -72,11 +70,25 @@ public struct Line: ExpressibleByStringInterpolation, StringInterpolationProtoco
         return line
     }
 
+    /// The line as it is written to a stream: escaped, wrapped, tinted, and with its line end.
+    func rendered(for theme: Theme) -> String {
+        var text = ""
+        for row in theme.columns.map(rows) ?? [self] {
+            for span in row.spans {
+                text += theme.tinted(span.text.escaped, span.tint)
+            }
+            text += "\n"
+        }
+        return text
+    }
+
     /// The rows that the line takes on a terminal. A word too long for a row stays whole.
     func rows(columns: Int) -> [Line] {
         guard let hangingIndent, plain.count > columns else { return [self] }
         let indent = columns - hangingIndent >= 20 ? hangingIndent : min(hangingIndent, 4)
-        var (rows, row, gap) = ([Line](), "" as Line, "")
+        var rows: [Line] = []
+        var row: Line = ""
+        var gap = ""
         for span in spans {
             for (index, word) in span.text.split(separator: " ", omittingEmptySubsequences: false)
                 .enumerated()
@@ -86,7 +98,8 @@ public struct Line: ExpressibleByStringInterpolation, StringInterpolationProtoco
                 let width = row.plain.count
                 if !gap.isEmpty, width > 0, width + gap.count + word.count > columns {
                     rows.append(row)
-                    (row, gap) = ("", "".padded(to: indent))
+                    row = ""
+                    gap = "".padded(to: indent)
                 }
                 row.spans += [(gap, nil), (String(word), span.tint)]
                 gap = ""

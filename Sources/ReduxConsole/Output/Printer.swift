@@ -12,15 +12,15 @@ final class Printer {
     var isQuiet = false
     /// Whether output may wait for a flush. It must not while anything happens in real time.
     var isBuffered = true
-    /// Called before anything reaches the terminal.
+    /// It is called before anything reaches the terminal.
     var willWrite: () -> Void = {}
-    /// Not `success` once stdout has failed, after which nothing more is written to it.
+    /// It is not `success` once stdout has failed, after which nothing more is written to it.
     private(set) var status: ExitStatus = .success
 
     private let program: String
     private let output: File
     private let errors: File
-    private var buffer = TextBuffer()
+    private var buffer: [UInt8] = []
 
     init(program: String, output: File = .standardOutput, errors: File = .standardError) {
         self.program = program
@@ -54,12 +54,12 @@ final class Printer {
 
     func summary(passed: Int, failed: Int) {
         guard isJSON else { return show(["\(passed) passed, \(failed) failed"]) }
-        write { $0.append(raw: "{\"passed\":\(passed),\"failed\":\(failed)}\n") }
+        write(json: [("passed", .number(passed)), ("failed", .number(failed))])
     }
 
     /// Rings the terminal's bell, if stdout is one and shows text.
     func bell() {
-        if output.isTerminal, !isJSON, !isQuiet { write { $0.append("\u{07}") } }
+        if output.isTerminal, !isJSON, !isQuiet { write("\u{07}") }
     }
 
     func error(_ message: String, at location: String? = nil) {
@@ -72,32 +72,34 @@ final class Printer {
 
     /// Writes a line to stderr.
     func log(_ line: Line) {
-        var text = TextBuffer()
-        text.append(line.wrapping(), theme: errorTheme)
-        writeToStandardError(text.bytes.contents)
+        writeToStandardError(line.wrapping().rendered(for: errorTheme))
     }
 
     /// Keeps one line of progress on stderr, if that is a terminal. Empty text removes it.
     func progress(_ text: String) {
         if errorTheme.canMoveCursor {
-            writeToStandardError(Array("\r\(text.escaped)\u{1B}[K".utf8))
+            writeToStandardError("\r\(text.escaped)\u{1B}[K")
         }
     }
 
-    /// Adds whole lines to stdout.
-    func write(_ content: (inout TextBuffer) -> Void) {
+    /// Adds whole lines to stdout. The text must have been escaped.
+    func write(_ text: String) {
         Signals.willBufferOutput()
-        content(&buffer)
-        if !isBuffered || buffer.bytes.count >= Self.bufferSize { flush() }
+        buffer += text.utf8
+        if !isBuffered || buffer.count >= Self.bufferSize { flush() }
+    }
+
+    func write(json members: [JSONValue.Member]) {
+        write(JSONValue.object(members).line)
     }
 
     func flush() {
         defer { Signals.didFlushOutput() }
-        guard buffer.bytes.count > 0 else { return }
+        guard !buffer.isEmpty else { return }
         willWrite()
         do {
-            defer { buffer.bytes.removeAll() }
-            if status == .success { try output.write(buffer.bytes.contents) }
+            defer { buffer.removeAll(keepingCapacity: true) }
+            if status == .success { try output.write(buffer) }
         } catch {
             status = error.isClosedPipe ? .closedPipe : .badInput
             if !error.isClosedPipe { self.error(error.description) }
@@ -105,18 +107,18 @@ final class Printer {
     }
 
     private func print(_ line: Line, jsonKey: String) {
-        write { buffer in
-            guard isJSON else { return buffer.append(line, theme: theme) }
-            buffer.append(json: [Column(name: jsonKey)], values: [line.plain])
-            buffer.append("\n")
+        if isJSON {
+            write(json: [(jsonKey, .string(line.plain))])
+        } else {
+            write(line.rendered(for: theme))
         }
     }
 
-    private func writeToStandardError(_ bytes: [UInt8]) {
-        // So that the two streams keep their order when they go to the same place.
+    private func writeToStandardError(_ text: String) {
+        // Flushing first makes the two streams keep their order when they go to the same place.
         flush()
         willWrite()
         // There is nowhere left to report a failure of stderr.
-        try? errors.write(bytes)
+        try? errors.write(Array(text.utf8))
     }
 }

@@ -32,4 +32,9 @@ public struct Theme: Sendable {
             environment: isTerminal ? ProcessInfo.processInfo.environment : [:])
         self.file = isTerminal ? file : nil
     }
+
+    func tinted(_ text: String, _ tint: Tint?) -> String {
+        guard hasColor, let tint else { return text }
+        return "\(tint.escape)\(text)\u{1B}[0m"
+    }
 }

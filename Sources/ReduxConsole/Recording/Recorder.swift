@@ -1,16 +1,12 @@
 import Files
-import Redux
 
 /// Writes a recording as the run goes, one whole line at a time, so that a kill loses no step.
 struct Recorder {
     private let file: File
-    private let columns: [Column]
 
-    init(path: String, app: String, options: [String], columns: [Column], values: [String?])
-        throws(FileError)
-    {
+    /// Opens the file, and writes the header with the initial `state`.
+    init(path: String, app: String, options: [String], state: JSONValue) throws(FileError) {
         file = try File(writing: path)
-        self.columns = columns
         if file.isRegular {
             guard try Self.isEmptyOrRecording(File(reading: path)) else {
                 throw FileError(
@@ -18,46 +14,38 @@ struct Recorder {
             }
             try file.startAfresh()
         }
-        try writeLine(values) { line in
-            line.append(raw: #"{"format":"\#(RecordingFormat.marker)","#)
-            line.append(raw: #""version":\#(RecordingFormat.version),"app":"#)
-            line.append(json: app)
-            guard !options.isEmpty else { return }
-            line.append(raw: #","options":"#)
-            line.append(json: options.joined(separator: " "))
-        }
+        var members: [JSONValue.Member] = [
+            ("format", .string(RecordingFormat.marker)),
+            ("version", .number(RecordingFormat.version)),
+            ("app", .string(app)),
+        ]
+        if !options.isEmpty { members.append(("options", .string(options.joined(separator: " ")))) }
+        try write(members, state: state)
     }
 
-    func record(step: Int, time: Duration, action: Spelling, values: [String?])
-        throws
-    {
-        try action.check()
-        try writeLine(values) { line in
-            line.append(raw: #"{"step":\#(step),"time":\#(time.decimalSeconds),"action":"#)
-            line.append(json: action.row.name)
-            let payload = action.payload
-            guard !payload.isEmpty else { return }
-            line.append(raw: #","payload":"#)
-            line.append(
-                json: payload.map { Column(name: $0.parameter.name) }, values: payload.map(\.text))
-        }
+    func record<State, Action>(
+        _ action: EncodedAction<State, Action>, number: Int, time: Duration, state: JSONValue
+    ) throws {
+        try action.row.checkThatItCanRecord(action.texts)
+        var members: [JSONValue.Member] = [
+            ("step", .number(number)), ("time", .literal(time.decimalSeconds)),
+            ("action", .string(action.name)),
+        ]
+        let payload: [JSONValue.Member] = action.payload.map { ($0.name, .string($1)) }
+        if !payload.isEmpty { members.append(("payload", .object(payload))) }
+        try write(members, state: state)
     }
 
-    private func writeLine(_ values: [String?], opening: (inout TextBuffer) -> Void)
-        throws(FileError)
-    {
-        var line = TextBuffer()
-        opening(&line)
-        line.append(raw: #","state":"#)
-        line.append(json: columns, values: values)
-        line.append(raw: "}\n")
-        try file.write(line.bytes.contents)
+    private func write(_ members: [JSONValue.Member], state: JSONValue) throws(FileError) {
+        try file.write(Array(JSONValue.object(members + [("state", state)]).line.utf8))
     }
 
     private static func isEmptyOrRecording(_ file: File) -> Bool {
         var reader = LineReader(file)
         do {
-            return try reader.next().map(RecordingFormat.isHeader) ?? true
+            return try reader.next().map {
+                try RecordingFormat.isHeader(Array($0.validText().utf8))
+            } ?? true
         } catch {
             return false
         }

@@ -3,31 +3,28 @@ import Redux
 
 /// Feeds a recording's actions through the reducer alone, and compares the recorded fields.
 @MainActor
-struct Replay {
-    private static let mask: String = Secret("any").description
-
-    private let app: AnyApp
-    private let fields: [String: AnyField]
+struct Replay<State: Equatable, Action: Equatable & Sendable> {
+    private let app: ConsoleApp<State, Action>
+    private let fields: [String: Field<State>]
     private let name: String
     private let printer: Printer
+    private let mask: String = Secret("any").description
     private var reader: LineReader
-    /// Set by the header.
-    private var progress: (launch: Launch, state: Box)?
-    /// `nil` until the header has been read.
-    private var stepCount: Int?
     private var hasMetSecret = false
 
-    init(_ reader: LineReader, of app: AnyApp, name: String, printer: Printer) {
-        (self.app, self.reader, self.name, self.printer) = (app, reader, name, printer)
+    init(_ reader: LineReader, of app: ConsoleApp<State, Action>, name: String, printer: Printer) {
+        self.app = app
+        self.reader = reader
+        self.name = name
+        self.printer = printer
         fields = Dictionary(app.fields.map { ($0.name, $0) }) { first, _ in first }
     }
 
     mutating func run() -> ExitStatus {
         do {
-            while try replayNextLine() {}
-            guard let stepCount else { throw ConsoleError("not a recording: the file is empty") }
+            let count = try replay()
             printer.mention(
-                "\(stepCount) \(stepCount == 1 ? "step" : "steps") replayed; every field agrees.")
+                "\(count) \(count == 1 ? "step" : "steps") replayed; every field agrees.")
             return .success
         } catch {
             let failure = ConsoleError(error)
@@ -38,29 +35,31 @@ struct Replay {
 
     private var location: String { "\(name):\(max(reader.lineNumber, 1))" }
 
-    /// Returns whether there may be more.
-    private mutating func replayNextLine() throws -> Bool {
-        let step: RecordingFormat.Step
-        do {
-            guard let line = try reader.next() else { return false }
-            if Scanner(line).isAtEnd { return true }
-            guard stepCount != nil else {
-                try start(header: line)
-                return true
+    /// Returns the number of steps.
+    private mutating func replay() throws -> Int {
+        let header = try readHeader()
+        let (run, feature) = try app.launch(in: RunContext(for: .inspection, printer: printer))
+        var state = run.initialState
+        try compare(header.state, with: state, at: "step 0, the initial state,")
+        var count = 0
+        while let step = try readStep() {
+            count += 1
+            guard step.step == count else {
+                throw ConsoleError("damaged: expected step \(count), but this is step \(step.step)")
             }
-            step = try VersionedJSON.decode(RecordingFormat.Step.self, from: line)
-        } catch {
-            guard stepCount != nil, reader.isLastLineCutOff, !(error is FileError),
-                (error as? VersionedJSON.Problem)?.isWellFormed != true
-            else { throw error }
-            printer.warning("the last line is cut off, and is left out", at: location)
-            return false
+            try feature.reducer(
+                &state, app.actions.decode(step.action, payload: step.payload ?? [:]))
+            if step.payload?.values.contains(mask) == true { hasMetSecret = true }
+            try compare(step.state, with: state, at: "step \(count), \(step.action),")
         }
-        try apply(step)
-        return true
+        return count
     }
 
-    private mutating func start(header line: [UInt8]) throws {
+    /// Reads the header, and applies the options that it names.
+    private mutating func readHeader() throws -> RecordingFormat.Header {
+        guard let line = try readLine() else {
+            throw ConsoleError("not a recording: the file is empty")
+        }
         guard RecordingFormat.isHeader(line) else {
             throw ConsoleError("not a recording: this line is not the header that --record writes")
         }
@@ -77,30 +76,37 @@ struct Replay {
             }
             try option.apply("")
         }
-        let launch = try app.launch(Host(for: .inspection, printer: printer))
-        progress = (launch, launch.initialState)
-        try compare(header.state, at: "step 0, the initial state,")
-        stepCount = 0
+        return header
     }
 
-    private mutating func apply(_ step: RecordingFormat.Step) throws(ConsoleError) {
-        let number = (stepCount ?? 0) + 1
-        guard step.step == number else {
-            throw ConsoleError("damaged: expected step \(number), but this is step \(step.step)")
+    private mutating func readStep() throws -> RecordingFormat.Step? {
+        do {
+            return try readLine().map {
+                try VersionedJSON.decode(RecordingFormat.Step.self, from: $0)
+            }
+        } catch {
+            // A program that was killed may have written only part of its last line.
+            guard reader.isLastLineCutOff, !(error is FileError),
+                (error as? VersionedJSON.Problem)?.isWellFormed != true
+            else { throw error }
+            printer.warning("the last line is cut off, and is left out", at: location)
+            return nil
         }
-        let action = try app.table.action(named: step.action, payload: step.payload ?? [:])
-        progress = progress.map { ($0, $0.reduce($1, action)) }
-        if step.payload?.values.contains(Self.mask) == true { hasMetSecret = true }
-        try compare(step.state, at: "step \(number), \(step.action),")
-        stepCount = number
+    }
+
+    /// The next line that is not blank.
+    private mutating func readLine() throws -> [UInt8]? {
+        while let text = try reader.next()?.validText() {
+            if !Scanner(text).isAtEnd { return Array(text.utf8) }
+        }
+        return nil
     }
 
     private func compare(
-        _ recorded: [String: RecordingFormat.Value], at step: @autoclosure () -> String
+        _ recorded: [String: RecordingFormat.Value], with state: State,
+        at step: @autoclosure () -> String
     ) throws(ConsoleError) {
-        guard let state = progress?.state, !recorded.isEmpty else {
-            throw ConsoleError("damaged: \"state\" has no fields")
-        }
+        guard !recorded.isEmpty else { throw ConsoleError("damaged: \"state\" has no fields") }
         let differing = recorded.filter { fields[$0.key]?.value(in: state) != $0.value.text }
         if differing.isEmpty { return }
         var differences: [String] = []
@@ -110,11 +116,11 @@ struct Replay {
                     "damaged: there is no field \(name.prefix(40).description.asArgument)")
             }
             // Someone may have edited a real password in.
-            let shown = field.parameter.mask(value.text)
+            let shown = field.format.parameter.mask(value.text)
             differences.append(
                 "\(name): recorded \(shown.asArgument), replayed \(field.value(in: state).spelled)")
         }
-        let hint = hasMetSecret ? " (secrets are replayed as \(Self.mask))" : ""
+        let hint = hasMetSecret ? " (secrets are replayed as \(mask))" : ""
         throw ConsoleError(
             "\(step()) differs: \(differences.joined(separator: "; "))\(hint)", status: .checkFailed
         )

@@ -7,18 +7,22 @@ struct Transcript {
     /// The environment variables that the lines read, each with where it was first typed.
     private(set) var variables: [(name: String, use: String)] = []
     /// Whether launching changed the state, as a script's launch may not.
-    var beganElsewhere = false
+    var didLaunchChangeState = false
     /// The files that this run has saved, and so may replace.
     var savedPaths: Set<String> = []
 
     private let program: String
-    /// By a hash of each secret, which is seeded afresh for each process.
+    /// The key is a hash of each secret, which is seeded afresh for each process.
     private var variablesBySecret: [Int: String] = [:]
+    private var variableNames: Set<String> = []
+    /// The last number that was given to a variable, by the name that the number follows.
+    private var lastNumbers: [String: Int] = [:]
     private var lastTime: Int64?
 
     /// `start` is `nil` if time makes no difference before the first line.
     init(program: String, start: Duration?) {
-        (self.program, lastTime) = (program, start?.wholeMilliseconds)
+        self.program = program
+        lastTime = start?.wholeMilliseconds
     }
 
     /// The `wait` from the last line to `time`, if there is any.
@@ -44,7 +48,7 @@ struct Transcript {
                 return text
             }
             let name = parameter.isVariable ? text : variable(for: Secret(text), in: command)
-            if !variables.contains(where: { $0.name == name }) {
+            if variableNames.insert(name).inserted {
                 let earlier = lines.last { !$0.hasPrefix("wait ") }.map { ", after `\($0)`" }
                 variables.append((name, "for `\(command.name)`" + (earlier ?? "")))
             }
@@ -61,8 +65,11 @@ struct Transcript {
         }
         let stem = (words.first?.first?.isLetter == true ? words : ["APP"] + words).joined(
             separator: "_")
-        let names = (1...).lazy.map { $0 == 1 ? stem : "\(stem)_\($0)" }
-        let name = names.first { name in !variables.contains { $0.name == name } } ?? stem
+        var name = stem
+        while variableNames.contains(name) {
+            lastNumbers[stem, default: 1] += 1
+            name = "\(stem)_\(lastNumbers[stem, default: 1])"
+        }
         variablesBySecret[key] = name
         return name
     }

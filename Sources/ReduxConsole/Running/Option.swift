@@ -3,7 +3,7 @@
 public struct Option {
     let name: String
     let summary: String
-    /// `nil` if it takes no value.
+    /// It is `nil` if the option takes no value.
     let parameter: Parameter?
     let apply: (String) throws -> Void
     private(set) var isRecorded = false
@@ -15,7 +15,10 @@ public struct Option {
     public init(
         _ name: String, _ summary: String, isRecorded: Bool = false, apply: @escaping () -> Void
     ) {
-        (self.name, self.summary, self.isRecorded, parameter) = (name, summary, isRecorded, nil)
+        self.name = name
+        self.summary = summary
+        self.isRecorded = isRecorded
+        parameter = nil
         self.apply = { _ in apply() }
     }
 
@@ -24,7 +27,9 @@ public struct Option {
         _ name: String, _ argument: Argument<Value>, _ summary: String,
         apply: @escaping (Value) throws -> Void
     ) {
-        (self.name, self.summary, parameter) = (name, summary, argument.parameters.first)
+        self.name = name
+        self.summary = summary
+        parameter = argument.parameters.first
         self.apply = { text in
             try argument.parameters.first?.check(text)
             try apply(argument.value(of: argument.parameters.map { _ in text }))
@@ -46,9 +51,9 @@ extension [Option] {
     func parse(_ arguments: [String]) throws(ConsoleError) -> (
         given: [(option: Option, value: String)], operands: [String]
     ) {
-        var (remaining, given, operands) = (
-            arguments[...], [(option: Option, value: String)](), [String]()
-        )
+        var remaining = arguments[...]
+        var given: [(option: Option, value: String)] = []
+        var operands: [String] = []
         while let argument = remaining.popFirst() {
             if argument == "--" { return (given, operands + remaining) }
             guard argument.hasPrefix("-"), argument != "-" else {

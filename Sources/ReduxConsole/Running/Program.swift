@@ -3,43 +3,40 @@ import Foundation
 import LineEditor
 
 extension ConsoleApp {
-    func main(engine: Engine) -> Never {
+    /// Runs the program with the process's arguments, and exits. Call it from synchronous code.
+    public func main() -> Never {
         File.reserveStandardDescriptors()
         Signals.install()
         Task {
             let arguments = Array(CommandLine.arguments.dropFirst())
-            await Signals.exit(
-                run(arguments, engine: engine, printer: Printer(program: name)).rawValue)
+            await Signals.exit(run(arguments, printer: Printer(program: name)).rawValue)
         }
         // The line editor needs the run loop, and signals need a main thread that stays.
         while true { RunLoop.main.run() }
     }
 
-    func run(_ arguments: [String], engine: Engine, printer: Printer) async -> ExitStatus {
-        do {
-            let app = try AnyApp(self, engine: engine)
-            let explore = ExploreCommand(
-                app: app, printer: printer, search: search ?? searchLaunchedApp)
-            return await Program(app: app, explore: explore.subcommand, printer: printer).run(
-                arguments)
-        } catch {
-            printer.error(error.description)
-            return error.status
-        }
+    func run(_ arguments: [String], printer: Printer) async -> ExitStatus {
+        await Program(app: self, printer: printer).run(arguments)
     }
 }
 
 /// Reads the command line, and starts what it asks for.
 @MainActor
-struct Program {
-    let app: AnyApp
-    let explore: Subcommand
-    let printer: Printer
+private final class Program<State: Equatable, Action: Equatable & Sendable> {
+    private var app: ConsoleApp<State, Action>
+    private let printer: Printer
+
+    init(app: ConsoleApp<State, Action>, printer: Printer) {
+        self.app = app
+        self.printer = printer
+    }
 
     func run(_ arguments: [String]) async -> ExitStatus {
-        let subcommands = [replay, explore]
+        var subcommands: [Subcommand] = []
         var status: ExitStatus
         do {
+            app = try app.validated()
+            subcommands = [replay, ExploreCommand(app: app, printer: printer).subcommand]
             status = try await start(arguments.map { $0 == "-h" ? "--help" : $0 }, subcommands)
         } catch {
             let failure = ConsoleError(error)
@@ -69,10 +66,11 @@ struct Program {
                     + subcommand.options.help)
             return .success
         }
-        // Before any option is applied, so that looking at the app touches nothing.
+        // The help is made before any option is applied, so that looking at the app touches nothing.
         let help = arguments.contains("--help") ? try help(subcommands) : []
         try settings.read(arguments, appOptions: app.options)
-        (printer.isJSON, printer.isQuiet) = (settings.isJSON, settings.isQuiet)
+        printer.isJSON = settings.isJSON
+        printer.isQuiet = settings.isQuiet
         if settings.showsHelp || settings.showsVersion {
             printer.show(settings.showsHelp ? help : ["\(app.name) \(app.version)"])
             return .success
@@ -91,15 +89,59 @@ struct Program {
             }
             return try await PromptRunner(app: app, settings: settings, printer: printer).run()
         }
-        return try await ScriptRunner(app: app, settings: settings, printer: printer).run()
+        return try await runScripts(settings: settings)
+    }
+
+    /// Runs each script in a fresh app.
+    private func runScripts(settings: RunSettings) async throws -> ExitStatus {
+        let paths = settings.scripts.isEmpty ? ["-"] : settings.scripts
+        var statuses: [ExitStatus] = []
+        var report = try settings.reportPath.map { try JUnitReport(path: $0, suite: app.name) }
+        for path in paths {
+            let name = path == "-" ? "stdin" : path
+            let context = RunContext(for: .script, printer: printer)
+            let start = ContinuousClock.now
+            try report?.willRun(name)
+            if printer.status == .success {
+                await runScript(at: path, settings: settings, context: context)
+            }
+            statuses.append(context.status)
+            let cutShort =
+                printer.status == .success
+                ? [] : ["stdout failed, so the script did not run to its end"]
+            report?.add(
+                script: name, status: max(context.status, printer.status),
+                time: start.duration(to: .now),
+                errors: context.errors + cutShort)
+        }
+        try report?.write()
+        if paths.count > 1 {
+            let passed = statuses.count { $0 == .success }
+            printer.summary(passed: passed, failed: statuses.count - passed)
+        }
+        return statuses.max() ?? .success
+    }
+
+    private func runScript(at path: String, settings: RunSettings, context: RunContext) async {
+        do {
+            let script = try File.operand(path)
+            let interpreter = try Interpreter(app, settings: settings, context: context)
+            interpreter.start()
+            await ScriptRunner(script, in: interpreter).run()
+            await interpreter.finish()
+        } catch {
+            context.report(error)
+        }
     }
 
     private var replay: Subcommand {
-        let quiet = Option("--quiet", "Print only warnings and errors") { printer.isQuiet = true }
+        let quiet = Option("--quiet", "Print only warnings and errors") {
+            self.printer.isQuiet = true
+        }
         return Subcommand(
             name: "replay", operands: "FILE", summary: "Check a recording against the reducer",
             options: [quiet.shortened(to: "-q")]
-        ) { operands in
+        ) { [self] operands in
             guard operands.count == 1 else { throw ConsoleError.usage("replay takes one FILE") }
             let file = try File.operand(operands[0])
             let reader = LineReader(file, limit: RecordingFormat.lineLimit)
@@ -115,10 +157,11 @@ struct Program {
                 ("[OPTIONS] SCRIPT...", "Run each script in a fresh app"),
             ]
             + subcommands.map { ($0.usage, $0.summary) }
-        let sections: [(title: String, rows: [Line])] = try [
+        let sample = try Interpreter(app, context: RunContext(for: .inspection, printer: printer))
+        let sections: [(title: String, rows: [Line])] = [
             ("Usage", Line.table(forms.map { ("\(app.name) \($0)", $1) })),
             ("Options", RunSettings().options(adding: app.options).help),
-            ("Commands", Interpreter(inspecting: app, printer: printer).grammar.help),
+            ("Commands", sample.grammar.help),
         ]
         let codes =
             "Exit codes: 0 done, 1 check failed, 2 bad input, 64 bad options, 130 interrupted."

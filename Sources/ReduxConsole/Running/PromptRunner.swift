@@ -4,20 +4,20 @@ import Redux
 
 /// Runs an app at the prompt. No error ends it, short of losing stdout.
 @MainActor
-final class PromptRunner {
-    private let interpreter: Interpreter
+final class PromptRunner<State: Equatable, Action: Equatable & Sendable> {
+    private let interpreter: Interpreter<State, Action>
     private let editor: LineEditor
     private let printer: Printer
     private let theme = Theme(of: .standardInput)
-    /// `nil` once it has proved unusable, which costs only the history.
+    /// It is `nil` once it has proved unusable, which costs only the history.
     private var historyFile: HistoryFile?
 
-    init(app: AnyApp, settings: RunSettings, printer: Printer) throws {
+    init(app: ConsoleApp<State, Action>, settings: RunSettings, printer: Printer) throws {
         self.printer = printer
-        let host = Host(for: .prompt, printer: printer)
-        interpreter = try Interpreter(app: app, settings: settings, host: host)
+        interpreter = try Interpreter(
+            app, settings: settings, context: RunContext(for: .prompt, printer: printer))
         historyFile = PrivateFile(stateFile: app.historyFile).map(HistoryFile.init)
-        // If it cannot be read, the first attempt to add to it says so.
+        // If the history cannot be read, the first attempt to add to it says so.
         let history = (try? historyFile?.load()) ?? []
         guard let editor = LineEditor(history: history, canMoveCursor: theme.canMoveCursor) else {
             throw ConsoleError("cannot use the terminal; pipe a script in instead")
@@ -30,17 +30,15 @@ final class PromptRunner {
         editor.prompt = { [unowned self] in prompt }
         editor.complete = grammar.completion
         editor.list = { [unowned self] in show("\($0.joined(separator: "  "))") }
-        editor.conceal = { line in
-            grammar.disclosure(of: line).flatMap {
-                $0.holdsSecret ? $0.text.replacing("\t", with: " ").escaped : nil
-            }
-        }
-        editor.mayYank = { line in
-            grammar.disclosure(of: line).map { !$0.text.isEmpty && !$0.holdsSecret } ?? false
+        editor.mayYank = { text in
+            grammar.parse(InputLine(text)).map { !$0.redactedText.isEmpty && !$0.holdsSecret }
+                ?? false
         }
         printer.willWrite = editor.makeRoom
-        if !printer.isQuiet { interpreter.launch.greeting.forEach(show) }
-        interpreter.startTranscript()
+        if !printer.isQuiet { interpreter.run.greeting.forEach(show) }
+        let launchTime = interpreter.clock.now
+        interpreter.start()
+        interpreter.beginTranscript(launchedAt: launchTime)
 
         while printer.status == .success, await takeInput() {}
         editor.close()
@@ -49,50 +47,52 @@ final class PromptRunner {
     }
 
     private var prompt: Prompt {
-        var (label, tint) = interpreter.app.prompt(interpreter.visibleState)
-        if let past = interpreter.past {
-            (label, tint) = ("step \(past.number): \(label)", .magenta)
+        let (label, tint) = interpreter.app.prompt(interpreter.visibleState)
+        guard let past = interpreter.past else {
+            return Prompt("\(label)>", color: theme.hasColor ? tint.escape : nil)
         }
-        return Prompt(label + ">", color: theme.hasColor ? tint.escape : nil)
+        return Prompt(
+            "step \(past.number): \(label)>", color: theme.hasColor ? Tint.magenta.escape : nil)
     }
 
-    /// Returns whether to go on.
+    /// Reads one line and runs it. Returns whether to go on.
     private func takeInput() async -> Bool {
-        // So that the prompt is drawn after what the last line caused at once.
-        if interpreter.canSkipTime { await interpreter.wait(.zero) }
+        // The prompt should be drawn after all that the last line caused at once.
+        if interpreter.context.canSkipTime { await interpreter.wait(.zero) }
         interpreter.checkRules()
-        switch await editor.readLine() {
+        let input = await editor.readLine(parse: interpreter.grammar.parse) { line in
+            line.flatMap {
+                $0.holdsSecret ? $0.redactedText.replacing("\t", with: " ").escaped : nil
+            }
+        }
+        switch input {
+        case .line(let line?):
+            return await run(line, isTyped: true)
+        case .interrupt(wasEmpty: true):
+            if let line = interruptionLine { return await run(line, isTyped: false) }
+            show("\("To leave, type quit or press Ctrl-D.", .dim)")
+            return true
+        case .line(nil), .interrupt:
+            return true
         case .endOfInput:
             return false
-        case .interrupt(let wasEmpty):
-            guard wasEmpty else { break }
-            if let line = interpreter.interruption {
-                return await run(Array(line.utf8), isTyped: false)
-            }
-            show("\("To leave, type quit or press Ctrl-D.", .dim)")
-        case .line(let line):
-            return await run(line, isTyped: true)
         }
-        return true
     }
 
     /// Returns whether to go on.
-    private func run(_ input: [UInt8], isTyped: Bool) async -> Bool {
+    private func run(_ line: ParsedLine, isTyped: Bool) async -> Bool {
         do {
-            var line = input
-            do { try LineReader.validate(line) } catch {
-                line = try interpreter.grammar.salvage(error)
-            }
-            guard let invocation = try await askForSecrets(in: interpreter.parse(line)) else {
+            guard let invocation = try await askForSecrets(in: line.invocation.get()) else {
                 return true
             }
-            let sequel = try interpreter.performAndTranscribe(invocation)
-            // Not before: a line that fails may hold a password in the wrong place.
-            if isTyped { remember(line) }
-            switch sequel {
-            case .nothing: break
+            let next = try interpreter.perform(invocation)
+            // A line that fails is not kept, since it may hold a password in the wrong place.
+            if isTyped, line.isMemorable { remember(line.redactedText) }
+            switch next {
+            case .proceed: break
             case .quit: return false
-            case .wait(let duration) where interpreter.canSkipTime: await interpreter.wait(duration)
+            case .wait(let duration) where interpreter.context.canSkipTime:
+                await interpreter.wait(duration)
             case .wait(let duration):
                 await editor.interruptibly { await self.interpreter.wait(duration) }
             }
@@ -102,30 +102,35 @@ final class PromptRunner {
         return true
     }
 
-    /// `nil` if the person gives up.
-    private func askForSecrets(in invocation: Invocation?) async throws -> Invocation? {
-        guard var invocation else { return nil }
-        while let place = invocation.missingSecret {
-            let (command, parameter) = (invocation.command, invocation.command.parameters[place])
+    /// The line that Ctrl-C stands for, if it applies just now.
+    private var interruptionLine: ParsedLine? {
+        guard let action = interpreter.app.interruption,
+            let encoded = try? interpreter.app.actions.encode(action), let line = encoded.line,
+            (try? encoded.row.typing?.refusal?(interpreter.state, encoded.texts)) == nil
+        else { return nil }
+        return interpreter.grammar.parse(InputLine(line))
+    }
+
+    /// Returns `nil` if the person gives up.
+    private func askForSecrets(in invocation: Invocation) async throws -> Invocation? {
+        var invocation = invocation
+        let command = invocation.command
+        while let index = invocation.missingSecret {
+            let parameter = command.parameters[index]
             let label = command.parameters.count == 1 ? command.name : parameter.name
             guard
-                case .line(let bytes) = await editor.readSecret(
-                    prompt: Prompt("\(label) (hidden):"))
+                case .line(let line) = await editor.readSecret(prompt: Prompt("\(label) (hidden):"))
             else { return nil }
-            try LineReader.validate(bytes)
-            let secret = String(decoding: bytes, as: UTF8.self)
-            try parameter.check(secret)
-            invocation.texts[place] = secret
+            try parameter.check(line.validText())
+            invocation.texts[index] = line.text
         }
         return invocation
     }
 
-    private func remember(_ line: [UInt8]) {
-        guard let disclosure = interpreter.grammar.disclosure(of: line), disclosure.isMemorable
-        else { return }
-        editor.remember(disclosure.text)
+    private func remember(_ line: String) {
+        editor.remember(line)
         do {
-            try historyFile?.append(disclosure.text)
+            try historyFile?.append(line)
         } catch {
             historyFile = nil
             printer.warning("history will not be saved: \(error)")
@@ -133,8 +138,6 @@ final class PromptRunner {
     }
 
     private func show(_ line: Line) {
-        var text = TextBuffer()
-        text.append(line.wrapping(), theme: theme)
-        editor.show(String(text.text.dropLast()))
+        editor.show(String(line.wrapping().rendered(for: theme).dropLast()))
     }
 }

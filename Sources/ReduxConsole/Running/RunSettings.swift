@@ -13,9 +13,9 @@ final class RunSettings {
     private(set) var showsHelp = false
     private(set) var showsVersion = false
     private(set) var scripts: [String] = []
-    /// Those of the app's own that were given, each once.
+    /// The app's own options that were given, each once.
     private(set) var appOptions: [Option] = []
-    /// The files that those name.
+    /// The files that those options name.
     private var inputs: [String] = []
 
     func options(adding others: [Option]) -> [Option] {

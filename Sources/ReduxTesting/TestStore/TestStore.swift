@@ -118,7 +118,7 @@ public final class TestStore<State: Equatable, Action: Equatable> {
     ) async throws(TestStoreFailure) {
         let caller = Caller(file: file, line: line)
         let (step, payload) = try await take("an action of that case", caller) { action in
-            firstMatch(inPartsOf: action) { part in
+            searchParts(of: action) { part in
                 (part as? Payload).flatMap { makeAction($0) == action ? $0 : nil }
             }
         }

@@ -1,7 +1,8 @@
 import CEditline
 
-/// Where libedit puts text on a screen of a given width. It must be known to erase a line.
-struct Layout {
+/// Where libedit's cursor is after some text, on a screen of a given width. That must be known to
+/// erase a line.
+struct ScreenPosition {
     let columns: Int
     private(set) var row = 0
     private var column = 0
@@ -30,12 +31,17 @@ struct Layout {
         } else if scalar == "\t" {
             repeat { advance(1) } while column % 8 != 0
         } else if width < 0 {
-            // Drawn as ^X, \U+XXXX or \U+XXXXX, which can wrap anywhere.
+            // It is drawn as ^X, \U+XXXX or \U+XXXXX, which can wrap anywhere.
             advance(scalar.value < 0x100 ? 2 : scalar.value > 0xFFFF ? 8 : 7)
         } else {
-            if column + width > columns { (row, column) = (row + 1, 0) }
+            if column + width > columns { startRow() }
             advance(width)
         }
+    }
+
+    private mutating func startRow() {
+        row += 1
+        column = 0
     }
 
     /// A full row counts as wrapped.

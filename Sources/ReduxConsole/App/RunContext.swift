@@ -1,35 +1,39 @@
 import Redux
 import ReduxSupport
-import ReduxTesting
 
-/// The part of a run that does not depend on the app's types: its output, its time and its stubs.
+/// The part of a run that does not depend on the app's types: its output and errors, its time and
+/// its fakes.
 @MainActor
-final class Host {
+final class RunContext {
     enum Purpose {
         case prompt, script, exploration
-        /// Only to learn what the app has.
+        /// The app is launched only to learn what it has.
         case inspection
     }
 
     let purpose: Purpose
     let printer: Printer
-    /// Virtual in a script. At the prompt, real time plus what `wait` has skipped.
+    /// It is virtual in a script. At the prompt it is real time, plus what `wait` has skipped.
     let simulatedClock: EffectClock
-    weak var interpreter: Interpreter?
-    var stubs: [FakeEndpoint] = []
+    /// The store's clock, which is the simulated one unless the app replaces it.
+    var clock: EffectClock
+    var fakes: [FakeEndpoint] = []
     /// The last secret that followed its command, and holds what looks like a comment.
-    var suspect: (name: String, secret: Secret)?
+    var secretWithComment: (command: String, secret: Secret)?
 
-    /// Where the run is, for messages. There is no name at the prompt, or before the first line.
+    /// The script's name, for messages. There is none at the prompt, or before the first line.
     var scriptName: String?
     var lineNumber = 0
     /// The highest status of the errors so far.
     private(set) var status: ExitStatus = .success
-    /// The first of them, for a report.
+    /// The first hundred errors, for a report.
     private(set) var errors: [String] = []
 
     init(for purpose: Purpose, printer: Printer, clock: EffectClock) {
-        (self.purpose, self.printer, simulatedClock) = (purpose, printer, clock)
+        self.purpose = purpose
+        self.printer = printer
+        self.clock = clock
+        simulatedClock = clock
     }
 
     convenience init(for purpose: Purpose, printer: Printer) {
@@ -39,11 +43,8 @@ final class Host {
         self.init(for: purpose, printer: printer, clock: clock)
     }
 
-    /// Whether simulated time must pass to bring an answer that the app is waiting for.
-    var isAnswerOnItsWay: Bool {
-        for stub in stubs where stub.isAnswerOnItsWay { return true }
-        return false
-    }
+    /// Whether the app's time is simulated, so that it can be skipped.
+    var canSkipTime: Bool { clock === simulatedClock }
 
     func report(_ error: any Error) {
         let failure = ConsoleError(error)
