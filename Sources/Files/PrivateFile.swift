@@ -67,7 +67,7 @@ package struct PrivateFile: Sendable {
         guard fsync(draft.descriptor) == 0, rename(draftPath.text, target.text) == 0 else {
             throw FileError(.write, path)
         }
-        // So that the rename outlasts a power cut. Not every folder can be read, or synced.
+        // Syncing the folder makes the rename outlast a power cut, but not every folder allows it.
         if let folder = try? File(target.folder, flags: O_RDONLY, for: .write, name: path) {
             guard fsync(folder.descriptor) == 0 || errno != EIO else {
                 throw FileError(.write, path)
@@ -82,7 +82,7 @@ package struct PrivateFile: Sendable {
     }
 
     /// Takes a lock beside the file, for work that takes too long to do inside ``update(_:)``.
-    /// `nil` if another program holds it.
+    /// Returns `nil` if another program holds it.
     package func tryLock(for purpose: String) throws(FileError) -> FileLock? {
         try FileLock(target.hiddenSibling(purpose), name: path, waitingUpTo: 0)
     }

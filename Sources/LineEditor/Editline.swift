@@ -5,9 +5,9 @@ import Foundation
 /// libedit, fed with keys from a ``Keyboard``.
 @MainActor
 final class Editline: LineReading {
-    /// Called for Tab, with the text before the cursor.
+    /// Completes the text before the cursor, when Tab is pressed.
     var complete: (String) -> Completion? = { _ in nil }
-    /// Called with the choices when Tab can add nothing.
+    /// Shows the choices when Tab can add nothing.
     var list: ([String]) -> Void = { _ in }
     var killBuffer = KillBuffer()
 

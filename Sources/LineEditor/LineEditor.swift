@@ -9,7 +9,7 @@ import Foundation
 package final class LineEditor {
     /// It is asked again whenever the app has done something, so the prompt follows its state.
     package var prompt: () -> Prompt = { Prompt(">") }
-    /// Called for Tab, with the text before the cursor.
+    /// Completes the text before the cursor, when Tab is pressed.
     package var complete: (String) -> Completion? {
         get { editline.complete }
         set { editline.complete = newValue }

@@ -10,9 +10,9 @@ final class Terminal {
     let output: UnsafeMutablePointer<FILE>
     let input: UnsafeMutablePointer<FILE>
 
-    /// Called before each wait for input, to bring the screen up to date.
+    /// Brings the screen up to date before each wait for input.
     var willWait: () -> Void = {}
-    /// Called with each signal that the program survives, before the terminal acts on it.
+    /// Hears of each signal that the program survives, before the terminal acts on it.
     var onSignal: (Int32) -> Void = { _ in }
 
     private let signals: any DispatchSourceRead

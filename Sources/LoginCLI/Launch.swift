@@ -17,7 +17,7 @@ func launch(_ run: LoginRun, settings: LoginSettings) throws -> Feature<LoginSta
         },
         run.totpCommand,
     ]
-    // Not a renewal: if its answer were lost, the saved refresh token would be dead.
+    // A renewal is not listed, because the saved refresh token would be dead if its answer were lost.
     run.dispensableEffects = [.signIn, .profile]
 
     var lastExchange: Exchange?

@@ -73,12 +73,7 @@ func roundTrip(count: Int) async -> Bool {
 @MainActor
 func run(_ workload: String, count: Int) async -> Bool {
     switch workload {
-    case "reducer":
-        var form = Form()
-        repeatCycle(count: count) { reduce(&form, $0) }
-        return form.errorMessage != nil
-    case "dispatch-1": return dispatch(count: count, subscriberCount: 1)
-    case "dispatch-100": return dispatch(count: count, subscriberCount: 100)
+    case "dispatch": return dispatch(count: count, subscriberCount: 1)
     case "effect": return await roundTrip(count: count)
     default: return false
     }

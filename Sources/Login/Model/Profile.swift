@@ -4,7 +4,7 @@ public struct Profile: Hashable, Sendable {
     public var name: String?
     /// The e-mail that the server has on record.
     public var email: String?
-    /// In years.
+    /// The user's age in years.
     public var age: Int?
 
     /// Creates a profile.

@@ -18,7 +18,7 @@ final class RequestMonitor: AuthAPI {
     private var revocationError: LoginError?
     private var hasRevoked = false
     private let api: any AuthAPI
-    /// The same, if it is a real server.
+    /// The same backend, if it is a real server.
     private let server: (any ServerAPI)?
     private let run: LoginRun
 
@@ -28,7 +28,7 @@ final class RequestMonitor: AuthAPI {
         self.run = run
     }
 
-    /// Of the last logout, which may have more than one set of tokens to revoke.
+    /// The outcome of the last logout, which may have more than one set of tokens to revoke.
     var revocation: Revocation {
         if revocationError != nil { return .failed }
         if openCounts[RequestKind.logout.index] > 0 { return .pending }
@@ -127,6 +127,6 @@ final class RequestMonitor: AuthAPI {
 }
 
 extension LoginError {
-    /// For a message: `server (The server had a problem; try again later)`.
+    /// The error as a message gives it: `server (The server had a problem; try again later)`.
     fileprivate var explanation: String { "\(name) (\(message))" }
 }

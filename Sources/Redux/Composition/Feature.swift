@@ -24,7 +24,7 @@ public struct Feature<State, Action>: Sendable {
                 feature.reducer(&state, action)
             }
         }
-        return Feature(reducer: reducer, middleware: features.flatMap(\.middleware))
+        return Feature(reducer: reducer, middleware: features.flatMap { $0.middleware })
     }
 
     /// Lifts this feature into a parent. Its effects get ids of their own, which nothing outside

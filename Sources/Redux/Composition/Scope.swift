@@ -42,7 +42,7 @@ final class Scope<ParentState, ParentAction, State, Action> {
     ) {
         reducer = feature.reducer
         links = feature.middleware.flatMap { $0.makeLinks(clock) }
-        mayReplace = links.contains(where: \.mayReplace)
+        mayReplace = links.contains { $0.mayReplace }
         self.lens = lens
     }
 
@@ -84,7 +84,7 @@ final class Scope<ParentState, ParentAction, State, Action> {
         guard let store = child, let action = lens.action(parentAction) else {
             return next(parentAction)
         }
-        store.pass(action) { passed in
+        store.chain(store, action) { passed in
             // The parent's action may be more than the child's in a wrapper, so keep it if possible.
             next(mayReplace && !isSame(passed, action) ? lens.embed(passed) : parentAction)
             // A logout that also removes the login must still be seen to clear its storage.

@@ -5,7 +5,7 @@ extension Effect {
         _ transform: @escaping @MainActor (Action) -> NewAction
     ) -> Effect<NewAction> {
         Effect<NewAction>(
-            parts: parts.map {
+            parts: parts?.map {
                 Effect<NewAction>.Part(operation: $0.operation.map(transform), traits: $0.traits)
             })
     }

@@ -22,9 +22,11 @@ public struct Effect<Action> {
         var traits = EffectTraits()
     }
 
-    let parts: [Part]
+    /// It is `nil` for no effect. Most middleware returns that for most actions, and even an empty
+    /// array of a generic type is slow to make.
+    let parts: [Part]?
 
-    init(parts: [Part]) {
+    init(parts: [Part]?) {
         self.parts = parts
     }
 
@@ -33,7 +35,7 @@ public struct Effect<Action> {
     }
 
     /// Does nothing.
-    public static var none: Effect { Effect(parts: []) }
+    public static var none: Effect { Effect(parts: nil) }
 
     /// Dispatches `action` as soon as the current one is done.
     public static func send(_ action: Action) -> Effect {
@@ -87,7 +89,7 @@ public struct Effect<Action> {
 
     /// Starts all of `effects`, in order, without waiting for any.
     public static func merge(_ effects: Effect...) -> Effect {
-        Effect(parts: effects.flatMap(\.parts))
+        Effect(parts: effects.flatMap { $0.parts ?? [] })
     }
 
     /// Cancels whatever is running under `id`.
@@ -97,7 +99,9 @@ public struct Effect<Action> {
 
     /// This effect under `id`, replacing whatever is running under it.
     public func cancellable(id: EffectID) -> Effect {
-        Effect(parts: [Part(operation: .cancel(id))] + named(id).parts)
+        var parts = named(id).parts ?? []
+        parts.insert(Part(operation: .cancel(id)), at: 0)
+        return Effect(parts: parts)
     }
 
     /// This effect under `id`, beside whatever is running under it.
@@ -112,7 +116,7 @@ public struct Effect<Action> {
     }
 
     func changingParts(_ change: (inout Part) -> Void) -> Effect {
-        var parts = parts
+        var parts = parts ?? []
         for index in parts.indices {
             change(&parts[index])
         }

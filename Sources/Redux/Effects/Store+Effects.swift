@@ -1,10 +1,14 @@
 extension Store {
     /// Starts `effect`. It can be cancelled from the moment that this returns.
     public func run(_ effect: Effect<Action>) {
-        if effect.parts.isEmpty { return }
+        guard let parts = effect.parts else { return }
         if let forward { return forward(effect) }
         // Every part is registered before the first is delivered, since that may cancel the rest.
-        queueingActions { effect.parts.forEach(start) }
+        queueingActions {
+            for part in parts {
+                start(part)
+            }
+        }
     }
 
     /// The unfinished effects, oldest first.

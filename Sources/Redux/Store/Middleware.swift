@@ -25,6 +25,18 @@ public struct Middleware<State, Action>: Sendable {
         makeLinks = { _ in [link] }
     }
 
+    /// Joins the links' handlers into one, which runs them in order.
+    static func chain(_ links: [Link]) -> Handler {
+        var chain: Handler = { _, action, last in last(action) }
+        for link in links.reversed() {
+            guard let handle = link.handle else { continue }
+            chain = { [rest = chain] store, action, last in
+                handle(store, action) { rest(store, $0, last) }
+            }
+        }
+        return chain
+    }
+
     /// Middleware that is made afresh for each store, so that it can have that store's clock and
     /// memory of its own.
     package init(perStore make: @escaping @MainActor (EffectClock) -> [Middleware]) {

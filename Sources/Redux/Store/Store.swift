@@ -21,7 +21,8 @@
 /// 8. Any task may dispatch, and no action is lost: the main actor runs them one at a time.
 @MainActor
 public final class Store<State, Action> {
-    private struct QueuedAction {
+    @usableFromInline
+    struct QueuedAction {
         let action: Action
         /// It is asked when the action's turn comes, because its effect may be cancelled by then.
         let isStillWanted: (@MainActor () -> Bool)?
@@ -45,14 +46,15 @@ public final class Store<State, Action> {
     // A dispatch is inlinable, so that it is specialised for the app's own types.
     @usableFromInline var currentState: State
     @usableFromInline let reducer: Reducer<State, Action>
-    @usableFromInline let handlers: [Middleware<State, Action>.Handler]
+    /// All of the middleware, as one handler.
+    @usableFromInline let chain: Middleware<State, Action>.Handler
     @usableFromInline var subscribers: [Subscriber<State>] = []
+    @usableFromInline var queue: [QueuedAction] = []
     @usableFromInline var isDispatching = false
     /// In a store that stands for a scope of another, this takes every action and effect there.
     @usableFromInline var forward: (@MainActor (Effect<Action>) -> Void)?
 
     let effects: EffectRegistry
-    private var queue: [QueuedAction] = []
 
     /// Creates a store. Nothing is dispatched, except by ``Middleware/onStart(_:)``.
     public init(
@@ -65,7 +67,7 @@ public final class Store<State, Action> {
         currentState = initialState
         self.reducer = reducer
         self.clock = clock
-        handlers = links.compactMap(\.handle)
+        chain = Middleware.chain(links)
         actionLimit = 100_000
         effects = EffectRegistry(clock: clock)
         queueingActions {
@@ -112,14 +114,7 @@ public final class Store<State, Action> {
     @inlinable
     func process(_ action: Action) {
         clock.hooks?.observe(.action(action))
-        pass(action) { reduce($0) }
-    }
-
-    /// Takes an action through the middleware, and hands whatever comes out of it to `last`.
-    @inlinable
-    func pass(_ action: Action, from index: Int = 0, to last: (Action) -> Void) {
-        guard index < handlers.count else { return last(action) }
-        handlers[index](self, action) { pass($0, from: index + 1, to: last) }
+        chain(self, action) { reduce($0) }
     }
 
     @inlinable
@@ -142,13 +137,12 @@ public final class Store<State, Action> {
         if isDispatching { return body() }
         isDispatching = true
         body()
-        drainQueue()
+        if !queue.isEmpty { drainQueue() }
         isDispatching = false
     }
 
     @usableFromInline
     func drainQueue() {
-        guard !queue.isEmpty else { return }
         var count = 0
         var firstDropped: Action?
         while !queue.isEmpty {

@@ -36,10 +36,10 @@ public struct ConsoleApp<State: Equatable, Action: Equatable & Sendable> {
     }
     /// What to suggest for a line that is like no command, if the state awaits one thing.
     public var hint: (State) -> String? = { _ in nil }
-    /// The action of a command that Ctrl-C on an empty line stands for, unless its row refuses it.
-    public var interruption: Action?
     /// Takes the secrets out of a state that the timeline will keep in memory. Output masks them anyway.
     public var redact: (inout State) -> Void = { _ in }
+    /// The action of a command that Ctrl-C on an empty line stands for, unless its row refuses it.
+    public var interruption: Action?
 
     let name: String
     let initialState: State

@@ -1,10 +1,16 @@
 import ReduxTesting
 
 /// An action with its row, and with its payload as that row spells it.
-struct EncodedAction<State, Action: Equatable> {
+final class EncodedAction<State, Action: Equatable> {
     let action: Action
     let row: Row<State, Action>
     let texts: Texts
+
+    init(action: Action, row: Row<State, Action>, texts: Texts) {
+        self.action = action
+        self.row = row
+        self.texts = texts
+    }
 
     var name: String { row.format.name }
 
@@ -48,17 +54,19 @@ extension Array {
         State, Action
     >
     where Element == Row<State, Action> {
-        func match(_ part: Any, hasPayload: Bool) -> EncodedAction<State, Action>? {
-            for row in self where (row.format.payloadType != nil) == hasPayload {
-                if let texts = row.encode(action, part) {
-                    return EncodedAction(action: action, row: row, texts: texts)
+        func match(_ part: Any, among isCandidate: (ActionFormat) -> Bool) -> EncodedAction<
+            State, Action
+        >? {
+            for index in indices where isCandidate(self[index].format) {
+                if let texts = self[index].encode(action, part) {
+                    return EncodedAction(action: action, row: self[index], texts: texts)
                 }
             }
             return nil
         }
         let found =
-            match((), hasPayload: false)
-            ?? searchParts(of: action) { match($0, hasPayload: true) }
+            match((), among: { $0.payloadType == nil })
+            ?? searchParts(of: action) { part in match(part) { $0.mayHavePayload(part) } }
         guard let found else {
             throw .mistake(
                 "the action \(spelling(of: action).prefix(80)) has no row that takes its payload whole"

@@ -119,6 +119,7 @@ final class ActionFormat {
     let parameters: [Parameter]
     /// Throws if texts make no payload, or one with a secret that they would give away.
     let validate: Validation?
+    private let hasTuplePayload: Bool
 
     init(
         name: String, payloadType: Any.Type? = nil, parameters: [Parameter] = [],
@@ -128,5 +129,11 @@ final class ActionFormat {
         self.payloadType = payloadType
         self.parameters = parameters
         self.validate = validate
+        hasTuplePayload = payloadType.map { "\($0)".hasPrefix("(") } ?? false
+    }
+
+    /// A tuple's labels are in its type and need not be in its row's, so only a cast can tell.
+    func mayHavePayload(_ value: Any) -> Bool {
+        hasTuplePayload || payloadType == type(of: value)
     }
 }

@@ -1,58 +1,48 @@
 /// The latest elements that fit a count and a size, numbered from the first that was ever added.
-struct BoundedLog<Element>: RandomAccessCollection {
-    /// The most bytes of text that the elements may bring, so that long lines cannot fill memory.
-    private static var sizeLimit: Int { 4 << 20 }
+final class BoundedLog<Element> {
+    /// The numbers of the elements that are kept.
+    private(set) var numbers = 0..<0
 
     private let capacity: Int
-    /// An element that has been forgotten is `nil`, until its slot is used again.
-    private var slots: [Element?] = []
-    private var sizes: [Int] = []
+    /// The most bytes of text that the elements may bring, so that long lines cannot fill memory.
+    private let sizeLimit = 4 << 20
     private var size = 0
-    private(set) var startIndex = 0
-    private(set) var endIndex = 0
+    private var elements: [Element] = []
+    private var sizes: [Int] = []
+    /// How many at the start of the arrays are forgotten. They are removed in batches.
+    private var forgottenCount = 0
 
     init(capacity: Int) {
         self.capacity = capacity
     }
 
     subscript(number: Int) -> Element {
-        get {
-            guard let element = slots[number % capacity] else {
-                preconditionFailure("It is not kept.")
-            }
-            return element
-        }
-        set { slots[number % capacity] = newValue }
+        get { elements[forgottenCount + number - numbers.lowerBound] }
+        set { elements[forgottenCount + number - numbers.lowerBound] = newValue }
     }
 
-    mutating func append(_ element: Element, size elementSize: Int) {
-        if count == capacity { forgetOldest() }
-        if endIndex % capacity == slots.count {
-            slots.append(nil)
-            sizes.append(0)
-        }
-        self[endIndex] = element
-        sizes[endIndex % capacity] = elementSize
+    func append(_ element: Element, size elementSize: Int) {
+        elements.append(element)
+        sizes.append(elementSize)
         size += elementSize
-        endIndex += 1
-        while size > Self.sizeLimit, count > 2 { forgetOldest() }
+        numbers = numbers.lowerBound..<numbers.upperBound + 1
+        while numbers.count > capacity || (size > sizeLimit && numbers.count > 2) {
+            size -= sizes[forgottenCount]
+            forgottenCount += 1
+            numbers.removeFirst()
+        }
+        guard forgottenCount > numbers.count / 2 else { return }
+        elements.removeFirst(forgottenCount)
+        sizes.removeFirst(forgottenCount)
+        forgottenCount = 0
     }
 
     /// Forgets the elements from `number` on.
-    mutating func truncate(at number: Int) {
-        while endIndex > number {
-            endIndex -= 1
-            vacate(endIndex)
+    func truncate(at number: Int) {
+        while numbers.upperBound > number {
+            elements.removeLast()
+            size -= sizes.removeLast()
+            numbers.removeLast()
         }
-    }
-
-    private mutating func forgetOldest() {
-        vacate(startIndex)
-        startIndex += 1
-    }
-
-    private mutating func vacate(_ number: Int) {
-        size -= sizes[number % capacity]
-        slots[number % capacity] = nil
     }
 }

@@ -33,8 +33,8 @@ final class Interpreter<State: Equatable, Action: Equatable & Sendable> {
     /// The store's state.
     private(set) var state: State
     /// The latest steps, and the one that the oldest of them started from.
-    private(set) var timeline = BoundedLog<Step>(capacity: 10_001)
-    var undoHistory = UndoHistory<State, Action>()
+    let timeline = BoundedLog<Step>(capacity: 10_001)
+    let undoHistory = UndoHistory<State, Action>()
     /// The step that `jump` is looking at. It is kept here so that the timeline may move on.
     var past: (number: Int, state: State)?
     /// Whether the current line is about the past, and so is no part of what `save` writes.
@@ -45,12 +45,14 @@ final class Interpreter<State: Equatable, Action: Equatable & Sendable> {
     var transcript: Transcript?
 
     private let feature: Feature<State, Action>
+    /// The fields that change lines show.
+    private let changingFields: [Field<State>]
     private let launchTime: Duration
     private var store: Store<State, Action>?
     private var recorder: Recorder?
     private var typed: TypedAction?
-    private var lastLogged: Action?
     private var brokenRule: String?
+    private var lastLogged: Action?
 
     /// Launches the app. Nothing is dispatched until ``start()``.
     init(
@@ -61,6 +63,7 @@ final class Interpreter<State: Equatable, Action: Equatable & Sendable> {
         self.context = context
         printer = context.printer
         fields = app.fields
+        changingFields = fields.filter { $0.format.showsChanges }
         (run, feature) = try app.launch(in: context)
         state = run.initialState
         launchTime = context.clock.now
@@ -170,7 +173,7 @@ final class Interpreter<State: Equatable, Action: Equatable & Sendable> {
         let typed = typed.take().flatMap { $0.encoded.action == action ? $0 : nil }
         do {
             let encoded = try typed?.encoded ?? app.actions.encode(action)
-            let number = timeline.endIndex
+            let number = timeline.numbers.upperBound
             let time = clock.now - launchTime
             var redacted = new
             app.redact(&redacted)
@@ -205,7 +208,7 @@ final class Interpreter<State: Equatable, Action: Equatable & Sendable> {
                 ("state", fields.json(of: state)),
             ])
         }
-        let changes = fields.changeLine(for: encoded.name, from: old, to: state)
+        let changes = changingFields.changeLine(for: encoded.name, from: old, to: state)
         printer.write(printer.theme.tinted(changes, .dim) + "\n")
         printer.show(app.announcement(encoded.action, old, state, printer.theme))
     }
@@ -231,6 +234,7 @@ final class Interpreter<State: Equatable, Action: Equatable & Sendable> {
 
     /// Reports a rule once each time that it breaks.
     func checkRules() {
+        if app.rules.isEmpty { return }
         let earlier = exchange(&brokenRule, with: app.rules.first { $0.isBroken(in: state) }?.name)
         guard let brokenRule, brokenRule != earlier else { return }
         context.report(ConsoleError("a rule is broken: \(brokenRule)", status: .checkFailed))

@@ -45,12 +45,12 @@ extension Interpreter {
     }
 
     func showTimeline() {
-        let numberWidth = String(timeline.endIndex - 1).count
-        let timeWidth = timeline.last?.time.decimalSeconds.count ?? 0
+        let numberWidth = String(keptSteps.upperBound - 1).count
+        let timeWidth = timeline[keptSteps.upperBound - 1].time.decimalSeconds.count
         let actionWidth = keptSteps.map { timeline[$0].action.count }.max() ?? 0
         for number in keptSteps {
             let step = timeline[number]
-            let previous = timeline[max(number - 1, timeline.startIndex)]
+            let previous = timeline[max(number - 1, timeline.numbers.lowerBound)]
             let changes = fields.differences(from: previous.state, to: step.state)
             let time = step.time.decimalSeconds.rightAligned(in: timeWidth)
             let place = "\(String(number).rightAligned(in: numberWidth))  \(time)s"
@@ -64,6 +64,6 @@ extension Interpreter {
     /// The numbers of the steps that can be shown. Unless the oldest entry is the start, it is there
     /// only to tell what the next one changed.
     private var keptSteps: Range<Int> {
-        timeline.indices.dropFirst(timeline.startIndex > 0 ? 1 : 0).suffix(10_000)
+        timeline.numbers.dropFirst(timeline.numbers.lowerBound > 0 ? 1 : 0).suffix(10_000)
     }
 }

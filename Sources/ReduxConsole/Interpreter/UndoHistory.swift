@@ -1,5 +1,5 @@
 /// The edits that can be undone and redone.
-struct UndoHistory<State, Action> {
+final class UndoHistory<State, Action> {
     private struct Edit {
         /// Makes the action that puts back this edit's part of a state.
         let restore: (State) -> Action
@@ -7,7 +7,7 @@ struct UndoHistory<State, Action> {
         let otherState: State
     }
 
-    private var edits = BoundedLog<Edit>(capacity: 1000)
+    private let edits = BoundedLog<Edit>(capacity: 1000)
     /// The number of the first edit that is undone.
     private var cursor = 0
     /// The number of the first edit since ``end(by:)``, which may be forgotten by now.
@@ -15,9 +15,9 @@ struct UndoHistory<State, Action> {
     /// The action that ended the last run of edits.
     private var endedBy: String?
 
-    var isEmpty: Bool { edits.isEmpty }
+    var isEmpty: Bool { edits.numbers.isEmpty }
 
-    mutating func recordEdit(
+    func recordEdit(
         of old: State, restoredBy restore: @escaping (State) -> Action, size: Int
     ) {
         edits.truncate(at: cursor)
@@ -26,36 +26,36 @@ struct UndoHistory<State, Action> {
     }
 
     /// Drops every edit, because the state has moved on without them.
-    mutating func end(by action: String) {
-        edits.truncate(at: edits.startIndex)
-        cursor = edits.endIndex
-        first = edits.endIndex
+    func end(by action: String) {
+        edits.truncate(at: edits.numbers.lowerBound)
+        cursor = edits.numbers.upperBound
+        first = edits.numbers.upperBound
         endedBy = action
     }
 
     /// Returns the action that goes back.
-    mutating func undo(from current: State) -> Action? {
-        guard cursor > edits.startIndex else { return nil }
+    func undo(from current: State) -> Action? {
+        guard cursor > edits.numbers.lowerBound else { return nil }
         cursor -= 1
         return reverse(cursor, from: current)
     }
 
     /// Returns the action that goes forward.
-    mutating func redo(from current: State) -> Action? {
-        guard cursor < edits.endIndex else { return nil }
+    func redo(from current: State) -> Action? {
+        guard cursor < edits.numbers.upperBound else { return nil }
         cursor += 1
         return reverse(cursor - 1, from: current)
     }
 
-    private mutating func reverse(_ number: Int, from current: State) -> Action {
+    private func reverse(_ number: Int, from current: State) -> Action {
         let edit = edits[number]
         edits[number] = Edit(restore: edit.restore, otherState: current)
         return edit.restore(edit.otherState)
     }
 
     var whyNothingToUndo: String {
-        if edits.startIndex > first {
-            return "nothing to undo: only the latest \(edits.count) edits are kept"
+        if edits.numbers.lowerBound > first {
+            return "nothing to undo: only the latest \(edits.numbers.count) edits are kept"
         }
         return "nothing to undo"
             + (endedBy.map { ": \($0) changed the state after the earlier edits" } ?? "")

@@ -111,19 +111,19 @@ public struct Line: ExpressibleByStringInterpolation, StringInterpolationProtoco
 
 /// A colour or a weight of text.
 public struct Tint: Sendable {
-    /// Heavier.
+    /// A heavier weight.
     public static let bold = Tint(1)
-    /// Fainter.
+    /// A fainter weight.
     public static let dim = Tint(2)
-    /// For errors.
+    /// The colour for errors.
     public static let red = Tint(31)
-    /// For success.
+    /// The colour for success.
     public static let green = Tint(32)
-    /// For what is under way.
+    /// The colour for what is under way.
     public static let yellow = Tint(33)
-    /// For the past.
+    /// The colour for the past.
     public static let magenta = Tint(35)
-    /// For names.
+    /// The colour for names.
     public static let cyan = Tint(36)
 
     private let code: Int

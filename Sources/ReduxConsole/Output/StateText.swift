@@ -19,8 +19,9 @@ extension Array {
     func changeLine<State>(for action: String, from old: State, to new: State) -> String
     where Element == Field<State> {
         var line = action
+        line.reserveCapacity(80)
         var gap = Swift.max(16 - action.utf8.count, 0) + 2
-        for field in self where field.format.showsChanges && field.differs(old, new) {
+        for field in self where field.differs(old, new) {
             line += String(repeating: " ", count: gap)
             line += field.name
             line += "="

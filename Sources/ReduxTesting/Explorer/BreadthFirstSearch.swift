@@ -78,11 +78,10 @@ final class BreadthFirstSearch<App: Explorable> {
             throw stuck(reason, at: node)
         }
         node.nextSteps = instance?.nextSteps ?? []
-        for index in node.nextSteps.indices {
-            let next = PathNode(taking: index, after: node)
-            guard next.faults <= faultLimit else { continue }
+        for (index, choice) in node.nextSteps.enumerated()
+        where node.faults + choice.faults <= faultLimit {
             if instance == nil { instance = await replay(lineage) }
-            try await visit(next, in: &instance)
+            try await visit(PathNode(taking: index, after: node), in: &instance)
         }
         await instance?.end()
     }

@@ -72,8 +72,13 @@ final class EffectScheduler: TestHooks {
             return clock.skip(to: target)
         }
         turnCount = 0
-        await clock.watchingTasksAsync {
+        func fireTimers() async {
             await clock.fireTimers { due in stuckReason == nil && due <= target }
+        }
+        if monitor == nil {
+            await fireTimers()
+        } else {
+            await clock.watchingTasksAsync(startedBy: fireTimers)
         }
         if stuckReason == nil { clock.skip(to: target) }
     }

@@ -52,7 +52,7 @@ indirect enum Fingerprint: Hashable {
     private static func leaf(_ value: Any) -> Fingerprint {
         guard let hashable = value as? any Hashable else { return .incomparable(Identity()) }
         let leaf = AnyHashable(hashable)
-        // Not a number equals nothing, not even itself.
+        // A NaN does not equal itself, so it is compared by its description.
         return .value(leaf == leaf ? leaf : "\(value)")
     }
 

@@ -6,6 +6,8 @@ final class PathNode<App: Explorable> {
     let parent: PathNode?
     /// Which of the steps that could follow `parent` was taken.
     let stepIndex: Int
+    /// It is `nil` for the empty path.
+    let lastStep: Step?
     /// How many things went wrong on the way.
     let faults: Int
     /// Whether the last step leaves work on the main queue, which a replay must then wait for.
@@ -19,17 +21,16 @@ final class PathNode<App: Explorable> {
     init() {
         parent = nil
         stepIndex = 0
+        lastStep = nil
         faults = 0
     }
 
     init(taking stepIndex: Int, after parent: PathNode) {
         self.parent = parent
         self.stepIndex = stepIndex
+        lastStep = parent.nextSteps[stepIndex].step
         faults = parent.faults + parent.nextSteps[stepIndex].faults
     }
-
-    /// It is `nil` for the empty path.
-    var lastStep: Step? { parent?.nextSteps[stepIndex].step }
 
     /// The nodes from the empty path to this one.
     var lineage: [PathNode] { sequence(first: self) { $0.parent }.reversed() }
