@@ -45,7 +45,7 @@ let package = Package(
             ]),
         .executableTarget(name: "loginflow", dependencies: ["LoginCLI"]),
         .executableTarget(
-            name: "ThreeDucks", dependencies: ["Files", "Redux", "ReduxConsole"]),
+            name: "ThreeDucks", dependencies: ["Files", "Redux", "ReduxConsole", "ReduxSupport"]),
 
         .executableTarget(name: "Benchmarks", dependencies: ["Redux"], path: "Tests/Benchmarks"),
         .executableTarget(
@@ -79,7 +79,9 @@ let package = Package(
             name: "ThreeDucksTests",
             dependencies: ["Redux", "ReduxTesting", "TestSupport", "ThreeDucks"],
             exclude: ["Fixtures"]),
-        .testTarget(name: "RaceTestingTests", dependencies: ["Login", "RaceTesting", "Redux"]),
+        .testTarget(
+            name: "RaceTestingTests",
+            dependencies: ["Login", "RaceTesting", "Redux", "ReduxTesting"]),
         .testTarget(name: "ManualTests", dependencies: ["TestSupport"], exclude: ["Releases"]),
     ],
     swiftLanguageModes: [.v6]

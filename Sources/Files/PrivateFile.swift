@@ -39,6 +39,19 @@ package struct PrivateFile: Sendable {
         return try file.readToEnd()
     }
 
+    /// Returns what `decode` makes of this file's `bytes`, or `nil` if there are none, as in a file
+    /// from `mktemp`. Any problem is reported as one with `subject`, such as "the scores".
+    package func decode<Value>(
+        _ bytes: [UInt8], as subject: String, by decode: ([UInt8]) throws -> Value
+    ) throws(FileError) -> Value? {
+        if bytes.isEmpty { return nil }
+        do {
+            return try decode(bytes)
+        } catch {
+            throw FileError(.read, "\(subject) in \(path)", reason: "\(error)")
+        }
+    }
+
     /// Replaces the contents with what `change` makes of them, unless that is `nil`. Other programs
     /// that update the file wait their turn, so neither's change is lost.
     package func update(_ change: ([UInt8]) throws -> [UInt8]?) throws {

@@ -9,8 +9,8 @@ import Redux
 ///   - api: The server.
 ///   - storage: Keeps the user signed in between runs. A store that is created signed out takes up
 ///     what it holds.
-///   - onStorageFailure: Called if that cannot be loaded or saved. A save is tried again with
-///     back-off, but is reported once. The default writes a line to standard error.
+///   - onStorageFailure: Called if that cannot be loaded or saved. Both are tried again with
+///     back-off, but are reported once. The default writes a line to standard error.
 /// - Returns: A feature to run in a store, or to scope into your app's own.
 public func loginFeature(
     api: some AuthAPI,
@@ -21,9 +21,23 @@ public func loginFeature(
     return Feature(reducer: Reducer(reduceLogin)) { clock in
         let flow = loginMiddleware(api: api, clock: clock) + [resumption(api: api, clock: clock)]
         guard let storage else { return flow }
-        let writer = StorageWriter(storage: storage, clock: clock, onFailure: report)
-        return flow + writer.middleware + [writer.restoration]
+        let synchronizer = StorageSynchronizer(storage: storage, clock: clock, onFailure: report)
+        return flow + synchronizer.middleware + synchronizer.restoration
     }
+}
+
+/// The whole login, which also lends its access token to the rest of the app through `authorizer`.
+///
+/// The other parameters are those of ``loginFeature(api:storage:onStorageFailure:)``.
+public func loginFeature(
+    api: some AuthAPI,
+    storage: (any LoginStorage)? = nil,
+    authorizer: Authorizer,
+    onStorageFailure: (@MainActor (any Error) -> Void)? = nil
+) -> Feature<LoginState, LoginAction> {
+    .combine(
+        Feature(reducer: Reducer { _, _ in }) { _ in [authorizer.middleware] },
+        loginFeature(api: api, storage: storage, onStorageFailure: onStorageFailure))
 }
 
 /// Starts the timer or the renewal that the initial state is waiting for.

@@ -133,4 +133,22 @@ struct AuthMiddlewareTests {
         try await store.finish()
         #expect(api.requests == ["logout a1"])
     }
+
+    @Test(arguments: [true, false])
+    func `the form shows the server's own words, and calls an answer that did not decode malformed`(
+        isRefusal: Bool
+    ) async {
+        let api = ScriptedAPI()
+        api.response = .failure(
+            isRefusal
+                ? LoginError.refused("Your account is locked")
+                : DecodingError.dataCorrupted(.init(codingPath: [], debugDescription: "")))
+        let store = Store(
+            initialState: .filledIn, feature: loginFeature(api: api), clock: api.clock)
+        store.dispatch(.loginTapped)
+        await api.clock.advance(by: api.latency)
+        #expect(
+            store.state.errorMessage
+                == (isRefusal ? "Your account is locked" : LoginError.malformed.message))
+    }
 }

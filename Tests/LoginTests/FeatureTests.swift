@@ -135,4 +135,23 @@ struct FeatureTests {
         #expect(reason.contains(#"does not control the fake "login""#))
         #expect(path == [.move(.loginTapped)])
     }
+
+    @Test(arguments: [true, false])
+    func `tokens from elsewhere are dated now, saved and renewed in time`(isSigningIn: Bool) async {
+        let storage = PersistenceTests.Memory()
+        let login: Feature<Pair, Action> = loginFeature(api: api, storage: storage).scoped(
+            state: \.first, action: { if case .first(let action) = $0 { action } else { nil } },
+            embed: { .first($0) })
+        let store = Store(
+            initialState: Pair(), feature: login, clock: .virtual(startingAt: .seconds(5000)))
+        api.hold(.profile)
+        if isSigningIn { store.dispatch(.first(.loginTapped)) }
+        store.dispatch(.first(.tokensReceived(Session.sample.tokens, email: "a@b")))
+        let session = Session(tokens: Session.sample.tokens, issuedAt: .seconds(5000))
+        #expect(storage.saves == [SavedLogin(email: "a@b", session: session)])
+        await store.clock.advance(by: .seconds(899))
+        #expect(store.state.first.session == session)
+        await store.clock.advance(by: .seconds(1))
+        #expect(api.requestCounts[.refresh] == 1)
+    }
 }

@@ -7,7 +7,10 @@ struct PersistenceTests {
         var saves: [SavedLogin] = []
         var error: LoginError?
 
-        func load() -> SavedLogin? { saves.last }
+        func load() throws -> SavedLogin? {
+            if let error { throw error }
+            return saves.last
+        }
 
         func save(_ login: SavedLogin) throws {
             if let error { throw error }
@@ -108,5 +111,46 @@ struct PersistenceTests {
         storage.error = nil
         await store.clock.advance(by: .seconds(5))
         #expect(storage.saves == [signedIn, signedOut])
+    }
+
+    @Test(arguments: [true, false])
+    func `a storage that was locked at launch is read again, until the form is touched`(
+        isTouched: Bool
+    ) async {
+        var failureCount = 0
+        storage.saves = [signedIn]
+        storage.error = .server
+        let api = FakeAuthAPI()
+        api.hold(.profile)
+        let store = Store(
+            initialState: LoginState(),
+            feature: loginFeature(api: api, storage: storage) { _ in failureCount += 1 },
+            clock: clock)
+        await clock.advance(by: .seconds(600))
+        if isTouched { [.emailChanged("a"), .emailChanged("")].forEach(store.dispatch) }
+        storage.error = nil
+        await clock.advance(by: .seconds(30))
+        #expect(store.state.isLoggedIn == !isTouched)
+        #expect(failureCount == 1)
+        #expect(storage.saves == [signedIn])
+    }
+
+    @Test(arguments: [
+        nil, Session(tokens: Tokens(access: "é\"")),
+        Session(tokens: Session.sample.tokens, issuedAt: .milliseconds(1_700_000_000_123)),
+    ])
+    func `a login comes back from its bytes`(session: Session?) throws {
+        let login = SavedLogin(email: "a@b", session: session)
+        #expect(try SavedLogin(decoding: login.encoded()) == login)
+    }
+
+    @Test func `version 1 of the bytes opens, and a newer one is named as the cause`() throws {
+        let text =
+            #"{"version":1,"email":"a@b","accessToken":"a1","refreshToken":"r1","issuedAt":0,"expiresAt":1000}"#
+        #expect(try SavedLogin(decoding: text.utf8) == signedIn)
+        let error = try #require(throws: (any Error).self) {
+            try SavedLogin(decoding: text.replacing(":1,", with: ":2,").utf8)
+        }
+        #expect("\(error)" == "format version 2 is newer than this program reads (1)")
     }
 }

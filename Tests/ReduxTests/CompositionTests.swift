@@ -175,4 +175,35 @@ struct CompositionTests {
         store = nil
         #expect(freed == nil && clock.pendingTimers.isEmpty)
     }
+
+    @Test(arguments: [true, false])
+    func `a child that is replaced keeps its effects only if it has no identity`(hasIdentity: Bool)
+        async
+    {
+        struct Detail: Equatable {
+            let id: Int
+            var answers: [Int] = []
+        }
+        enum Action {
+            case show(Int)
+            case answered(Int)
+        }
+        let detail = Feature<Detail, Int>(
+            reducer: Reducer { $0.answers.append($1) },
+            middleware: [.onStart { .send($0.id, after: .seconds(1)) }])
+        let action: @Sendable (Action) -> Int? = {
+            if case .answered(let id) = $0 { id } else { nil }
+        }
+        let scoped: Feature<Detail?, Action> =
+            hasIdentity
+            ? detail.scoped(state: \.self, id: \.id, action: action, embed: { .answered($0) })
+            : detail.scoped(state: \.self, action: action, embed: { .answered($0) })
+        let list = Feature<Detail?, Action>(
+            reducer: Reducer { if case .show(let id) = $1 { $0 = Detail(id: id) } })
+        let store = Store(initialState: nil, feature: .combine(list, scoped), clock: clock)
+        store.dispatch(.show(1))
+        store.dispatch(.show(2))
+        await clock.advance(by: .seconds(1))
+        #expect(store.state == Detail(id: 2, answers: [hasIdentity ? 2 : 1]))
+    }
 }

@@ -10,6 +10,7 @@ public func loginMiddleware(
     clock: EffectClock
 ) -> [Middleware<LoginState, LoginAction>] {
     [
+        datingMiddleware(),
         authMiddleware(api: api, clock: clock),
         throttleMiddleware(),
         profileMiddleware(api: api, clock: clock),

@@ -11,13 +11,13 @@ public func persistenceMiddleware(
     onFailure: @escaping @MainActor (any Error) -> Void
 ) -> Middleware<LoginState, LoginAction> {
     Middleware(perStore: { clock in
-        StorageWriter(storage: storage, clock: clock, onFailure: onFailure).middleware
+        StorageSynchronizer(storage: storage, clock: clock, onFailure: onFailure).middleware
     })
 }
 
 /// Keeps a storage equal to the state of one store.
 @MainActor
-final class StorageWriter {
+final class StorageSynchronizer {
     private let storage: any LoginStorage
     private let clock: EffectClock
     private let onFailure: @MainActor (any Error) -> Void
@@ -25,6 +25,8 @@ final class StorageWriter {
     private var stored: SavedLogin?
     /// The newest login, if the storage has refused it, and the timer that will try it again.
     private var unsaved: (login: SavedLogin, retry: TimerQueue.Timer)?
+    /// The timer that will try again to load, if that has failed.
+    private var loadRetry: TimerQueue.Timer?
 
     init(
         storage: any LoginStorage,
@@ -52,18 +54,38 @@ final class StorageWriter {
         ]
     }
 
-    /// Takes up what the storage holds, if the store starts signed out.
-    var restoration: Middleware<LoginState, LoginAction> {
-        .onStart { [self] state in
-            // While a save is outstanding, the storage holds tokens that have been given up.
-            guard state.isSignedOut, unsaved == nil else { return .none }
-            do {
-                stored = try storage.load()
-            } catch {
-                onFailure(error)
+    /// Takes up what the storage holds, if the store starts signed out. If the storage cannot be
+    /// read, it tries again until the form is touched.
+    var restoration: [Middleware<LoginState, LoginAction>] {
+        [
+            Middleware(withStore: { [self] store in
+                if store.state.isSignedOut { restore(into: store) }
+            }),
+            .after { [self] _, old, new in
+                if let retry = loadRetry, old != new {
+                    clock.cancel(retry)
+                    loadRetry = nil
+                }
                 return .none
+            },
+        ]
+    }
+
+    private func restore(into store: Store<LoginState, LoginAction>, earlierFailures: Int = 0) {
+        // While a save is outstanding, the storage holds tokens that have been given up.
+        guard unsaved == nil else { return }
+        do {
+            stored = try storage.load()
+            if let stored { store.dispatch(.sessionRestored(stored)) }
+        } catch {
+            // Someone is looking at the form meanwhile, so these waits are short.
+            let failures = earlierFailures + 1
+            loadRetry.map(clock.cancel)
+            loadRetry = clock.schedule(after: .seconds(min(failures, 30))) {
+                [weak self, weak store] in
+                if let store { self?.restore(into: store, earlierFailures: failures) }
             }
-            return stored.map { .send(.sessionRestored($0)) } ?? .none
+            if earlierFailures == 0 { onFailure(error) }
         }
     }
 

@@ -24,8 +24,15 @@ public enum LoginError: Error, Hashable, Sendable {
     case server
     /// The server's answer could not be used.
     case malformed
-    /// The app and the server are not set up for each other. The text says what to check.
+    /// A failure that carries its own message: the server's reason, from ``refused(_:)``, or what to
+    /// check if the app and the server are not set up for each other.
     indirect case misconfigured(String)
+
+    /// A refusal in the server's own words, such as "Your account is locked". The text becomes
+    /// ``LoginState/errorMessage``, and the error is ``misconfigured(_:)``.
+    public static func refused(_ message: String) -> LoginError {
+        .misconfigured(message)
+    }
 
     /// A sentence for people.
     public var message: String {
@@ -51,7 +58,13 @@ public enum LoginError: Error, Hashable, Sendable {
 
     /// Classifies whatever a request threw.
     package init(_ error: any Error) {
-        self = error as? LoginError ?? (error as? EffectError == .timedOut ? .timeout : .network)
+        self =
+            switch error {
+            case let error as LoginError: error
+            case EffectError.timedOut: .timeout
+            case is DecodingError: .malformed
+            default: .network
+            }
     }
 }
 

@@ -2,8 +2,10 @@ import Redux
 
 /// A login server.
 ///
-/// Throw a ``LoginError``; any other error counts as ``LoginError/network``. The flow times each
-/// request out, and cancels the task of one that it gives up.
+/// Throw a ``LoginError``, and ``LoginError/refused(_:)`` to show the server's own words. A
+/// `DecodingError` counts as ``LoginError/malformed``, and any other error as
+/// ``LoginError/network``. The flow times each request out, and cancels the task of one that it
+/// gives up.
 public protocol AuthAPI: Sendable {
     /// Checks a password. A refusal is ``LoginError/invalidCredentials``.
     func login(email: String, password: Secret) async throws -> LoginResponse

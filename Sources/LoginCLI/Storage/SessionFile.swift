@@ -5,19 +5,6 @@ import ReduxSupport
 
 /// The file of `--session`.
 package struct SessionFile {
-    /// The stored format. Times are seconds since 1970.
-    private struct Contents: Codable {
-        static let newestVersion = 1
-
-        var version: Int = newestVersion
-        let backend: String
-        let email: String
-        var accessToken: String?
-        var refreshToken: String?
-        var issuedAt: Double?
-        var expiresAt: Double?
-    }
-
     let file: PrivateFile
     private let backend: String
 
@@ -42,49 +29,19 @@ package struct SessionFile {
     }
 
     private func encode(_ login: SavedLogin) throws -> [UInt8] {
-        var contents = Contents(backend: backend, email: login.email)
-        if let session = login.session {
-            contents.accessToken = session.tokens.access.reveal()
-            contents.refreshToken = session.tokens.refresh?.reveal()
-            contents.issuedAt = Self.seconds(session.issuedAt)
-            contents.expiresAt = session.tokens.lifetime.map { Self.seconds(session.issuedAt + $0) }
-        }
-        return try VersionedJSON.encode(contents)
+        try VersionedJSON.encode(StoredLogin(login, backend: backend))
     }
 
     package func decode(_ bytes: [UInt8]) throws(FileError) -> SavedLogin? {
-        try file.decode(bytes, as: "the session", newest: Contents.newestVersion, check: login)
-    }
-
-    private func login(in contents: Contents) throws(ConsoleError) -> SavedLogin {
-        guard contents.backend == backend else {
-            throw ConsoleError("it belongs to the backend \(contents.backend), not \(backend)")
+        try file.decode(bytes, as: "the session") { bytes in
+            let stored = try StoredLogin(decoding: bytes)
+            guard let owner = stored.backend else {
+                throw ConsoleError("damaged: \"backend\" is missing")
+            }
+            guard owner == backend else {
+                throw ConsoleError("it belongs to the backend \(owner), not \(backend)")
+            }
+            return try stored.login
         }
-        return try SavedLogin(email: contents.email, session: Self.session(in: contents))
-    }
-
-    private static func session(in contents: Contents) throws(ConsoleError) -> Session? {
-        if contents.accessToken == nil, contents.refreshToken == nil { return nil }
-        guard let access = contents.accessToken, let issuedAt = try time(contents.issuedAt) else {
-            throw ConsoleError("damaged: \"accessToken\" or \"issuedAt\" is missing")
-        }
-        let expiry = try time(contents.expiresAt)
-        let start = min(issuedAt, expiry ?? issuedAt)
-        let tokens = Tokens(
-            access: Secret(access), refresh: contents.refreshToken.map { Secret($0) },
-            lifetime: expiry.map { $0 - start })
-        return Session(tokens: tokens, issuedAt: start)
-    }
-
-    private static func seconds(_ time: Duration) -> Double {
-        Double(time.wholeMilliseconds) / 1000
-    }
-
-    private static func time(_ seconds: Double?) throws(ConsoleError) -> Duration? {
-        guard let seconds else { return nil }
-        guard (0...1e12).contains(seconds) else {
-            throw ConsoleError("damaged: a time is out of range")
-        }
-        return .milliseconds(Int64((seconds * 1000).rounded()))
     }
 }

@@ -41,9 +41,22 @@ public struct Feature<State, Action>: Sendable {
         action childAction: @escaping @Sendable (ParentAction) -> Action?,
         embed: @escaping @Sendable (Action) -> ParentAction
     ) -> Feature<ParentState, ParentAction> {
+        scoped(state: childState, id: { _ in 0 }, action: childAction, embed: embed)
+    }
+
+    /// Lifts this feature into a parent that may replace one child by another.
+    ///
+    /// When `id` changes, the old child's effects are cancelled, so its answers never reach the new
+    /// one. The new child then starts as if it had just appeared.
+    public func scoped<ParentState, ParentAction, ID: Equatable & Sendable>(
+        state childState: any WritableKeyPath<ParentState, State> & Sendable,
+        id: @escaping @Sendable (State) -> ID,
+        action childAction: @escaping @Sendable (ParentAction) -> Action?,
+        embed: @escaping @Sendable (Action) -> ParentAction
+    ) -> Feature<ParentState, ParentAction> {
         let lens = Lens(
             state: { (parent: ParentState) in parent[keyPath: childState] }, action: childAction,
-            embed: embed)
+            embed: embed, isSameChild: { id($0) == id($1) })
         return Feature<ParentState, ParentAction>(
             reducer: reducer.scoped(state: childState, action: childAction),
             middleware: [Scope.middleware(for: self, through: lens)])
@@ -58,9 +71,20 @@ public struct Feature<State, Action>: Sendable {
         action childAction: @escaping @Sendable (ParentAction) -> Action?,
         embed: @escaping @Sendable (Action) -> ParentAction
     ) -> Feature<ParentState, ParentAction> {
+        scoped(state: childState, id: { _ in 0 }, action: childAction, embed: embed)
+    }
+
+    /// Lifts this feature into a parent where it comes and goes, and where one child may replace
+    /// another. A change of `id` counts as the old child going and the new one coming.
+    public func scoped<ParentState, ParentAction, ID: Equatable & Sendable>(
+        state childState: any WritableKeyPath<ParentState, State?> & Sendable,
+        id: @escaping @Sendable (State) -> ID,
+        action childAction: @escaping @Sendable (ParentAction) -> Action?,
+        embed: @escaping @Sendable (Action) -> ParentAction
+    ) -> Feature<ParentState, ParentAction> {
         let lens = Lens(
             state: { (parent: ParentState) in parent[keyPath: childState] }, action: childAction,
-            embed: embed)
+            embed: embed, isSameChild: { id($0) == id($1) })
         let ifPresent = Reducer<State?, Action> { state, action in
             guard var present = state.take() else { return }
             reducer(&present, action)

@@ -3,6 +3,7 @@ struct Lens<ParentState, ParentAction, State, Action>: Sendable {
     let state: @Sendable (ParentState) -> State?
     let action: @Sendable (ParentAction) -> Action?
     let embed: @Sendable (Action) -> ParentAction
+    var isSameChild: @Sendable (_ old: State, _ new: State) -> Bool = { _, _ in true }
 }
 
 /// A child's middleware at work in one parent store.
@@ -55,19 +56,16 @@ final class Scope<ParentState, ParentAction, State, Action> {
     }
 
     private func update(to parentState: ParentState, of parent: Parent, scope: Int) {
-        switch (lens.state(parentState), child) {
-        case (let state?, let child?):
+        let state = lens.state(parentState)
+        if let state, let child, lens.isSameChild(child.state, state) {
             child.currentState = state
-            child.notifySubscribers()
-        case (let state?, nil):
-            child = makeChild(state, of: parent, scope: scope)
-        case (nil, let gone?):
-            child = nil
+            return child.notifySubscribers()
+        }
+        if let gone = child.take() {
             gone.forward = { _ in }
             parent.run(.cancel(.everything(in: scope)))
-        case (nil, nil):
-            break
         }
+        child = state.map { makeChild($0, of: parent, scope: scope) }
     }
 
     private func makeChild(_ state: State, of parent: Parent, scope: Int) -> Store<State, Action> {

@@ -43,6 +43,11 @@ public struct Middleware<State, Action>: Sendable {
         makeLinks = { clock in make(clock).flatMap { $0.makeLinks(clock) } }
     }
 
+    /// Middleware that is handed its store when that is created, or when its scope appears.
+    package init(withStore start: @escaping @MainActor (Store<State, Action>) -> Void) {
+        self.init(Link(start: start))
+    }
+
     /// Middleware with full control over the action.
     public init(_ handle: @escaping Handler) {
         self.init(Link(handle: handle, mayReplace: true))
@@ -53,7 +58,7 @@ public struct Middleware<State, Action>: Sendable {
     public static func onStart(
         _ effect: @escaping @MainActor (_ state: State) -> Effect<Action>
     ) -> Middleware {
-        Middleware(Link(start: { store in store.run(effect(store.state)) }))
+        Middleware(withStore: { store in store.run(effect(store.state)) })
     }
 
     /// Starts an effect for each action before the reducer sees it, then passes the action on.

@@ -1,4 +1,4 @@
-import Files
+import ReduxSupport
 
 /// The lines of a recording, as they are read. ``Recorder`` writes them.
 enum RecordingFormat {

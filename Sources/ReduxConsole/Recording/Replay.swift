@@ -1,5 +1,6 @@
 import Files
 import Redux
+import ReduxSupport
 
 /// Feeds a recording's actions through the reducer alone, and compares the recorded fields.
 @MainActor

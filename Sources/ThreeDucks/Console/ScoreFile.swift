@@ -1,5 +1,6 @@
 import Files
 import ReduxConsole
+import ReduxSupport
 
 /// The best scores on disk. A file that cannot be read is reported once, and never written.
 @MainActor
@@ -47,8 +48,9 @@ final class ScoreFile {
     }
 
     private func decode(_ bytes: [UInt8]) throws(FileError) -> Contents {
-        try file.decode(bytes, as: "the scores", newest: Contents.newestVersion) {
-            (stored: Contents) in
+        try file.decode(bytes, as: "the scores") { bytes in
+            let stored = try VersionedJSON.decode(
+                Contents.self, from: bytes, newest: Contents.newestVersion)
             if stored.best.values.allSatisfy({ $0 > 0 }) { return stored }
             throw ConsoleError("damaged: a score is less than 1")
         } ?? Contents()

@@ -1,4 +1,8 @@
-import Foundation
+#if canImport(FoundationEssentials)
+    internal import FoundationEssentials
+#else
+    internal import Foundation
+#endif
 
 /// Reads the JSON that users keep, and says in plain words what is wrong with it.
 ///
@@ -7,7 +11,12 @@ package enum VersionedJSON {
     package struct Problem: Error, CustomStringConvertible {
         package let description: String
         /// Whether the text was JSON, though not what it should be.
-        package var isWellFormed = true
+        package let isWellFormed: Bool
+
+        package init(description: String, isWellFormed: Bool = true) {
+            self.description = description
+            self.isWellFormed = isWellFormed
+        }
     }
 
     private struct Envelope: Decodable {
@@ -46,7 +55,7 @@ package enum VersionedJSON {
         }
     }
 
-    /// Sorted and indented, so that it is easy to read and always the same.
+    /// The JSON is sorted and indented, so that it is easy to read and always the same.
     package static func encode(_ value: some Encodable) throws -> [UInt8] {
         let encoder = JSONEncoder()
         encoder.outputFormatting = [.prettyPrinted, .sortedKeys, .withoutEscapingSlashes]
@@ -63,24 +72,6 @@ package enum VersionedJSON {
                 ?? "not a JSON object"
         default:
             nil
-        }
-    }
-}
-
-extension PrivateFile {
-    /// Decodes this file's `bytes` and passes them to `check`. `nil` if there are none, as in a file
-    /// from `mktemp`. Any problem is reported as one with `subject`, such as "the scores".
-    package func decode<Contents: Decodable, Value>(
-        _ bytes: [UInt8],
-        as subject: String,
-        newest: Int,
-        check: (Contents) throws -> Value
-    ) throws(FileError) -> Value? {
-        if bytes.isEmpty { return nil }
-        do {
-            return try check(VersionedJSON.decode(Contents.self, from: bytes, newest: newest))
-        } catch {
-            throw FileError(.read, "\(subject) in \(path)", reason: "\(error)")
         }
     }
 }
