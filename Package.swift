@@ -13,6 +13,7 @@ let package = Package(
         .library(name: "LoginTesting", targets: ["LoginTesting"]),
         .library(name: "RaceTesting", targets: ["RaceTesting"]),
         .library(name: "ReduxConsole", targets: ["ReduxConsole"]),
+        .library(name: "LoginConsole", targets: ["LoginConsole"]),
         .executable(name: "loginflow", targets: ["loginflow"]),
         .executable(name: "three-ducks", targets: ["ThreeDucks"]),
     ],
@@ -37,22 +38,24 @@ let package = Package(
         .target(
             name: "LoginTesting", dependencies: ["Login", "Redux", "ReduxSupport", "ReduxTesting"]),
         .target(
-            name: "LoginCLI",
+            name: "LoginConsole",
             dependencies: [
                 "ReduxConsole", "Files", "LineEditor", "Login", "LoginTesting", "LoginOAuth",
                 "Redux", "ReduxSupport", "ReduxTesting",
                 .target(name: "CLibmd", condition: .when(platforms: [.linux])),
             ]),
-        .executableTarget(name: "loginflow", dependencies: ["LoginCLI"]),
+        .executableTarget(name: "loginflow", dependencies: ["LoginConsole"]),
         .executableTarget(
             name: "ThreeDucks", dependencies: ["Files", "Redux", "ReduxConsole", "ReduxSupport"]),
 
         .executableTarget(name: "Benchmarks", dependencies: ["Redux"], path: "Tests/Benchmarks"),
         .executableTarget(
             name: "RaceBenchmark", dependencies: ["RaceTesting"], path: "Tests/RaceBenchmark"),
+        .executableTarget(
+            name: "SearchBenchmark", dependencies: ["LoginTesting"], path: "Tests/SearchBenchmark"),
         .target(
             name: "Fuzzing",
-            dependencies: ["Files", "Login", "LoginCLI", "LoginOAuth", "ReduxConsole"],
+            dependencies: ["Files", "Login", "LoginConsole", "LoginOAuth", "ReduxConsole"],
             path: "Tests/Fuzzing"),
         .target(name: "TestSupport", path: "Tests/TestSupport"),
         .testTarget(name: "ReduxTests", dependencies: ["Redux"]),
@@ -63,14 +66,14 @@ let package = Package(
             dependencies: ["Login", "LoginTesting", "Redux", "ReduxTesting"]),
         .testTarget(
             name: "LoginOAuthTests",
-            dependencies: ["Login", "LoginCLI", "LoginOAuth", "Redux", "TestSupport"]),
+            dependencies: ["Login", "LoginConsole", "LoginOAuth", "Redux", "TestSupport"]),
         .testTarget(
             name: "ConsoleTests",
             dependencies: ["ReduxConsole", "Files", "LineEditor", "Redux", "TestSupport"]),
         .testTarget(
-            name: "LoginCLITests",
+            name: "LoginConsoleTests",
             dependencies: [
-                "ReduxConsole", "Files", "Fuzzing", "Login", "LoginCLI", "LoginOAuth",
+                "ReduxConsole", "Files", "Fuzzing", "Login", "LoginConsole", "LoginOAuth",
                 "LoginTesting",
                 "TestSupport",
             ],

@@ -2,52 +2,52 @@ import Login
 import ReduxSupport
 import ReduxTesting
 
-extension LoginWorld {
+extension LoginDriver {
     /// What must hold of any login flow.
-    public static let rules: [Rule<LoginWorld>] =
+    static let rules: [Rule<LoginDriver>] =
         [
-            .always("Only credentials accepted in the current attempt sign a user in") { world in
-                !world.state.isLoggedIn || world.memory.attempt?.accepted?.account == world.account
+            .always("Only credentials accepted in the current attempt sign a user in") { login in
+                !login.state.isLoggedIn || login.memory.attempt?.accepted?.account == login.account
             },
-            .always("The tokens belong to the user's own login") { world in
-                guard let tokens = world.state.session?.tokens else { return true }
+            .always("The tokens belong to the user's own login") { login in
+                guard let tokens = login.state.session?.tokens else { return true }
                 return [tokens.access, tokens.refresh].allSatisfy {
-                    $0.flatMap(FakeToken.init)?.login == world.memory.attempt?.accepted
+                    $0.flatMap(FakeToken.init)?.login == login.memory.attempt?.accepted
                 }
             },
-            .always("A profile belongs to the user who is signed in") { world in
-                guard let profile = world.state.profile.value else { return true }
-                return world.state.isLoggedIn && profile.email == world.account
+            .always("A profile belongs to the user who is signed in") { login in
+                guard let profile = login.state.profile.value else { return true }
+                return login.state.isLoggedIn && profile.email == login.account
             },
-            .always("Only the answer to the current attempt ends it") { world in
+            .always("Only the answer to the current attempt ends it") { login in
                 // If time has passed since, it was a timer that changed the status.
-                guard let late = world.memory.lateAnswer, late.time == world.store.clock.now else {
+                guard let late = login.memory.lateAnswer, late.time == login.clock.now else {
                     return true
                 }
-                return late.status == world.state.status
+                return late.status == login.state.status
             },
             .always("At most one login or code is live") { $0.liveCount(of: .login, .code) <= 1 },
             .always("At most one renewal is live") { $0.liveRenewalCount <= 1 },
             .always("At most one profile request is live") { $0.liveCount(of: .profile) <= 1 },
-            .always("Loading has a request pending that ends it") { world in
-                !world.state.isLoading || world.liveCount(of: .login, .code) > 0
+            .always("Loading has a request pending that ends it") { login in
+                !login.state.isLoading || login.liveCount(of: .login, .code) > 0
             },
-            .always("A loading profile has a request pending that ends it") { world in
-                !world.state.profile.isLoading
-                    || world.liveCount(of: .profile) + world.liveRenewalCount > 0
+            .always("A loading profile has a request pending that ends it") { login in
+                !login.state.profile.isLoading
+                    || login.liveCount(of: .profile) + login.liveRenewalCount > 0
             },
-            .always("A throttle or a session has a timer that acts on it") { world in
-                if world.state.throttleDelay != nil { return world.hasTimer(for: .throttleEnded) }
-                return !world.state.isLoggedIn || world.hasTimer(for: .renewalDue)
-                    || world.liveRenewalCount > 0
+            .always("A throttle or a session has a timer that acts on it") { login in
+                if login.state.throttleDelay != nil { return login.hasTimer(for: .throttleEnded) }
+                return !login.state.isLoggedIn || login.hasTimer(for: .renewalDue)
+                    || login.liveRenewalCount > 0
             },
-            .always("No password stays in the state once it is accepted") { world in
-                world.state.password.isEmpty
-                    || [.signedOut, .signingIn].contains(world.state.status)
+            .always("No password stays in the state once it is accepted") { login in
+                login.state.password.isEmpty
+                    || [.signedOut, .signingIn].contains(login.state.status)
             },
-            .always("A logout revokes its tokens, and any that a renewal then brings") { world in
-                guard let token = world.memory.tokenToRevoke else { return true }
-                return world.api.endpoint(.logout).held.contains {
+            .always("A logout revokes its tokens, and any that a renewal then brings") { login in
+                guard let token = login.memory.tokenToRevoke else { return true }
+                return login.api.endpoint(.logout).held.contains {
                     $0.content as? FakeServer.Request == .logout(token)
                 }
             },
@@ -72,12 +72,6 @@ extension LoginWorld {
     }
 
     private func hasTimer(for expected: LoginAction) -> Bool {
-        store.runningEffects.contains { effect in
-            if case .action(let action) = effect.work {
-                action as? LoginAction == expected
-            } else {
-                false
-            }
-        }
+        delayedActions().contains(expected)
     }
 }

@@ -15,24 +15,26 @@ struct LoginSituation: Hashable {
     private var requests: [Request] = []
     private let meanings: [TokenRenamer.Meaning]
     private let strikes: [String: FakeServer.Strikes]
+    private let addedAccounts: [String: FakeAccount]
     private let hasAttempt: Bool
     private let mayRestore: Bool
     private let acceptedLogin: TokenRenamer.LoginName?
     private let counts: [RequestKind: Int]
 
     @MainActor
-    init(_ world: LoginWorld) {
-        let server = world.api.server
-        let now = world.store.clock.now
-        state = world.state
-        hasAttempt = world.memory.attempt != nil
-        mayRestore = world.mayRestore
+    init(_ driver: LoginDriver) {
+        let server = driver.api.server
+        let now = driver.clock.now
+        state = driver.state
+        addedAccounts = server.addedAccounts
+        hasAttempt = driver.memory.attempt != nil
+        mayRestore = driver.mayRestore
         strikes = server.strikes.compactMapValues { strikes in
             guard case .throttled(let end) = strikes else { return strikes }
             return end > now ? .throttled(until: end - now) : nil
         }
-        counts = world.options.countLimits.reduce(into: [:]) { counts, limit in
-            counts[limit.key] = min(world.api.endpoint(limit.key).requestCount, limit.value)
+        counts = driver.options.countLimits.reduce(into: [:]) { counts, limit in
+            counts[limit.key] = min(driver.api.endpoint(limit.key).requestCount, limit.value)
         }
 
         var renamer = TokenRenamer(server: server, now: now)
@@ -41,13 +43,13 @@ struct LoginSituation: Hashable {
             session.issuedAt -= now
             state.status = .signedIn(session)
         }
-        acceptedLogin = world.memory.attempt?.accepted.map { renamer.name(of: $0) }
-        for (kind, pending) in world.openRequests {
-            let deadline = kind == .refresh ? world.memory.orphanedRenewals[pending.number] : nil
+        acceptedLogin = driver.memory.attempt?.accepted.map { renamer.name(of: $0) }
+        for (kind, pending) in driver.openRequests {
+            let deadline = kind == .refresh ? driver.memory.orphanedRenewals[pending.number] : nil
             requests.append(
                 Request(
                     request: (pending.content as? FakeServer.Request).map { renamer.rename($0) },
-                    isOfCurrentAttempt: world.memory.isOfCurrentAttempt(
+                    isOfCurrentAttempt: driver.memory.isOfCurrentAttempt(
                         kind, number: pending.number),
                     isAwaited: pending.isAwaited,
                     timeOwed: deadline.flatMap { $0 > now ? $0 - now : nil }))

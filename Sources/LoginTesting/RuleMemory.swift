@@ -24,9 +24,13 @@ struct RuleMemory {
         attempt.map { number > $0.earlierRequests[kind.index] } ?? false
     }
 
-    mutating func willMake(_ move: LoginWorld.Move.Kind, in state: LoginState, api: FakeAuthAPI) {
+    mutating func forgetLastStep() {
         lateAnswer = nil
         tokenToRevoke = nil
+    }
+
+    mutating func willMake(_ move: LoginWorld.Move.Kind, in state: LoginState, api: FakeAuthAPI) {
+        forgetLastStep()
         switch move {
         case .tap(.logoutTapped, _):
             attempt = nil

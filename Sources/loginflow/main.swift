@@ -1,3 +1,3 @@
-import LoginCLI
+import LoginConsole
 
 loginApp().main()

@@ -1,5 +1,6 @@
 import Files
 import Redux
+import ReduxSupport
 import TestSupport
 import Testing
 

@@ -3,7 +3,7 @@
     import Files
     import Foundation
     import Login
-    import LoginCLI
+    import LoginConsole
     import LoginOAuth
 
     @testable import ReduxConsole

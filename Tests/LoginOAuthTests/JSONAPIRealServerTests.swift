@@ -4,7 +4,7 @@ import LoginOAuth
 import TestSupport
 import Testing
 
-@testable import LoginCLI
+@testable import LoginConsole
 
 private let environment: [String: String] = ProcessInfo.processInfo.environment
 

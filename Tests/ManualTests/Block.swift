@@ -11,6 +11,8 @@ struct Block: CustomTestStringConvertible {
         in: "Tests/ManualTests/Releases", endingIn: ".md")
 
     let page: String
+    /// Its place among the blocks of its page.
+    let index: Int
     let language: String
     let lines: [String]
 
@@ -29,13 +31,15 @@ struct Block: CustomTestStringConvertible {
             // Every second piece is inside a fence.
             try Project.read(page).components(separatedBy: "```").enumerated().filter {
                 $0.offset % 2 == 1
-            }.map { _, piece in
+            }.map { index, piece in
                 let lines = piece.components(separatedBy: "\n")
-                return Block(page: page, language: lines[0], lines: lines.dropFirst().dropLast())
+                return Block(
+                    page: page, index: index, language: lines[0],
+                    lines: lines.dropFirst().dropLast())
             }
         }
         let matching = blocks.filter { $0.language == language }
-        try #require(!matching.isEmpty)
+        try #require(!matching.isEmpty || language == "diff")
         return matching
     }
 

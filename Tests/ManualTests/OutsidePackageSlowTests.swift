@@ -10,10 +10,13 @@ struct OutsidePackageSlowTests {
         let examples: [Block]
         let programs: [Block]
         let transcripts: [Block]
+        /// Each changes one line of its page's program, for the transcripts that follow it.
+        let diffs: [Block]
 
         init(name: String, pages: [String]) throws {
             let code = try Block.all("swift", in: pages).filter(\.isExample)
             self.name = name
+            diffs = try Block.all("diff", in: pages)
             examples = code.filter { $0.program == nil }
             programs = code.filter { $0.program != nil }
             transcripts =
@@ -49,13 +52,32 @@ struct OutsidePackageSlowTests {
         for manual in manuals {
             let names = manual.programs.compactMap(\.program)
             #expect(try Set(manual.transcripts.flatMap { try $0.programs }) == Set(names))
-            let links = names.map {
-                "ln -s \(folder.path)/app/.build/debug/\(manual.name)-\($0) \($0)"
-            }
             for transcript in manual.transcripts {
+                let isChanged = manual.diffs.contains {
+                    $0.page == transcript.page && $0.index < transcript.index
+                }
+                let links = names.map {
+                    "ln -s \(program(manual.name, $0))\(isChanged ? "-changed" : "") \($0)"
+                }
                 try await transcript.checkTranscript(
                     setUp: (links + ["PATH=$PWD:$PATH"]).joined(separator: "\n"))
             }
+        }
+        try await checkLoginScripts(on: program("Shop", "account"))
+    }
+
+    private func program(_ manual: String, _ name: String) -> String {
+        "\(folder.path)/app/.build/debug/\(manual)-\(name)"
+    }
+
+    /// Every script of the login must pass on an app that extends it, and its recording must replay.
+    private func checkLoginScripts(on program: String) async throws {
+        let scripts = ["Tests", "Scripts"].flatMap { Project.files(in: $0, endingIn: ".login") }
+        #expect(scripts.count > 40)
+        for script in scripts {
+            let outcome = try await run(
+                "\(program) -q --record r '\(script)' && \(program) replay -q r")
+            #expect(outcome.status == 0, "\(script): \(outcome.errors)")
         }
     }
 
@@ -86,9 +108,17 @@ struct OutsidePackageSlowTests {
             }
             for block in manual.programs {
                 let target = try "\(manual.name)-\(#require(block.program))"
-                try folder.write(block.text, to: "app/Sources/\(target)/main.swift")
-                manifest +=
-                    "package.targets.append(.executableTarget(name: \"\(target)\", dependencies: products(\"ReduxConsole\")))\n"
+                var sources = [target: block.text]
+                for diff in manual.diffs where diff.page == block.page {
+                    sources[target + "-changed"] = block.text.replacing(
+                        diff.lines[0].dropFirst(), with: diff.lines[1].dropFirst())
+                }
+                let product = block.lines[0].dropFirst("import ".count)
+                for (name, source) in sources {
+                    try folder.write(source, to: "app/Sources/\(name)/main.swift")
+                    manifest +=
+                        "package.targets.append(.executableTarget(name: \"\(name)\", dependencies: products(\"\(product)\")))\n"
+                }
             }
         }
         try folder.write(manifest, to: "app/Package.swift")

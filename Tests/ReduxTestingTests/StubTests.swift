@@ -112,4 +112,39 @@ struct StubTests {
         }
         #expect(await explorer.explore(depth: 2).verdict.reason?.contains("\"forgotten\"") == true)
     }
+
+    @Test func `a result prints as its verdict, and then a step to a line`() {
+        enum Move {
+            case typed(text: String)
+            case nested(Result<Int, Status>)
+        }
+        let path: [ExplorationStep<Move, StubbedApp<Int, Int>.Answer>] = [
+            .move(.typed(text: "a")), .move(.nested(.success(1))), .answer(.init("page", 2)),
+            .wait(.seconds(90)),
+        ]
+        #expect(
+            "\(Exploration.Verdict.broken(rule: "It holds", path: path))" == """
+                Broken in 4 steps: It holds
+                  typed(text: a)
+                  nested(success(1))
+                  answer: page 2
+                  wait 1m30s
+                """)
+    }
+
+    /// The counter is in no situation, so each tap but the second seems to do nothing.
+    @Test func `a rule that breaks only after a move that seemed idle is no pass`() async {
+        let result = await Explorer { clock in
+            var tapCount = 0
+            let counter = Middleware<Bool, Int> { _, action, next in
+                tapCount += 1
+                if tapCount == 2 { next(action) }
+            }
+            let store = Store(
+                initialState: false, reducer: Reducer { state, _ in state = true },
+                middleware: [counter], clock: clock)
+            return StubbedApp(store, moves: Array(0..<1100), rules: [.always("Never") { !$0 }])
+        }.explore(depth: 1)
+        #expect(result.verdict.reason?.contains("not deterministic") == true)
+    }
 }

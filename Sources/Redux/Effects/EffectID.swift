@@ -38,6 +38,9 @@ public struct EffectID: Hashable, Sendable, ExpressibleByStringInterpolation,
         EffectID("", owner: .scope).within(scope)
     }
 
+    /// The id as its own feature spelled it.
+    package var unscoped: EffectID { EffectID(description, owner: owner) }
+
     func within(_ scope: Int) -> EffectID {
         var id = self
         id.scopes.append(scope)

@@ -142,7 +142,7 @@ package final class RunningEffect {
     }
 
     /// This is what cancelling its id does.
-    func giveUp() {
+    package func giveUp() {
         if traits.runsToItsEnd { isGivenUp = true } else { cancel() }
     }
 

@@ -18,7 +18,7 @@ extension Store {
 
     /// Calls `receive` with the state now, and after every action.
     @usableFromInline
-    func observe(_ receive: @escaping @MainActor (State) -> Void) -> Subscription {
+    package func observe(_ receive: @escaping @MainActor (State) -> Void) -> Subscription {
         let subscriber = Subscriber(receive: receive)
         subscribers.append(subscriber)
         queueingActions { receive(state) }

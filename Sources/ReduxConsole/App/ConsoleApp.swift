@@ -26,8 +26,12 @@ public struct ConsoleApp<State: Equatable, Action: Equatable & Sendable> {
     /// Throws if the options do not go together, or not with this many scripts.
     public var checkOptions: (_ scriptCount: Int) throws -> Void = { _ in }
 
-    /// The label of the prompt. By default, the app's name.
-    public var prompt: (State) -> (label: String, tint: Tint)
+    /// The label of the prompt. By default, that of an included app, or else the app's name.
+    public var prompt: (State) -> (label: String, tint: Tint) {
+        get { ownPrompt ?? { [name] _ in (name, .cyan) } }
+        set { ownPrompt = newValue }
+    }
+
     /// The picture that the `state` command shows above the fields.
     public var view: (State, Theme) -> [Line] = { _, _ in [] }
     /// What to tell a person after a step, below its change line.
@@ -44,8 +48,12 @@ public struct ConsoleApp<State: Equatable, Action: Equatable & Sendable> {
     let name: String
     let initialState: State
     /// It is set if `explore` searches a world of the app's own.
-    var search: ((ExploreCommand<State, Action>) async throws -> ExitStatus)?
-    private let makeFeature: (Run<State, Action>) throws -> Feature<State, Action>
+    package var search: ((ExploreCommand<State, Action>) async throws -> ExitStatus)?
+    var makeFeature: (Run<State, Action>) throws -> Feature<State, Action>
+    /// Each adds one included app. They run last, so that ``include(_:state:action:embed:)`` may be
+    /// called before or after the app's own properties are set.
+    var inclusions: [(inout ConsoleApp) throws -> Void] = []
+    var ownPrompt: ((State) -> (label: String, tint: Tint))?
     /// Reflection would be a quarter of the start-up, so the default is made only if it is used.
     private var ownFields: [Field<State>]?
 
@@ -67,33 +75,44 @@ public struct ConsoleApp<State: Equatable, Action: Equatable & Sendable> {
         summary = "A Redux app that you can type, script, rewind and search."
         version = "0.0.0"
         historyFile = "\(name)/history"
-        prompt = { _ in (name, .cyan) }
     }
 
-    /// This app with its fields worked out, if its programmer has made none of the usual mistakes.
-    func validated() throws(ConsoleError) -> ConsoleApp {
+    /// This app with its fields worked out and its included apps merged in, if its programmer has
+    /// made none of the usual mistakes.
+    func validated() throws -> ConsoleApp {
         var app = self
         app.ownFields = fields
-        try actions.validate()
-        try app.fields.map(\.name).requireDistinctWords(of: "fields")
-        for option in options where !option.name.hasPrefix("--") || option.name.contains("=") {
-            throw .mistake("the option `\(option.name)` must start with --, and have no =")
+        // Each puts its own things first, so the last one goes first here.
+        for include in exchange(&app.inclusions, with: []).reversed() {
+            try include(&app)
         }
-        try RunSettings().options(adding: options).map(\.name).requireDistinctWords(of: "options")
+        try app.actions.validate()
+        try app.fields.map(\.name).requireDistinctWords(of: "fields")
+        for option in app.options where !option.name.hasPrefix("--") || option.name.contains("=") {
+            throw ConsoleError.mistake(
+                "the option `\(option.name)` must start with --, and have no =")
+        }
+        try RunSettings().options(adding: app.options).map(\.name).requireDistinctWords(
+            of: "options")
         return app
     }
+
+    /// The words of the rows that can be typed.
+    package var commandWords: [String] { actions.compactMap { $0.typing?.word } }
 
     /// Calls the app's launch closure for a new run.
     func launch(in context: RunContext) throws -> (
         run: Run<State, Action>, feature: Feature<State, Action>
     ) {
         let run = Run<State, Action>(context: context, initialState: initialState)
+        return try (run, launch(run))
+    }
+
+    func launch(_ run: Run<State, Action>) throws -> Feature<State, Action> {
         let feature = try makeFeature(run)
         let earlyActions = run.earlyActions.map { action in
             Middleware<State, Action>.onStart { _ in .send(action) }
         }
-        return (
-            run, Feature(reducer: feature.reducer, middleware: feature.middleware + earlyActions)
-        )
+        return Feature(reducer: feature.reducer, middleware: feature.middleware + earlyActions)
     }
 }

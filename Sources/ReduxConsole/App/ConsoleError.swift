@@ -1,5 +1,5 @@
 /// How a run ended. A run that met several keeps the highest.
-enum ExitStatus: Int32, Comparable, Sendable {
+package enum ExitStatus: Int32, Comparable, Sendable {
     case success = 0
     /// An `expect`, a replay or an exploration did not hold.
     case checkFailed = 1
@@ -11,7 +11,7 @@ enum ExitStatus: Int32, Comparable, Sendable {
     /// Nobody reads stdout any more. It is what a shell reports for SIGPIPE.
     case closedPipe = 141
 
-    static func < (left: ExitStatus, right: ExitStatus) -> Bool {
+    package static func < (left: ExitStatus, right: ExitStatus) -> Bool {
         left.rawValue < right.rawValue
     }
 }

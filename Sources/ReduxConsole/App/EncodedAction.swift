@@ -1,3 +1,4 @@
+import ReduxSupport
 import ReduxTesting
 
 /// An action with its row, and with its payload as that row spells it.

@@ -1,4 +1,5 @@
 import Redux
+import ReduxSupport
 
 /// One named value of a state. It serves `state`, `expect`, JSON, change lines, the timeline and
 /// recordings.
@@ -78,6 +79,8 @@ final class FieldFormat {
     let isFlag: Bool
     /// Spells a valid text as the field itself would.
     let normalize: (String) -> String
+    /// The types of the structs that reflection found this field in, outermost first.
+    var enclosingTypes: [Any.Type] = []
 
     init<Value>(
         _ name: String, argument: Argument<Value>, showsChanges: Bool = true, isSaved: Bool = true

@@ -59,6 +59,12 @@ public final class Run<State: Equatable, Action: Equatable & Sendable> {
         context.fakes.append(fake)
     }
 
+    /// The objects that this app, and any that it includes, have made for the run.
+    package var services: [AnyObject] {
+        get { context.services }
+        set { context.services = newValue }
+    }
+
     /// Dispatches an action for one of ``commands``, as the action's own command would.
     ///
     /// While the app launches there is no store yet, so the action is dispatched when that starts.

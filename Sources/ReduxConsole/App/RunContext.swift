@@ -18,6 +18,8 @@ final class RunContext {
     /// The store's clock, which is the simulated one unless the app replaces it.
     var clock: EffectClock
     var fakes: [FakeEndpoint] = []
+    /// Whatever an included app offers to the app around it.
+    var services: [AnyObject] = []
     /// The last secret that followed its command, and holds what looks like a comment.
     var secretWithComment: (command: String, secret: Secret)?
 

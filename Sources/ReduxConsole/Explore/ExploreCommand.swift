@@ -1,9 +1,10 @@
 import Redux
+import ReduxSupport
 import ReduxTesting
 
 /// `explore`: checks the rules, or finds the shortest way to a state.
 @MainActor
-final class ExploreCommand<State: Equatable, Action: Equatable & Sendable> {
+package final class ExploreCommand<State: Equatable, Action: Equatable & Sendable> {
     let app: ConsoleApp<State, Action>
     let printer: Printer
 
@@ -58,7 +59,11 @@ final class ExploreCommand<State: Equatable, Action: Equatable & Sendable> {
         let fakes = sample.context.fakes.map(\.name)
         opening = (sample.run.prelude, fakes.map { "fake hold \($0)" })
         goals = try goalTexts.map { try Goal($0, fields: app.fields, fakes: fakes) }
-        return try await (app.search ?? app.searchLaunchedApp)(self)
+        guard let search = app.search else {
+            return try await searchLaunchedApp(
+                rules: { $0 }, lines: { $1($0) }, makeWorld: { app, _, _ in app })
+        }
+        return try await search(self)
     }
 
     func search<World: Explorable>(

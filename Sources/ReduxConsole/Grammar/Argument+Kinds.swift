@@ -1,6 +1,7 @@
 import Files
 import Foundation
 import Redux
+import ReduxSupport
 
 extension Argument<String> {
     /// The rest of the line. The history keeps the line only if `keepsInHistory` accepts its text.

@@ -1,4 +1,5 @@
 import Redux
+import ReduxSupport
 
 /// How a value is spelled: after a command or an option, in a field, and in a recording.
 ///

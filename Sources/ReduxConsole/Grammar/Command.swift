@@ -22,6 +22,8 @@ public final class Command {
     var isListed = true
     /// Whether `save` writes it.
     var isSaved = true
+    /// Whether it is left out if another command starts with its word.
+    private(set) var givesWay = false
 
     init(
         _ words: String, _ parameters: [Parameter], _ summary: String, notes: [String] = [],
@@ -70,6 +72,11 @@ public final class Command {
     /// The line that gives a command these texts, secrets and all.
     static func line(_ name: String, _ texts: Texts) -> String {
         ([name] + texts.compactMap { $0?.asWord }).joined(separator: " ")
+    }
+
+    package func givingWay() -> Command {
+        givesWay = true
+        return self
     }
 
     func unsaved() -> Command {

@@ -45,7 +45,11 @@ struct Grammar {
         guard !commands.contains(where: \.words.isEmpty) else {
             throw .mistake("a command has no word")
         }
-        entries = try Entry.all(of: commands, depth: 0)
+        let takenWords = Set(commands.filter { !$0.givesWay }.map { $0.words[0].lowercased() })
+        let kept = commands.filter {
+            !$0.givesWay || !takenWords.contains($0.words[0].lowercased())
+        }
+        entries = try Entry.all(of: kept, depth: 0)
     }
 
     /// Returns `nil` for a blank line or a comment.

@@ -1,4 +1,5 @@
 import Redux
+import ReduxSupport
 
 extension Interpreter {
     /// The app's commands, then those that every app has.

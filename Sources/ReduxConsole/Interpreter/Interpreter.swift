@@ -111,8 +111,10 @@ final class Interpreter<State: Equatable, Action: Equatable & Sendable> {
 
     /// Lets requests that are really on their way finish, such as the revocation of a logout.
     func finish() async {
-        for id in run.dispensableEffects {
-            store?.run(.cancel(id))
+        // The effects of an included app have their ids inside its scope.
+        for effect in store?.runningEffects ?? []
+        where effect.traits.ids.contains(where: { run.dispensableEffects.contains($0.unscoped) }) {
+            effect.giveUp()
         }
         await clock.settle()
         store?.cancelEffects()

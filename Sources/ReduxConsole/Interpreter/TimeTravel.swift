@@ -1,4 +1,5 @@
 import Redux
+import ReduxSupport
 
 /// The commands `undo`, `redo`, `jump` and `timeline`.
 extension Interpreter {

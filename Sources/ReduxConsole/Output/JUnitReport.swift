@@ -1,5 +1,6 @@
 import Files
 import LineEditor
+import ReduxSupport
 
 /// The file of `--junit`, which has one test case a script.
 ///

@@ -1,4 +1,5 @@
 import Files
+import ReduxSupport
 
 /// Writes a recording as the run goes, one whole line at a time, so that a kill loses no step.
 struct Recorder {

@@ -1,6 +1,7 @@
 import Files
 import Foundation
 import LineEditor
+import ReduxSupport
 
 extension ConsoleApp {
     /// Runs the program with the process's arguments, and exits. Call it from synchronous code.

@@ -1,5 +1,6 @@
 import Files
 import LineEditor
+import ReduxSupport
 
 /// Runs the lines of one script in an app.
 @MainActor

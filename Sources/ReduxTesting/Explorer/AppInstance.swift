@@ -11,10 +11,10 @@ final class AppInstance<App: Explorable> {
         let faults: Int
     }
 
-    /// A value that changes when anything happens to the app.
-    struct Activity: Equatable {
+    /// What shows whether anything has happened to the app.
+    struct Activity {
         let counts: [Int]
-        let situation: App.Situation?
+        let situation: App.Situation
     }
 
     let app: App
@@ -25,6 +25,7 @@ final class AppInstance<App: Explorable> {
     private var progressBeforeStep = 0
     private var effectChangesBeforeStep = 0
     private var wasStepAMove = false
+    private var lastSituation: App.Situation?
 
     /// The app is ready after ``finishStep(mayLeaveMainQueueWork:)``.
     init(_ explorer: Explorer<App>) {
@@ -46,11 +47,15 @@ final class AppInstance<App: Explorable> {
     /// Whether any task ran in the last step.
     var didRunTasks: Bool { scheduler.progress != progressBeforeStep }
 
-    /// Whether the last step was a move that is known to have done nothing at all.
-    var wasStepIdle: Bool {
-        wasStepAMove && !needsWatching && app.store.effectChanges == effectChangesBeforeStep
-            && trusted?.wasLastMoveIdle == true
+    /// Whether the last step was a move that left the app as it was at `state`.
+    func wasStepIdle(since state: StateKeys<App>.State?) -> Bool {
+        guard wasStepAMove, app.store.effectChanges == effectChangesBeforeStep else { return false }
+        guard needsWatching else { return trusted?.wasLastMoveIdle == true }
+        return !didRunTasks && situation == state?.key.situation
     }
+
+    /// The app's situation after the last step. It is slow to work out, and is asked for often.
+    var situation: App.Situation { lastSituation ?? app.situation }
 
     var nextSteps: [Choice] {
         let answers = app.answers
@@ -69,14 +74,21 @@ final class AppInstance<App: Explorable> {
     }
 
     var activity: Activity {
-        let situation = app.situation
-        return Activity(
+        Activity(
             counts: [
                 scheduler.actions.count, scheduler.progress, app.store.effectChanges,
                 app.answers.count,
             ],
-            // A situation that holds a closure, say, differs each time that it is read.
-            situation: situation == app.situation ? situation : nil)
+            situation: app.situation)
+    }
+
+    /// Whether nothing has happened to the app since `earlier`.
+    func isUnchanged(since earlier: Activity) -> Bool {
+        let now = activity
+        lastSituation = now.situation
+        // A situation that holds a closure, say, differs each time that it is read.
+        return now.counts == earlier.counts && !scheduler.hasWork
+            && (now.situation == earlier.situation || now.situation != app.situation)
     }
 
     /// Takes one step, and lets everything that it causes at once happen.
@@ -91,6 +103,7 @@ final class AppInstance<App: Explorable> {
         progressBeforeStep = scheduler.progress
         effectChangesBeforeStep = app.store.effectChanges
         wasStepAMove = false
+        lastSituation = nil
         switch step {
         case nil:
             break
@@ -114,7 +127,7 @@ final class AppInstance<App: Explorable> {
             // Work on the main queue cannot be seen, only waited for. A task that comes back there
             // from an actor takes a round for each asynchronous call and return, until it parks.
             await letMainQueueRun(rounds: didRunTasks ? 64 : 3)
-            if activity == before, !scheduler.hasWork { return round > 0 }
+            if isUnchanged(since: before) { return round > 0 }
             await scheduler.advance(by: .zero)
         }
         scheduler.stuckReason = scheduler.stuckReason ?? .endlessLoop

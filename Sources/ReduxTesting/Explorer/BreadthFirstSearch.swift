@@ -3,7 +3,8 @@ import Redux
 /// One run of an ``Explorer``.
 ///
 /// A running effect cannot be copied, so there is no way back from a step. To try the next one, the
-/// search builds a fresh app and replays the path.
+/// search builds a fresh app and replays the path. Most moves change nothing in most states, and
+/// after such a move the same app serves for the next step.
 @MainActor
 final class BreadthFirstSearch<App: Explorable> {
     typealias Step = Explorer<App>.Step
@@ -14,6 +15,12 @@ final class BreadthFirstSearch<App: Explorable> {
         let verdict: Verdict?
     }
 
+    /// Whether an app that is not trusted has served for a second step.
+    private(set) var didReuseApp = false
+    /// Whether the search ended because a replay differed from the first time.
+    private(set) var didReplayDiffer = false
+
+    private let reusesApps: Bool
     private let explorer: Explorer<App>
     private let faultLimit: Int
     private let stateLimit: Int
@@ -28,7 +35,8 @@ final class BreadthFirstSearch<App: Explorable> {
     /// one step.
     private var checksForLeaks = true
 
-    init(_ explorer: Explorer<App>, faultLimit: Int, stateLimit: Int) {
+    init(_ explorer: Explorer<App>, faultLimit: Int, stateLimit: Int, reusesApps: Bool) {
+        self.reusesApps = reusesApps
         self.explorer = explorer
         self.faultLimit = faultLimit
         self.stateLimit = stateLimit
@@ -75,6 +83,7 @@ final class BreadthFirstSearch<App: Explorable> {
         var instance = await Optional(replay(lineage))
         if let reason = instance.flatMap({ mismatch(of: $0, with: node) }) {
             await instance?.end()
+            didReplayDiffer = true
             throw stuck(reason, at: node)
         }
         node.nextSteps = instance?.nextSteps ?? []
@@ -83,7 +92,7 @@ final class BreadthFirstSearch<App: Explorable> {
             if instance == nil { instance = await replay(lineage) }
             try await visit(PathNode(taking: index, after: node), in: &instance)
         }
-        await instance?.end()
+        try await discard(&instance, at: node)
     }
 
     private func replay(_ lineage: [PathNode<App>]) async -> AppInstance<App> {
@@ -102,43 +111,55 @@ final class BreadthFirstSearch<App: Explorable> {
         return isUnsteady ? .unsteadySituation : nil
     }
 
-    /// Takes a path's last step, and looks at what comes of it. Afterwards `slot` has an app only
-    /// if the step left it as it was.
+    /// Takes a path's last step, and looks at what comes of it. Afterwards `slot` still has the app
+    /// only if the step left that as it was.
     private func visit(_ node: PathNode<App>, in slot: inout AppInstance<App>?) async throws {
-        weak var clock: EffectClock?
+        var hasRoom = true
+        var isReusable = false
         var watchesForLateWork = false
-        if let instance = slot.take() {
+        if let instance = slot {
             node.leavesMainQueueWork = await instance.take(node.lastStep)
-            if instance.wasStepIdle {
-                slot = instance
-                return
-            }
+            let isIdle =
+                !node.leavesMainQueueWork && instance.wasStepIdle(since: node.parent?.state)
+            if isIdle, !instance.needsWatching { return }
             if let failure = instance.failure(at: node.path) {
                 await instance.end()
                 throw await confirmed(failure, at: node)
             }
-            let hasRoom = enqueueIfNew(node, reachedBy: instance)
-            if instance.needsWatching, isStrict {
-                watchesForLateWork = lateWork.wants(
-                    node.lastStep, causing: instance.scheduler.actions)
-                if checksForLeaks { clock = instance.scheduler.clock }
-            }
-            if let reason = await instance.end() { throw stuck(reason, at: node) }
-            guard hasRoom else { throw Ending(verdict: nil) }
+            isReusable = isIdle && reusesApps
+            hasRoom = isReusable || enqueueIfNew(node, reachedBy: instance)
+            watchesForLateWork =
+                instance.needsWatching && isStrict
+                && lateWork.wants(node.lastStep, causing: instance.scheduler.actions)
         }
-        // Everything in the app holds the clock, so whatever holds any of it keeps that alive.
-        for _ in 0..<10 where clock != nil {
-            await letMainQueueRun(rounds: 3)
+        if isReusable, !watchesForLateWork {
+            didReuseApp = true
+            return
         }
-        if clock != nil {
-            guard node.parent == nil else { throw stuck(.leak, at: node) }
-            checksForLeaks = false
-        }
+        try await discard(&slot, at: node)
+        guard hasRoom else { throw Ending(verdict: nil) }
         if watchesForLateWork {
             let instance = await replay(node.lineage)
             await instance.finishStep()
             lateWork.add(instance, at: node.path)
         }
+    }
+
+    /// Ends an app, and throws if that shows work that the explorer cannot see.
+    private func discard(_ slot: inout AppInstance<App>?, at node: PathNode<App>) async throws {
+        weak var clock: EffectClock?
+        if let instance = slot.take() {
+            if instance.needsWatching, isStrict, checksForLeaks { clock = instance.scheduler.clock }
+            if let reason = await instance.end() { throw stuck(reason, at: node) }
+        }
+        // Everything in the app holds the clock, so whatever holds any of it keeps that alive.
+        for _ in 0..<10 where clock != nil {
+            await letMainQueueRun(rounds: 3)
+        }
+        guard clock != nil else { return }
+        // Only the app that has done nothing but launch is ended while its node waits in the frontier.
+        guard node.parent == nil, frontier.first === node else { throw stuck(.leak, at: node) }
+        checksForLeaks = false
     }
 
     /// Queues the path if its end is new, or has fewer faults. Returns `false` at the state limit.

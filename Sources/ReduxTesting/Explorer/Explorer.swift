@@ -63,8 +63,17 @@ public struct Explorer<App: Explorable>: Sendable {
         stateLimit: Int = 1_000_000,
         progress: (_ depth: Int, _ stateCount: Int) -> Void = { _, _ in }
     ) async -> Exploration<Step> {
-        let search = BreadthFirstSearch(self, faultLimit: faults, stateLimit: stateLimit)
-        return await search.run(to: depth, progress: progress)
+        let search = BreadthFirstSearch(
+            self, faultLimit: faults, stateLimit: stateLimit, reusesApps: true)
+        let result = await search.run(to: depth, progress: progress)
+        guard case .stuck = result.verdict, search.didReuseApp else { return result }
+        // The cause may be a move that only seemed to do nothing, and that the path leaves out.
+        let exact = await BreadthFirstSearch(
+            self, faultLimit: faults, stateLimit: stateLimit, reusesApps: false
+        )
+        .run(to: depth, progress: progress)
+        if case .passed = exact.verdict, !search.didReplayDiffer { return result }
+        return exact
     }
 
     /// Takes a fresh app along `path`, and stops early where an *always* rule breaks.

@@ -39,7 +39,7 @@ struct LateWorkDetector<App: Explorable> {
             await letMainQueueRun(rounds: 10)
         }
         let disturbed = watched.first { instance, _, activity in
-            instance.activity != activity || instance.scheduler.hasWork
+            !instance.isUnchanged(since: activity)
                 || instance.scheduler.finding != nil
         }
         for (instance, _, _) in watched {

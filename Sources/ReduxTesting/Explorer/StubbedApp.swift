@@ -100,14 +100,25 @@ public struct StubbedApp<State, Action: Sendable>: Explorable {
     }
 
     /// The state, the stubs and the app's own memory.
-    public var situation: some Hashable {
-        [Fingerprint(store.state), .value(memory())]
+    public var situation: some Hashable { situation(with: store.state) }
+
+    /// The situation, with `state` in place of the store's.
+    package func situation(with state: State) -> some Hashable {
+        [Fingerprint(state), .value(memory())]
             + fakes.flatMap {
                 [
                     .value(min($0.requestCount, 3)),
                     .value($0.awaited.map { Fingerprint($0.content) }),
                 ]
             }
+    }
+
+    /// The rules for a search of apps like this one. A rule may refer to its own app's stubs, so
+    /// each app is asked its own.
+    package var explorerRules: [Rule<StubbedApp>] {
+        rules.enumerated().map { index, rule in
+            Rule(name: rule.name, scope: rule.scope) { $0.rules[index].holds($0.store.state) }
+        }
     }
 
     /// Dispatches the action.
@@ -130,7 +141,7 @@ public struct StubbedApp<State, Action: Sendable>: Explorable {
 
 /// An app that answers the requests of these fakes, and of no others.
 @MainActor
-protocol ListingFakes {
+package protocol ListingFakes {
     var fakes: [FakeEndpoint] { get }
 }
 
@@ -147,11 +158,7 @@ extension Explorer {
         timeLimit: Duration = .seconds(10),
         makeApp: @escaping @MainActor (EffectClock) -> App
     ) where App == StubbedApp<State, Action> {
-        // A rule may refer to its own app's stubs, so each app is asked its own.
-        let rules = makeApp(.virtual()).rules.enumerated().map { index, rule in
-            Rule<App>(name: rule.name, scope: rule.scope) { $0.rules[index].holds($0.store.state) }
-        }
-        self.init(rules: rules, timeLimit: timeLimit, makeApp: makeApp)
+        self.init(rules: makeApp(.virtual()).explorerRules, timeLimit: timeLimit, makeApp: makeApp)
     }
 }
 

@@ -7,7 +7,8 @@ package protocol TrustedApp {
     /// moments with the same situation are truly the same.
     var runsOnlyLibraryCode: Bool { get }
 
-    /// Whether the last move changed nothing, apart from any effects that it started or ended.
+    /// Whether the last move changed nothing, apart from any effects that it started or ended. It
+    /// is asked only of an app that runs no one else's code.
     var wasLastMoveIdle: Bool { get }
 
     /// What matters of an action, without its tokens and times.

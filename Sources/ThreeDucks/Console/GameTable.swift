@@ -1,4 +1,5 @@
 import ReduxConsole
+import ReduxSupport
 
 /// One row for each `GameAction`. The names, and those of the arguments, are a stored format.
 @MainActor let gameActions: [Row<GameState, GameAction>] = [

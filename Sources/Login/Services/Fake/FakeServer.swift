@@ -36,13 +36,11 @@ package final class FakeServer {
     private static let strikeLimit = 5
     private static let throttleTime: Duration = .seconds(30)
     private static let challengeLifetime: Duration = .seconds(300)
-    private static let builtInAccounts = Dictionary(
-        uniqueKeysWithValues: FakeAccount.builtIn.map { ($0.email, $0) })
 
     package private(set) var strikes: [String: Strikes] = [:]
     package private(set) var challenges: [Secret: Challenge] = [:]
     package internal(set) var ledger: TokenLedger
-    private var accounts: [String: FakeAccount] = builtInAccounts
+    package private(set) var addedAccounts: [String: FakeAccount] = [:]
     private var challengeCount = 0
     /// The count at which expired challenges are next dropped. That is done seldom enough to cost
     /// each login a constant time.
@@ -53,11 +51,15 @@ package final class FakeServer {
     }
 
     func add(_ account: FakeAccount) {
-        accounts[EmailAddress.key(account.email)] = account
+        addedAccounts[EmailAddress.key(account.email)] = account
+    }
+
+    private func account(for key: String) -> FakeAccount? {
+        addedAccounts[key] ?? FakeAccount.builtIn.first { $0.email == key }
     }
 
     func profile(for token: Secret, now: Duration) throws(LoginError) -> Profile {
-        guard let account = try accounts[ledger.authorise(token, now: now)] else {
+        guard let account = try account(for: ledger.authorise(token, now: now)) else {
             throw .sessionExpired
         }
         return account.profile
@@ -68,7 +70,7 @@ package final class FakeServer {
         if case .throttled(let end) = strikes[key], now < end {
             throw .throttled(retryAfter: (end - now).roundedUpToSeconds)
         }
-        guard let account = accounts[key], account.password == password else {
+        guard let account = account(for: key), account.password == password else {
             let count = if case .count(let earlier) = strikes[key] { earlier + 1 } else { 1 }
             strikes[key] =
                 count < Self.strikeLimit
@@ -95,7 +97,7 @@ package final class FakeServer {
         guard var challenge = challenges.removeValue(forKey: token), now < challenge.expiry else {
             throw .codeExpired
         }
-        guard code == accounts[challenge.account]?.code else {
+        guard code == account(for: challenge.account)?.code else {
             challenge.wrongCodes += 1
             if challenge.wrongCodes < Self.strikeLimit { challenges[token] = challenge }
             throw .invalidCode

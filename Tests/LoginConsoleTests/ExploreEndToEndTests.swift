@@ -1,6 +1,6 @@
 import Files
 import Login
-import LoginCLI
+import LoginConsole
 import LoginTesting
 import TestSupport
 import Testing

@@ -1,11 +1,14 @@
-import Login
-import LoginTesting
-import ReduxConsole
+@_exported import Login
+@_exported import LoginTesting
+@_exported import ReduxConsole
 
+/// The login's console. `loginflow` is this alone, and `includeLogin` makes it a part of another app.
 @MainActor
-package func loginApp() -> ConsoleApp<LoginState, LoginAction> {
+package func loginApp(authorizer: Authorizer? = nil) -> ConsoleApp<LoginState, LoginAction> {
     let settings = LoginSettings()
-    var app = ConsoleApp("loginflow", state: LoginState()) { try launch($0, settings: settings) }
+    var app = ConsoleApp("loginflow", state: LoginState()) {
+        try launch($0, settings: settings, authorizer: authorizer)
+    }
     app.summary = "A login form that you can type, script, rewind and search."
     app.version = "1.1.0"
     app.actions = loginActions
@@ -45,14 +48,19 @@ extension ConsoleApp<LoginState, LoginAction> {
                 RequestKind(rawValue: name).map { world.api.endpoint($0).requestCount } ?? 0
             },
             makeWorld: { clock, plan in
-                var options = LoginWorld.Options()
-                options.answersGivenUpRequests = plan.countsFaults
-                options.restoresSessions = plan.countsFaults && !plan.hasGoals
-                for kind in RequestKind.allCases where plan.hasGoals {
-                    options.countLimits[kind] = plan.countLimits[kind.rawValue]
-                }
-                return world(clock, options)
+                world(clock, LoginWorld.Options(plan))
             })
+    }
+}
+
+extension LoginWorld.Options {
+    init(_ plan: SearchPlan<some Any>) {
+        self.init()
+        answersGivenUpRequests = plan.countsFaults
+        restoresSessions = plan.countsFaults && !plan.hasGoals
+        for kind in RequestKind.allCases where plan.hasGoals {
+            countLimits[kind] = plan.countLimits[kind.rawValue]
+        }
     }
 }
 

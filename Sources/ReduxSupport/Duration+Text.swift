@@ -1,5 +1,3 @@
-import ReduxSupport
-
 extension Duration {
     /// The units, largest first. A unit is printed by its first name.
     private static let units: [(milliseconds: Int, names: [String])] = [

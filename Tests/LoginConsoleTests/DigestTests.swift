@@ -1,7 +1,7 @@
 import LoginOAuth
 import Testing
 
-@testable import LoginCLI
+@testable import LoginConsole
 
 struct DigestTests {
     static let description =

@@ -3,7 +3,7 @@ import Login
 import LoginOAuth
 import Testing
 
-@testable import LoginCLI
+@testable import LoginConsole
 
 struct TOTPTests {
     /// `1234567890` in base32.

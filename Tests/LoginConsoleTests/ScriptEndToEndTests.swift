@@ -3,11 +3,11 @@ import TestSupport
 import Testing
 
 let signIn = "email demo@example.com\npassword correct horse\nlogin\n"
-let fixtures: String = Project.root + "/Tests/LoginCLITests/Fixtures"
+let fixtures: String = Project.root + "/Tests/LoginConsoleTests/Fixtures"
 
 struct ScriptEndToEndTests {
     static let scripts: [String] =
-        Project.files(in: "Tests/LoginCLITests/Fixtures", endingIn: ".login")
+        Project.files(in: "Tests/LoginConsoleTests/Fixtures", endingIn: ".login")
         + Project.files(in: "Scripts/examples", endingIn: ".login")
         + Project.files(in: "Tests/ManualTests/Releases", endingIn: ".login")
 

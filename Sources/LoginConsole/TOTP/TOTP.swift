@@ -1,6 +1,7 @@
 import Foundation
 import LoginOAuth
 import Redux
+import ReduxSupport
 
 /// The codes of an authenticator app (RFC 6238).
 struct TOTP: Sendable {

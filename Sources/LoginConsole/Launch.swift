@@ -3,12 +3,27 @@ import Login
 import LoginOAuth
 import LoginTesting
 import ReduxConsole
+import ReduxSupport
 
 typealias LoginRun = Run<LoginState, LoginAction>
 
 /// Wires together the services of one run.
 @MainActor
-func launch(_ run: LoginRun, settings: LoginSettings) throws -> Feature<LoginState, LoginAction> {
+func launch(_ run: LoginRun, settings: LoginSettings, authorizer: Authorizer?) throws -> Feature<
+    LoginState, LoginAction
+> {
+    func feature(api: some AuthAPI, storage: SharedSession? = nil) -> Feature<
+        LoginState, LoginAction
+    > {
+        guard let authorizer else {
+            return loginFeature(api: api, storage: storage, onStorageFailure: run.report)
+        }
+        return loginFeature(
+            api: api, storage: storage, authorizer: authorizer, onStorageFailure: run.report)
+    }
+    // A search launches the app for every path, and has no use for commands or messages.
+    if run.isExploring { return feature(api: run.makeFake()) }
+
     run.greeting = ["Type `email EMAIL`, `password`, then `login`. `help` lists every command."]
     run.initialState.acceptsUserNames = settings.acceptsUserNames
     run.commands = [
@@ -46,8 +61,7 @@ func launch(_ run: LoginRun, settings: LoginSettings) throws -> Feature<LoginSta
     let observers = [monitor.middleware, session?.middleware].compactMap(\.self)
     return .combine(
         Feature(reducer: Reducer { _, _ in }, middleware: observers),
-        loginFeature(
-            api: api, storage: session, onStorageFailure: run.report))
+        feature(api: api, storage: session))
 }
 
 extension LoginRun {
@@ -69,12 +83,18 @@ extension LoginRun {
         commands.append(
             Command("fake", Argument.text("command").optional, "Not with --server") { _ in
                 throw ConsoleError("fake: there is no fake to steer with --server")
-            })
+            }.givingWay())
+    }
+
+    fileprivate func makeFake() -> FakeAuthAPI {
+        let fake = FakeAuthAPI(clock: clock)
+        fake.endpoints.forEach(add)
+        services.append(fake)
+        return fake
     }
 
     fileprivate func useFake() -> any AuthAPI {
-        let fake = FakeAuthAPI(clock: clock)
-        fake.endpoints.forEach(add)
+        let fake = makeFake()
         greeting.append(
             "The demo account is \(FakeAccount.demo.email, .bold); `help fake` has its password.")
         let email = Argument<String>("email", mustBe: "an e-mail address") { [initialState] in

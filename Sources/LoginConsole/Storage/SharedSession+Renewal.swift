@@ -1,5 +1,6 @@
 import Login
 import ReduxConsole
+import ReduxSupport
 
 /// A renewal holds a lock from reading the file to saving the answer, so that no two programs spend
 /// the same refresh token. The other requests go straight to the backend.

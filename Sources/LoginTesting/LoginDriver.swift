@@ -1,0 +1,170 @@
+import Login
+import ReduxSupport
+import ReduxTesting
+
+/// The login's part of a search: its moves, the fake's answers, and what its rules remember.
+///
+/// It reaches the login through closures, so that the login may be a store's whole state or a part.
+@MainActor
+final class LoginDriver {
+    typealias Move = LoginWorld.Move
+    typealias Answer = LoginWorld.Answer
+
+    let api: FakeAuthAPI
+    let clock: EffectClock
+    let options: LoginWorld.Options
+    /// The login's actions that wait for a timer.
+    let delayedActions: () -> [LoginAction]
+    private(set) var state: LoginState
+    private(set) var memory = RuleMemory()
+    private(set) var mayRestore: Bool
+    /// Whether the last move changed nothing, apart from any effects that it started or ended.
+    private(set) var wasLastMoveIdle = false
+
+    private let dispatch: (LoginAction) -> Void
+    private var subscription: Subscription?
+    private var challengeTimer: TimerQueue.Timer?
+
+    init<State, Action>(
+        store: Store<State, Action>,
+        api: FakeAuthAPI,
+        options: LoginWorld.Options,
+        state login: @escaping (State) -> LoginState,
+        action loginAction: @escaping (Action) -> LoginAction?,
+        embed: @escaping (LoginAction) -> Action
+    ) {
+        self.api = api
+        self.options = options
+        clock = store.clock
+        state = login(store.state)
+        mayRestore = options.restoresSessions
+        dispatch = { store.dispatch(embed($0)) }
+        delayedActions = {
+            store.runningEffects.compactMap { effect in
+                guard case .action(let action as Action) = effect.work else { return nil }
+                return loginAction(action)
+            }
+        }
+        for endpoint in api.endpoints {
+            endpoint.isHolding = true
+        }
+        subscription = store.observe { [unowned self] in update(to: login($0)) }
+    }
+
+    /// Every move, whether or not it applies: the reducer's guards are under test too.
+    var moves: [Move] { mayRestore ? Self.anyTimeMoves + Self.restorations : Self.anyTimeMoves }
+
+    private static let anyTimeMoves: [Move] = {
+        let fillIns: [Move.Kind] =
+            FakeAccount.builtIn.map { .fillIn(email: $0.email, password: $0.password) }
+            + FakeAccount.builtIn.map { .fillIn(email: $0.email, password: "wrong password") }
+        let taps: [Move.Kind] = [
+            .login, .code("012345"), .code("999999"), .cancel, .logout, .reset, .profile, .refresh,
+        ]
+        return (fillIns + taps).map(Move.init)
+    }()
+
+    /// A fresh session, and one whose access token has expired.
+    private static let restorations: [Move] = [.zero, .seconds(7200)].map {
+        Move(.restore(age: $0))
+    }
+
+    /// The fake's own answer to each open request, and each way that it can fail.
+    var answers: [Answer] {
+        openRequests.flatMap { kind, pending in
+            // The flow never hears how a revocation fails, or a request that it has given up.
+            let isHeard = pending.isAwaited && kind != .logout
+            let failures = isHeard ? FakeAuthAPI.Failure.allCases : [.network]
+            return ([nil] + failures).map {
+                Answer(kind: kind, number: pending.number, failure: $0)
+            }
+        }
+    }
+
+    var openRequests: [(kind: RequestKind, request: FakeEndpoint.Request)] {
+        RequestKind.allCases.flatMap { kind in
+            api.endpoint(kind).held.filter { $0.isAwaited || options.answersGivenUpRequests }
+                .map { (kind, $0) }
+        }
+    }
+
+    /// Sending a wrong password or a wrong code is a fault.
+    func isFault(move: Move) -> Bool {
+        switch move.kind {
+        case .tap(.loginTapped, _):
+            state.isSignedOut && !state.password.isEmpty
+                && !FakeAccount.builtIn.contains { $0.password == state.password }
+        case .tap(.codeSubmitted(let code), _):
+            state.status.challenge != nil && code != FakeAccount.otp.code
+        default:
+            false
+        }
+    }
+
+    func make(_ move: Move) {
+        let old = state
+        let hadAttempt = memory.attempt != nil
+        let couldRestore = mayRestore
+        mayRestore = false
+        memory.willMake(move.kind, in: state, api: api)
+        switch move.kind {
+        case .fillIn(let email, let password):
+            dispatch(.emailChanged(email))
+            dispatch(.passwordChanged(password))
+        case .restore(let age):
+            dispatch(.sessionRestored(api.savedLogin(issuedAt: clock.now - age)))
+        case .tap(let action, _):
+            dispatch(action)
+        }
+        if old.isSignedOut, !state.isSignedOut { memory.didBeginAttempt(by: move.kind, api: api) }
+        wasLastMoveIdle =
+            !couldRestore && hadAttempt == (memory.attempt != nil) && memory.tokenToRevoke == nil
+            && old == state
+    }
+
+    func deliver(_ answer: Answer) {
+        let earlierAccess = api.server.ledger.latestAccess?.secret
+        if let failure = answer.failure { api.fail(answer.kind, with: failure) }
+        api.release(answer.kind, number: answer.number)
+        let issued = api.server.ledger.latestAccess.flatMap {
+            $0.secret == earlierAccess ? nil : $0
+        }
+        memory.didDeliver(answer, issuing: issued, in: state, now: clock.now)
+    }
+
+    /// Makes a move of the app around the login. It may sign in or out, as the login's own buttons do.
+    func makeOtherMove(meaning action: LoginAction?, _ move: () -> Void) {
+        let wasSignedOut = state.isSignedOut
+        mayRestore = false
+        memory.forgetLastStep()
+        if let action { memory.willMake(.tap(action, line: ""), in: state, api: api) }
+        move()
+        if wasSignedOut, state.isLoading { memory.didBeginAttempt(by: .login, api: api) }
+    }
+
+    /// Call it before a request of the app around the login is answered.
+    func willDeliverOtherAnswer() {
+        memory.forgetLastStep()
+    }
+
+    /// A stand-in for an action that carries tokens or times, which differ from one path to another.
+    static func comparisonKey(of action: LoginAction) -> AnyHashable? {
+        switch action {
+        case .loginSucceeded: "loginSucceeded"
+        case .renewalSucceeded: "renewalSucceeded"
+        case .codeRequested: "codeRequested"
+        default: nil
+        }
+    }
+
+    private func update(to new: LoginState) {
+        let old = exchange(&state, with: new)
+        if new.isSignedOut, !old.isSignedOut { memory.attempt = nil }
+        guard new.status.challenge != old.status.challenge else { return }
+        // The app sets no timer for a challenge's expiry, so time needs this one to get there.
+        challengeTimer.map(clock.cancel)
+        challengeTimer = new.status.challenge.flatMap { api.server.challenges[$0] }.map {
+            clock.schedule(after: $0.expiry - clock.now) {}
+        }
+    }
+}
