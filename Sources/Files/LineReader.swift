@@ -61,11 +61,9 @@ package struct LineReader {
             return InputLine(text: "", problem: .tooLong(limit: limit))
         }
         if encoding == .utf8 { return Self.line(of: bytes, as: UTF8.self) }
-        guard bytes.count.isMultiple(of: 2) else {
-            return InputLine(text: "\u{FFFD}", problem: .badEncoding)
-        }
+        // Half a code unit becomes a lone surrogate, which does not decode either.
         let units = stride(from: bytes.startIndex, to: bytes.endIndex, by: 2).map {
-            unit(at: $0, in: bytes)
+            $0 + 1 < bytes.endIndex ? unit(at: $0, in: bytes) : 0xD800
         }
         return Self.line(of: units, as: UTF16.self)
     }

@@ -45,6 +45,13 @@ struct LineReaderTests {
         #expect(lines("\u{FEFF}".utf8).isEmpty)
     }
 
+    @Test func `half a code unit spoils only itself`() throws {
+        var reader = LineReader([0xFF, 0xFE, 0x23, 0x00, 0x61])
+        let line = try reader.next()
+        #expect(line?.text == "#\u{FFFD}")
+        #expect(line?.problem == .badEncoding)
+    }
+
     @Test func `files that were joined keep no byte-order mark`() {
         #expect(lines("\u{FEFF}a\n\u{FEFF}b\n".utf8) == ["a", "b"])
     }

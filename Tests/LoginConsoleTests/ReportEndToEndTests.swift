@@ -30,7 +30,7 @@ struct ReportEndToEndTests {
         )
         let report = try folder.read("report")
         #expect(report.contains(#"tests="2" failures="0" errors="1""#))
-        #expect(report.contains("ended before this script was done"))
+        #expect(report.contains("ended during this script"))
     }
 
     @Test(arguments: ["", "--nonsense"])

@@ -191,4 +191,10 @@ struct ScriptEndToEndTests {
         #expect(outcome.status == 2)
         #expect(!(outcome.output + outcome.errors).contains("JBSWY"))
     }
+
+    @Test func `a line that cannot be read is not echoed`() async throws {
+        let outcome = try await run(
+            #"printf 'email \377\nlogout # \377\n' | loginflow -q --echo --keep-going"#)
+        #expect(outcome.output == "> logout\n")
+    }
 }

@@ -6,6 +6,7 @@ final class RotatingServer: Sendable {
     private final class Records: Sendable {
         let tokens = Mutex((issued: 0, live: Set<String>()))
         let pausedPath = Mutex<String?>(nil)
+        let isDown = Mutex(false)
         let arrivals = AsyncStream<Void>.makeStream()
         let resumption = DispatchSemaphore(value: 0)
     }
@@ -24,6 +25,7 @@ final class RotatingServer: Sendable {
                     #"{"sub":"1","token_endpoint":"\#(url)/token","userinfo_endpoint":"\#(url)/me","revocation_endpoint":"\#(url)/revoke"}"#
                 return .answer(200, endpoints)
             }
+            if records.isDown.withLock({ exchange(&$0, with: false) }) { return .answer(503, "") }
             let spent = request.body.firstMatch(of: /&refresh_token=(\w+)/).map { String($0.1) }
             return records.tokens.withLock { tokens in
                 if let spent, tokens.live.remove(spent) == nil {
@@ -52,6 +54,11 @@ final class RotatingServer: Sendable {
         records.pausedPath.withLock { $0 = path }
         try send()
         await records.arrivals.stream.first { true }
+    }
+
+    /// Makes the next request for tokens fail, without spending any.
+    func refuseNextRenewal() {
+        records.isDown.withLock { $0 = true }
     }
 
     func resume() {

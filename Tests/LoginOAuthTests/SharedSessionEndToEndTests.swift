@@ -68,6 +68,18 @@ struct SharedSessionEndToEndTests {
         #expect(try folder.read("s").contains("R3"))
     }
 
+    @Test func `a logout revokes due tokens that were taken, but could not be renewed`()
+        async throws
+    {
+        let program = try await start()
+        try await expectPass("refresh")
+        try folder.write(folder.read("s").replacing(/At" : [\d.]+/, with: #"At" : 1"#), to: "s")
+        server.refuseNextRenewal()
+        let outcome = try await program.finish("refresh", "expect renewal failed", "logout")
+        #expect(outcome.status == 0)
+        #expect(server.revoked == ["A1", "A2", "R1", "R2"])
+    }
+
     enum Ending: CaseIterable { case logout, otherUser, emptyFile }
 
     @Test(arguments: Ending.allCases)

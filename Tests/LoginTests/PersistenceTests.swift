@@ -64,6 +64,15 @@ struct PersistenceTests {
         #expect(storage.saves == [signedIn, newer])
     }
 
+    @Test func `what the app loaded for itself is not written over a newer save`() {
+        let newer = SavedLogin(email: "a@b", session: .renewed)
+        storage.saves = [signedIn]
+        let store = store()
+        storage.saves.append(newer)
+        store.dispatch(.sessionRestored(signedIn))
+        #expect(storage.saves == [signedIn, newer])
+    }
+
     @Test func `a session that the app hands in is saved`() {
         _ = store(after: .sessionRestored(signedIn))
         _ = store(LoginState(email: "c@d", status: .signedIn(.renewed)))

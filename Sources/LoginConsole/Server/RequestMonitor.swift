@@ -73,7 +73,7 @@ final class RequestMonitor: AuthAPI {
     }
 
     /// Makes a first signal wait for the revocation, and for a renewal in flight, whose tokens must
-    /// be revoked too. It is a listener so that the clock does not count it among those.
+    /// be revoked too. It is a listener so that it does not wait for itself.
     private var finishingLogout: Effect<LoginAction> {
         .listen { [run] _ in await run.uninterrupted { await run.clock.settle() } }
     }

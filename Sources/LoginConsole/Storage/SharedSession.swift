@@ -44,7 +44,8 @@ final class SharedSession: LoginStorage {
         isSignedInFromFile = known?.session != nil
     }
 
-    /// It must come before the login's own middleware, which calls ``save(_:)``.
+    /// Tells ``save(_:)`` which action it is saving for, and revokes the tokens that a save replaces.
+    /// It must come before the login's own middleware.
     var middleware: Middleware<LoginState, LoginAction> {
         Middleware { [self] store, action, next in
             currentAction = action
@@ -63,8 +64,9 @@ final class SharedSession: LoginStorage {
     func save(_ login: SavedLogin) throws {
         email = login.email
         guard let session = login.session else { return try saveSignOut(login) }
-        // A renewal has saved its tokens already, unless that failed.
-        if !isSigningIn, session.tokens.access == known?.session?.tokens.access { return }
+        // A renewal has saved its tokens already, unless that failed. Adopted ones are newer still.
+        let isInFile = session.tokens.hasSameSecrets(as: known?.session?.tokens)
+        guard isSigningIn || (!isInFile && adoptedToken == nil) else { return }
         try write(login)
     }
 
@@ -85,13 +87,10 @@ final class SharedSession: LoginStorage {
 
     func externalChange(in current: SavedLogin?) -> ExternalChange? {
         let user = current.map { EmailAddress.key($0.email) }
-        let tokens = current?.session?.tokens
-        if user == known.map({ EmailAddress.key($0.email) }),
-            tokens?.access == known?.session?.tokens.access,
-            tokens?.refresh == known?.session?.tokens.refresh
-        {
-            return nil
-        }
+        let hasKnownTokens =
+            current?.session?.tokens.hasSameSecrets(as: known?.session?.tokens)
+            ?? (known?.session == nil)
+        if hasKnownTokens, user == known.map({ EmailAddress.key($0.email) }) { return nil }
         guard user == EmailAddress.key(email), let session = current?.session else { return .ended }
         return .newTokens(session)
     }
@@ -99,7 +98,10 @@ final class SharedSession: LoginStorage {
     private func saveSignOut(_ login: SavedLogin) throws {
         isSignedInFromFile = false
         renewalLock = nil
-        adoptedToken = nil
+        // The flow revokes only the tokens of its state.
+        if adoptedToken.take() != nil, currentAction == .logoutTapped {
+            replacedTokens = known?.session?.tokens
+        }
         do {
             try write(login)
         } catch {
@@ -137,5 +139,12 @@ final class SharedSession: LoginStorage {
             replacedTokens = tokens
         }
         known = new
+    }
+}
+
+extension Tokens {
+    /// Some servers renew the refresh token and keep the access token, so both are compared.
+    fileprivate func hasSameSecrets(as other: Tokens?) -> Bool {
+        access == other?.access && refresh == other?.refresh
     }
 }

@@ -6,7 +6,8 @@
 package final class BusyEffects {
     /// How many turns have ended, which is a measure of progress.
     package private(set) var endedTurnCount = 0
-    /// Only a virtual clock has one, and there the effects take their turns one at a time.
+    /// What runs the effects' tasks. Only a virtual clock has one, and there the effects take their
+    /// turns one at a time.
     package let executor: MainThreadExecutor?
 
     private var count = 0

@@ -14,7 +14,7 @@ final class RunContext {
     let purpose: Purpose
     let printer: Printer
     /// It is virtual in a script. At the prompt it is real time, plus what `wait` has skipped.
-    let simulatedClock: EffectClock
+    let skippableClock: EffectClock
     /// The store's clock, which is the simulated one unless the app replaces it.
     var clock: EffectClock
     var fakes: [FakeEndpoint] = []
@@ -35,7 +35,7 @@ final class RunContext {
         self.purpose = purpose
         self.printer = printer
         self.clock = clock
-        simulatedClock = clock
+        skippableClock = clock
     }
 
     convenience init(for purpose: Purpose, printer: Printer) {
@@ -46,7 +46,7 @@ final class RunContext {
     }
 
     /// Whether the app's time is simulated, so that it can be skipped.
-    var canSkipTime: Bool { clock === simulatedClock }
+    var canSkipTime: Bool { clock === skippableClock }
 
     func report(_ error: any Error) {
         let failure = ConsoleError(error)

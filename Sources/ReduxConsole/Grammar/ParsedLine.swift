@@ -8,6 +8,8 @@ struct ParsedLine {
     let redactedText: String
     let holdsSecret: Bool
 
+    var isValid: Bool { (try? invocation.get()) != nil }
+
     /// Whether it may go into the history: it parses, and nothing in it may be a secret.
     var isMemorable: Bool {
         guard !holdsSecret, case .success(let invocation) = invocation else { return false }

@@ -85,7 +85,8 @@ final class Interpreter<State: Equatable, Action: Equatable & Sendable> {
     /// The state that commands read: the live one, or the one that `jump` chose.
     var visibleState: State { past?.state ?? state }
 
-    /// Whether the time between lines can make a difference that a script could repeat.
+    /// Whether the time between lines can make a difference that a script could repeat. It cannot
+    /// until the first effect has started, since only effects wait.
     var doesTimeMatter: Bool { context.canSkipTime && store?.effectChanges != 0 }
 
     /// Creates the store, whose middleware may dispatch at once.

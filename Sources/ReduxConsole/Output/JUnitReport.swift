@@ -40,10 +40,12 @@ struct JUnitReport {
     func willRun(_ script: String) throws(FileError) {
         // What goes to a pipe cannot be taken back.
         guard file.isRegular else { return }
+        // Each write is of the whole report, so a long run writes ever less often.
+        guard cases.count < 64 || cases.count.nonzeroBitCount == 1 else { return }
         var report = self
         report.add(
             script: script, status: .badInput, time: .zero,
-            errors: ["the program was ended before this script was done"])
+            errors: ["the program was ended during this script, or a later one"])
         try report.write()
     }
 

@@ -26,6 +26,9 @@ final class ScriptRunner<State: Equatable, Action: Equatable & Sendable> {
         context.scriptName = script.name
         while await waitForLine(), let line = readLine() {
             guard let parsed = interpreter.grammar.parse(line) else { continue }
+            if interpreter.settings.echoes, line.problem == nil || parsed.isValid {
+                context.printer.echo(parsed.redactedText)
+            }
             switch perform(parsed) {
             case .quit:
                 if hasExpectationLeft() { context.warn("`quit` skips an `expect`") }
@@ -76,7 +79,6 @@ final class ScriptRunner<State: Equatable, Action: Equatable & Sendable> {
     }
 
     private func perform(_ line: ParsedLine) -> Command.NextStep {
-        if interpreter.settings.echoes { context.printer.echo(line.redactedText) }
         do {
             let invocation = try line.invocation.get()
             if let index = invocation.missingSecret {
