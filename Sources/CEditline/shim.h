@@ -28,34 +28,32 @@ static inline void shim_set_reader(EditLine *editor, int (*reader)(EditLine *, w
     el_wset(editor, EL_GETCFN, reader);
 }
 
-static inline void shim_use_emacs_keys(EditLine *editor) { el_set(editor, EL_EDITOR, "emacs"); }
-
 static inline void shim_set_completer(EditLine *editor,
                                       unsigned char (*complete)(EditLine *, wint_t)) {
     el_wset(editor, EL_ADDFN, L"complete", L"Complete the word before the cursor", complete);
 }
 
-static inline void shim_bind(EditLine *editor, const char *key, const char *function) {
-    el_set(editor, EL_BIND, key, function, NULL);
-}
-
-static inline void shim_set_mode(EditLine *editor, const char *set, const char *flag) {
-    el_set(editor, EL_SETTY, set, flag, NULL);
-}
-
-static inline void shim_set_editing(EditLine *editor, int isEditing) {
-    el_set(editor, EL_PREP_TERM, isEditing);
+// Runs one line in the language of an editrc file.
+static inline void shim_configure(EditLine *editor, const char *line) {
+    Tokenizer *tokenizer = tok_init(NULL);
+    const char **words;
+    int count;
+    if (tok_str(tokenizer, line, &count, &words) == 0 && count > 0) el_parse(editor, count, words);
+    tok_end(tokenizer);
 }
 
 static inline void shim_refresh(EditLine *editor) { el_set(editor, EL_REFRESH); }
 
-static inline History *shim_attach_history(EditLine *editor, int size) {
+static inline History *shim_make_history(int size) {
     History *entries = history_init();
     HistEvent event;
     history(entries, &event, H_SETSIZE, size);
     history(entries, &event, H_SETUNIQUE, 1);
-    el_set(editor, EL_HIST, history, entries);
     return entries;
+}
+
+static inline void shim_attach_history(EditLine *editor, History *entries) {
+    el_set(editor, EL_HIST, history, entries);
 }
 
 static inline void shim_remember(History *entries, const char *line) {

@@ -44,7 +44,10 @@ package final class File: Sendable {
     }
 
     deinit {
-        if descriptor > STDERR_FILENO { close(descriptor) }
+        guard descriptor > STDERR_FILENO else { return }
+        // A child process that is just starting shares the descriptor, and would keep its lock.
+        flock(descriptor, LOCK_UN)
+        close(descriptor)
     }
 
     /// If a standard stream is closed, the next file to be opened would take its place. This puts
@@ -59,10 +62,17 @@ package final class File: Sendable {
     package var isRegular: Bool { status.isRegular }
 
     /// The width of a terminal that knows its own.
-    package var columns: Int? {
+    package var columns: Int? { size.ws_col > 1 ? Int(size.ws_col) : nil }
+
+    /// The size of a terminal. It is zero for any other file.
+    package var size: winsize {
         var size = winsize()
-        return ioctl(descriptor, UInt(TIOCGWINSZ), &size) == 0 && size.ws_col > 1
-            ? Int(size.ws_col) : nil
+        _ = ioctl(descriptor, UInt(TIOCGWINSZ), &size)
+        return size
+    }
+
+    package func isSameFile(as other: File) -> Bool {
+        status.isSameFile(as: other.status)
     }
 
     var status: stat {

@@ -9,47 +9,40 @@ final class Editline: LineReading {
     var complete: (String) -> Completion? = { _ in nil }
     /// Shows the choices when Tab can add nothing.
     var list: ([String]) -> Void = { _ in }
-    var killBuffer = KillBuffer()
+    /// Whether a line is known to hold no secret.
+    var isFreeOfSecrets: (String) -> Bool = { _ in true }
 
-    private let editor: OpaquePointer
-    private let history: OpaquePointer
+    /// It is `nil` between lines.
+    private var editor: OpaquePointer?
+    private let history: OpaquePointer?
+    private let bindings: KeyBindings
+    private let program: String
     private let terminal: Terminal
     private let keyboard: Keyboard
+    private var killBuffer = KillBuffer()
     private var prompt = Prompt("")
     fileprivate var promptText: UnsafeMutablePointer<CChar>?
     private var pendingKeys: [Unicode.Scalar] = []
     private var hasInvalidBytes = false
     private var interruption: LineInput<InputLine>?
+    /// What reads the rest of a line that has grown too tall to be masked.
+    private var hiddenRest: PlainLine?
 
-    init?(terminal: Terminal, keyboard: Keyboard) {
+    init(program: String, terminal: Terminal, keyboard: Keyboard) {
         // libedit drops non-ASCII input unless the locale is UTF-8.
         for locale in ["", "C.UTF-8", "en_US.UTF-8"] {
             setlocale(LC_CTYPE, locale)
             if ScreenPosition.width(of: "日") == 2 { break }
         }
-        guard let editor = el_init("loginflow", terminal.input, terminal.output, terminal.output),
-            let history = shim_attach_history(editor, Int32(HistoryFile.lineLimit))
-        else { return nil }
-        self.editor = editor
-        self.history = history
+        history = shim_make_history(Int32(HistoryFile.lineLimit))
+        bindings = KeyBindings(program: program)
+        self.program = program
         self.terminal = terminal
         self.keyboard = keyboard
-        shim_set_owner(editor, Unmanaged.passUnretained(self).toOpaque())
-        installCallbacks(in: editor)
-        KeyBindings.apply(to: editor)
-        // Between lines (-x) nothing is echoed, since a password may be typed ahead. Only Ctrl-\
-        // stays a signal there, as a way out of a command that blocks.
-        for flag in ["-echo", "-icanon", "-icrnl", "-inlcr", "intr=", "susp="] {
-            shim_set_mode(editor, "-x", flag)
-        }
-        for flag in ["-isig", "-icrnl", "-inlcr"] {
-            shim_set_mode(editor, "-d", flag)
-        }
     }
 
     /// Frees libedit. Nothing else may be called afterwards.
     func close() {
-        el_end(editor)
         history_end(history)
         free(promptText.take())
     }
@@ -59,22 +52,21 @@ final class Editline: LineReading {
     }
 
     func resize() {
-        el_resize(editor)
-    }
-
-    /// Runs `body` with the terminal in the modes for reading keys.
-    func withEditingModes(_ body: () -> LineInput<InputLine>) -> LineInput<InputLine> {
-        shim_set_editing(editor, 1)
-        defer { shim_set_editing(editor, 0) }
-        return body()
+        terminal.copySizeToDecoy()
+        editor.map(el_resize)
     }
 
     func read(prompt: Prompt) -> LineInput<InputLine> {
         setPrompt(prompt)
         hasInvalidBytes = false
-        defer { killBuffer.clear() }
+        hiddenRest = nil
+        killBuffer = KillBuffer(mayKeep: isFreeOfSecrets)
+        // Each line has a libedit of its own, since one would keep a password for vi's `.` and `p`.
+        editor = makeEditor()
+        defer { editor.take().map(el_end) }
         var count: Int32 = 0
-        let characters = el_wgets(editor, &count)
+        let characters = editor.flatMap { el_wgets($0, &count) }
+        if let hiddenRest { return hiddenRest.read(prompt: hiddenPrompt) }
         if let interruption = interruption.take() { return interruption }
         guard let characters, count > 0 else {
             terminal.write("\n")
@@ -83,24 +75,57 @@ final class Editline: LineReading {
         var line = Self.scalars(from: characters, to: characters + Int(count))
         if line.last == "\n" { line.removeLast() }
         let hasBadEncoding = hasInvalidBytes && line.contains("\u{FFFD}")
-        return .line(
-            InputLine(String(String.UnicodeScalarView(line)), hasBadEncoding: hasBadEncoding))
+        return .line(InputLine(String(scalars: line), hasBadEncoding: hasBadEncoding))
     }
 
     func erase() {
+        if let hiddenRest { return hiddenRest.erase() }
         let (before, after) = currentLine
         terminal.erase(rowsAbove: position(after: before).cursorRow(on: after.first))
     }
 
     func redraw(prompt: Prompt) {
         setPrompt(prompt)
-        shim_refresh(editor)
+        if let hiddenRest { hiddenRest.redraw(prompt: hiddenPrompt) } else { shim_refresh(editor) }
     }
 
     /// Redraws the line that was just accepted as `replacement`.
     func replaceAccepted(_ line: String, with replacement: String) {
-        terminal.erase(rowsAbove: position(after: Array(line.unicodeScalars)).row + 1)
+        let shown = hiddenRest == nil ? Array(line.unicodeScalars) : []
+        terminal.erase(rowsAbove: position(after: shown).row + 1)
         terminal.write(prompt.styled() + replacement + "\n")
+    }
+
+    private func makeEditor() -> OpaquePointer? {
+        terminal.copySizeToDecoy()
+        guard let editor = el_init(program, terminal.decoyInput, terminal.output, terminal.output)
+        else { return nil }
+        shim_attach_history(editor, history)
+        shim_set_owner(editor, Unmanaged.passUnretained(self).toOpaque())
+        installCallbacks(in: editor)
+        for command in bindings.commands {
+            shim_configure(editor, command)
+        }
+        return editor
+    }
+
+    private var hiddenPrompt: Prompt { Prompt("(the line goes on, hidden):") }
+
+    /// Goes on without echo if the line may hold a secret, and its start is about to scroll away.
+    private func hideIfTooTall() {
+        guard let line = el_wline(editor)?.pointee, let start = line.buffer,
+            let end = line.lastchar,
+            end - start <= terminal.rows * terminal.columns
+        else { return }
+        let (before, after) = currentLine
+        guard position(after: before + after).row >= max(terminal.rows - 2, 1),
+            !isFreeOfSecrets(String(scalars: before + after))
+        else { return }
+        erase()
+        hiddenRest = PlainLine(
+            terminal: terminal, keyboard: keyboard, echoes: false, canErase: true,
+            text: String(scalars: before + exchange(&pendingKeys, with: [])),
+            tail: String(scalars: after))
     }
 
     private func position(after text: [Unicode.Scalar]) -> ScreenPosition {
@@ -131,11 +156,17 @@ final class Editline: LineReading {
 
     /// The next character for libedit, or `nil` to make it give up the line.
     fileprivate func nextCharacter() -> Unicode.Scalar? {
-        while pendingKeys.isEmpty, interruption == nil {
+        if hiddenRest == nil { hideIfTooTall() }
+        while pendingKeys.isEmpty, interruption == nil, hiddenRest == nil {
             let key = keyboard.nextKey()
             killBuffer.note(key, on: self.currentLine)
             switch key {
             case .character("\u{19}"): pendingKeys = killBuffer.text
+            case .character("\u{0C}"):
+                // The line goes first, because a terminal may copy the screen to its scrollback.
+                erase()
+                terminal.clearScreen()
+                shim_refresh(editor)
             case .character(let scalar): return scalar
             case .invalid:
                 hasInvalidBytes = true
@@ -152,7 +183,7 @@ final class Editline: LineReading {
     }
 
     fileprivate func completeWord() -> Int32 {
-        let completion = complete(String(String.UnicodeScalarView(currentLine.beforeCursor)))
+        let completion = complete(String(scalars: currentLine.beforeCursor))
         // More input already waiting means a paste. There, a tab that finishes no word is text.
         if terminal.hasInput(), completion?.isOfWholeWord ?? true {
             el_insertstr(editor, "\t")

@@ -1,20 +1,50 @@
-import CEditline
+import Files
+import Foundation
 
-/// Emacs keys, as a shell has them.
-enum KeyBindings {
-    static func apply(to editor: OpaquePointer) {
-        // This comes first, because choosing a keymap wipes every binding.
-        shim_use_emacs_keys(editor)
-        let bindings: KeyValuePairs<String, String> = [
-            "^I": "complete",
-            "^R": "em-inc-search-prev",
-            "^W": "ed-delete-prev-word",
-            "\\e[3~": "ed-delete-next-char",
-            "\\ex": "ed-unassigned",
-            "\\eX": "ed-unassigned",
-        ]
-        for (key, function) in bindings {
-            shim_bind(editor, key, function)
+/// What each key does: Emacs keys as a shell has them, and then what the user's `~/.editrc` binds.
+struct KeyBindings {
+    /// These libedit functions would put the line where it cannot be masked: in the scrollback, in a
+    /// comment or in a file. `ed-command` could run any of them.
+    private static let unsafeFunctions = [
+        "ed-clear-screen", "ed-command", "vi-comment-out", "vi-histedit",
+    ]
+
+    /// The arrows and their like are sent as these keys, so vi's keymaps need them too.
+    private static let shared = [
+        "^I complete", "^R em-inc-search-prev", "^U vi-kill-line-prev", "^W ed-delete-prev-word",
+        "^A ed-move-to-beg", "^E ed-move-to-end", "^B ed-prev-char", "^F ed-next-char",
+        "^P ed-prev-history", "^N ed-next-history", "^] ed-delete-next-char",
+        "^L ed-unassigned",
+    ]
+    private static let emacs =
+        ["bind -e", #"bind "\ex" ed-unassigned"#, #"bind "\eX" ed-unassigned"#]
+        + shared.map { "bind \($0)" }
+    private static let vi =
+        ["bind -v"] + ["v", ":", "'#'"].map { "bind -a \($0) ed-unassigned" }
+        + shared.flatMap { ["bind \($0)", "bind -a \($0)"] }
+
+    /// The commands that set a fresh libedit up.
+    private(set) var commands: [String] = emacs
+
+    /// Takes only the file's bindings, because its other commands could turn echo on or editing off.
+    init(program: String) {
+        let path = ProcessInfo.processInfo.environment["EDITRC"] ?? "~/.editrc"
+        guard var reader = try? LineReader(File(reading: path)) else { return }
+        while let line = try? reader.next() {
+            let text = line.text.trimmingCharacters(in: .whitespaces).trimmingPrefix(program + ":")
+            let words = text.filter { !#"'"\"#.contains($0) }.split(whereSeparator: \.isWhitespace)
+            guard words.first == "bind",
+                !Self.unsafeFunctions.contains(where: words.joined().contains)
+            else { continue }
+            // Choosing a keymap wipes every binding.
+            if words.contains("-v") {
+                commands = Self.vi
+            } else if words.contains("-e") {
+                commands = Self.emacs
+            } else if words.count(where: { !$0.hasPrefix("-") }) > 2 || words.contains("-r") {
+                // With fewer words, `bind` would print a list before every line.
+                commands.append(String(text))
+            }
         }
     }
 
@@ -31,7 +61,7 @@ enum KeyBindings {
             case "[F", "OF", "[4~", "[8~": "\u{05}"
             case "[1;5C", "[1;3C": "\u{1B}f"
             case "[1;5D", "[1;3D": "\u{1B}b"
-            case "[3~": "\u{1B}[3~"
+            case "[3~": "\u{1D}"
             default: name.utf8.count == 1 ? "\u{1B}" + name : ""
             }
         return Array(keys.unicodeScalars)

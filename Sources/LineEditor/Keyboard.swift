@@ -35,7 +35,6 @@ final class Keyboard {
             case _ where isRestOfLineEnd: continue
             case Key.interruptByte: return .interrupt
             case Key.suspendByte: terminal.handle(signal: SIGTSTP)
-            case 0x1C: kill(0, SIGQUIT)
             case 0x1B where terminal.hasInput(withinMilliseconds: 50): return escapeSequence()
             case ..<0x80: return .character(Unicode.Scalar(byte))
             default: return character(startingWith: byte)

@@ -9,13 +9,12 @@ struct KillBuffer {
     ]
 
     /// Whether text that is killed from a line may be kept.
-    var mayKeep: (String) -> Bool = { _ in true }
+    private let mayKeep: (String) -> Bool
     private(set) var text: Text = []
     private var lineBeforeKill: Text?
 
-    mutating func clear() {
-        text = []
-        lineBeforeKill = nil
+    init(mayKeep: @escaping (String) -> Bool = { _ in true }) {
+        self.mayKeep = mayKeep
     }
 
     /// Takes note of a key, and of the line as the key before it left it.
@@ -33,7 +32,7 @@ struct KillBuffer {
         if let killed, !killed.text.isEmpty {
             // Typed again, a tab would complete a word.
             text =
-                mayKeep(String(String.UnicodeScalarView(killed.from)))
+                mayKeep(String(scalars: killed.from))
                 ? killed.text.map { $0 < " " ? " " : $0 } : []
         }
         if isKill { lineBeforeKill = line.beforeCursor + line.afterCursor }

@@ -14,11 +14,11 @@ package final class LineEditor {
         get { editline.complete }
         set { editline.complete = newValue }
     }
-    /// Whether Ctrl-Y may bring back what is killed from a line, which it must not if that may hold
-    /// a secret.
-    package var mayYank: (String) -> Bool {
-        get { editline.killBuffer.mayKeep }
-        set { editline.killBuffer.mayKeep = newValue }
+    /// Whether a line is known to hold no secret. If not, Ctrl-Y does not bring it back, and it is
+    /// never let into the scrollback.
+    package var isFreeOfSecrets: (String) -> Bool {
+        get { editline.isFreeOfSecrets }
+        set { editline.isFreeOfSecrets = newValue }
     }
 
     private let terminal: Terminal
@@ -30,15 +30,11 @@ package final class LineEditor {
     private var shownPrompt: Prompt?
 
     /// Takes over the terminal on standard input until ``close()``.
-    package init?(history: [String], canMoveCursor: Bool) {
+    package init?(program: String, history: [String], canMoveCursor: Bool) {
         guard let terminal = Terminal() else { return nil }
         keyboard = Keyboard(terminal: terminal)
-        guard let editline = Editline(terminal: terminal, keyboard: keyboard) else {
-            terminal.close()
-            return nil
-        }
+        editline = Editline(program: program, terminal: terminal, keyboard: keyboard)
         self.terminal = terminal
-        self.editline = editline
         self.canMoveCursor = canMoveCursor
         history.forEach(remember)
         terminal.willWait = { [weak self] in self?.refresh() }
@@ -96,8 +92,12 @@ package final class LineEditor {
     }
 
     /// Runs `work`, and cancels it on Ctrl-C.
-    package func interruptibly(_ work: @escaping @MainActor () async -> Void) async {
-        await terminal.interruptibly(work)
+    package func interruptibly(_ work: @escaping @MainActor () async throws -> Void) async throws {
+        try await terminal.interruptibly(work)
+    }
+
+    package func clearScreen() {
+        if canMoveCursor { terminal.clearScreen() }
     }
 
     private func plainLine(echoes: Bool) -> PlainLine {
@@ -113,7 +113,7 @@ package final class LineEditor {
             let firstPrompt = prompt()
             active = (reader, prompt)
             shownPrompt = firstPrompt
-            input = editline.withEditingModes { reader.read(prompt: firstPrompt) }.map(accept)
+            input = reader.read(prompt: firstPrompt).map(accept)
             active = nil
             shownPrompt = nil
         }

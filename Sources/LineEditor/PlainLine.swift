@@ -8,10 +8,17 @@ final class PlainLine: LineReading {
     private let keyboard: Keyboard
     private let echoes: Bool
     private let canErase: Bool
-    private var text = ""
+    private var text: String
+    /// What follows the text, if this takes over a line whose cursor was not at its end.
+    private let tail: String
     private var hasInvalidBytes = false
 
-    init(terminal: Terminal, keyboard: Keyboard, echoes: Bool, canErase: Bool) {
+    init(
+        terminal: Terminal, keyboard: Keyboard, echoes: Bool, canErase: Bool, text: String = "",
+        tail: String = ""
+    ) {
+        self.text = text
+        self.tail = tail
         self.terminal = terminal
         self.keyboard = keyboard
         self.echoes = echoes
@@ -24,10 +31,8 @@ final class PlainLine: LineReading {
         while true {
             switch keyboard.nextKey() {
             case .character("\r"), .character("\n"):
-                return .line(
-                    InputLine(
-                        hasInvalidBytes ? text + "\u{FFFD}" : text, hasBadEncoding: hasInvalidBytes)
-                )
+                let line = text + tail + (hasInvalidBytes ? "\u{FFFD}" : "")
+                return .line(InputLine(line, hasBadEncoding: hasInvalidBytes))
             case .interrupt:
                 return .interrupt(wasEmpty: text.isEmpty)
             case .character("\u{04}") where text.isEmpty, .hangUp:

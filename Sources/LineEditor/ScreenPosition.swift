@@ -50,3 +50,16 @@ struct ScreenPosition {
         column = (column + cells) % columns
     }
 }
+
+extension String {
+    init(scalars: [Unicode.Scalar]) {
+        self.init(UnicodeScalarView(scalars))
+    }
+
+    /// How many columns the text takes. Outside a UTF-8 locale, each character counts as one.
+    package var terminalWidth: Int {
+        reduce(0) { width, character in
+            width + Swift.max(character.unicodeScalars.map(ScreenPosition.width).max() ?? 1, 1)
+        }
+    }
+}

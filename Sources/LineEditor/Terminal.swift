@@ -8,7 +8,9 @@ import Foundation
 final class Terminal {
     /// Where the prompt is drawn: the terminal itself, even if stdout and stderr are redirected.
     let output: UnsafeMutablePointer<FILE>
-    let input: UnsafeMutablePointer<FILE>
+    /// A terminal that nobody types at, with the real one's size. libedit gets this as its input, so
+    /// whatever modes it sets, it can never turn the real terminal's echo on.
+    let decoyInput: UnsafeMutablePointer<FILE>
 
     /// Brings the screen up to date before each wait for input.
     var willWait: () -> Void = {}
@@ -16,7 +18,7 @@ final class Terminal {
     var onSignal: (Int32) -> Void = { _ in }
 
     private let signals: any DispatchSourceRead
-    private var activeModes: termios = termios()
+    private var modes = termios()
     /// Bytes that are read before the terminal's own.
     private var typedAhead: [UInt8] = []
     private var onInterrupt: (() -> Void)?
@@ -25,11 +27,14 @@ final class Terminal {
         let screen =
             [File.standardError, .standardOutput].first(where: \.isTerminal)?.descriptor
             ?? open(ttyname(STDIN_FILENO).map { String(cString: $0) } ?? "/dev/tty", O_WRONLY)
-        guard let output = fdopen(screen, "w"), let input = fdopen(STDIN_FILENO, "r"),
+        var master: Int32 = -1
+        var decoy: Int32 = -1
+        guard tcgetattr(STDIN_FILENO, &modes) == 0, openpty(&master, &decoy, nil, &modes, nil) == 0,
+            let output = fdopen(screen, "w"), let decoyInput = fdopen(decoy, "r"),
             let signalPipe = Signals.attachEditor()
         else { return nil }
         self.output = output
-        self.input = input
+        self.decoyInput = decoyInput
         signals = DispatchSource.makeReadSource(fileDescriptor: signalPipe, queue: .main)
         signals.setEventHandler { [weak self] in
             var number: UInt8 = 0
@@ -37,6 +42,8 @@ final class Terminal {
             MainActor.assumeIsolated { self?.handle(signal: Int32(number)) }
         }
         signals.activate()
+        modes.becomeRaw()
+        tcsetattr(STDIN_FILENO, TCSANOW, &modes)
     }
 
     func close() {
@@ -46,6 +53,20 @@ final class Terminal {
 
     var columns: Int {
         File.standardInput.columns ?? 80
+    }
+
+    var rows: Int {
+        let rows = Int(File.standardInput.size.ws_row)
+        return rows > 0 ? rows : 24
+    }
+
+    func copySizeToDecoy() {
+        var size = File.standardInput.size
+        _ = ioctl(fileno(decoyInput), UInt(TIOCSWINSZ), &size)
+    }
+
+    func clearScreen() {
+        write("\u{1B}[H\u{1B}[2J")
     }
 
     func write(_ text: String) {
@@ -65,14 +86,13 @@ final class Terminal {
 
     /// Waits for a byte; `nil` once the terminal is gone. SIGINT reads as Ctrl-C.
     func nextByte() -> UInt8? {
-        tcgetattr(STDIN_FILENO, &activeModes)
         waitForInput()
         return typedAhead.isEmpty ? readByte() : typedAhead.removeFirst()
     }
 
     /// Runs `work`, and cancels it on Ctrl-C. Other keys are kept for the next line.
-    func interruptibly(_ work: @escaping @MainActor () async -> Void) async {
-        let task = Task { await work() }
+    func interruptibly(_ work: @escaping @MainActor () async throws -> Void) async throws {
+        let task = Task { try await work() }
         onInterrupt = task.cancel
         let keyboard = watchKeyboard { [self] in
             guard !task.isCancelled, File.standardInput.isReadable() else { return }
@@ -82,9 +102,11 @@ final class Terminal {
             case let byte?: typedAhead.append(byte)
             }
         }
-        await task.value
-        keyboard.cancel()
-        onInterrupt = nil
+        defer {
+            keyboard.cancel()
+            onInterrupt = nil
+        }
+        try await task.value
     }
 
     func handle(signal number: Int32) {
@@ -93,11 +115,10 @@ final class Terminal {
         case SIGINT:
             if let onInterrupt { onInterrupt() } else { typedAhead.append(Key.interruptByte) }
         case SIGTSTP:
-            tcgetattr(STDIN_FILENO, &activeModes)
             Signals.suspend()
             fallthrough
         case SIGCONT:
-            tcsetattr(STDIN_FILENO, TCSANOW, &activeModes)
+            tcsetattr(STDIN_FILENO, TCSANOW, &modes)
         default:
             break
         }
@@ -125,6 +146,22 @@ final class Terminal {
         while !hasInput() {
             _ = RunLoop.main.run(mode: .default, before: .distantFuture)
             willWait()
+        }
+    }
+}
+
+extension termios {
+    /// Makes each key arrive at once, unchanged and without echo. That holds between lines too, since
+    /// a password may be typed ahead. Only Ctrl-\ stays a signal, as a way out of a command that blocks.
+    fileprivate mutating func becomeRaw() {
+        c_lflag &= ~tcflag_t(ECHO | ECHONL | ICANON | IEXTEN)
+        c_iflag &= ~tcflag_t(ICRNL | INLCR)
+        let disabled = cc_t(truncatingIfNeeded: fpathconf(STDIN_FILENO, Int32(_PC_VDISABLE)))
+        withUnsafeMutableBytes(of: &c_cc) { characters in
+            characters[Int(VINTR)] = disabled
+            characters[Int(VSUSP)] = disabled
+            characters[Int(VMIN)] = 1
+            characters[Int(VTIME)] = 0
         }
     }
 }

@@ -29,7 +29,8 @@ func launch(_ run: LoginRun, settings: LoginSettings, authorizer: Authorizer?) t
     run.commands = [
         Command("password-from", .file, "Take the password from a file's first line") {
             try run.dispatch(.passwordChanged(run.secret(inFile: $0)))
-        },
+        }
+        .explained("It applies while signed out.", example: "password-from ~/password.txt"),
         run.totpCommand,
     ]
     // A renewal is not listed, because the saved refresh token would be dead if its answer were lost.
@@ -102,6 +103,7 @@ extension LoginRun {
             return initialState.acceptsUserNames || EmailAddress.isValid(email) ? email : nil
         }
         // These passwords are published, and open nothing but the fake.
+        publish(FakeAccount.builtIn.flatMap { [$0.password, $0.code].compactMap(\.self) })
         let accounts = FakeAccount.builtIn.map { account in
             "\(account.email) has the password `\(account.password.reveal())`"
                 + (account.code.map { " and the code `\($0.reveal())`." } ?? ".")
@@ -110,8 +112,8 @@ extension LoginRun {
             Command(
                 "fake account", email.and(.secret("password")), "Add or replace an account",
                 notes: accounts, run: fake.addAccount),
-            Command("fake restore", .duration, "Start from a session of the demo account, this old")
-            { [self] in
+            Command("fake restore", .duration, "Start from a demo session that is this old") {
+                [self] in
                 try dispatch(.sessionRestored(fake.savedLogin(issuedAt: clock.now - $0)))
             },
         ]

@@ -13,8 +13,33 @@ enum LoginView {
         }
     }
 
-    static func view(of state: LoginState, theme _: Theme) -> [Line] {
-        [headline(state), state.error.map(errorLine), profileLine(state.profile)].compactMap(\.self)
+    static func view(of state: LoginState, theme: Theme) -> [Line] {
+        let remarks = [state.error.map(errorLine), profileLine(state.profile)].compactMap(\.self)
+        guard theme.isInteractive else { return [headline(state)] + remarks }
+        return picture(of: state, remarks: remarks, theme: theme)
+    }
+
+    /// The form as a screen would show it: its fields, any remarks, and its button.
+    private static func picture(of state: LoginState, remarks: [Line], theme: Theme) -> [Line] {
+        func field(_ label: String, _ text: String) -> Line {
+            "\(label.padded(to: 9), .dim) [ \(text.padded(to: 22)) ]"
+        }
+        func button(_ title: String) -> Line { "\("[ \(title) ]", .bold)" }
+        let form = [field("E-mail", state.email), field("Password", state.password.description)]
+        let codeForm = [field("E-mail", state.email), field("Code", "")]
+        let spinner: Line = "\(theme.hasUnicode ? "◐" : "*", .yellow)"
+        let (fields, controls): ([Line], Line) =
+            switch state.status {
+            case .signedOut: (form, button("Sign in"))
+            case .signingIn: (form, "\(spinner) Signing in...  \(button("Cancel"))")
+            case .needsCode: (codeForm, "\(button("Send code"))  \(button("Cancel"))")
+            case .verifyingCode: (codeForm, "\(spinner) Checking...  \(button("Cancel"))")
+            case .signedIn: ([headline(state)], button("Sign out"))
+            }
+        let rule: Line = "\(String(repeating: theme.hasUnicode ? "─" : "-", count: 36), .dim)"
+        return ([rule] + fields + remarks + [controls, rule]).map {
+            ("  \($0)" as Line).wrapping(indent: 2)
+        }
     }
 
     /// The parts of the view that a step brought.

@@ -28,17 +28,26 @@ struct OutputTests {
         #expect(try JSONDecoder().decode(String.self, from: Data(written)) == text)
     }
 
-    @Test func `prose and tables wrap at words, and nothing else does`() {
+    @Test func `lines and tables wrap at words, unless they are verbatim`() {
         let row = Line.table([("name", "one two three four five six seven")])[0]
         #expect(
             row.rows(columns: 28).map(\.plain) == [
                 "  name  one two three four", "        five six seven",
             ])
         #expect(
-            Line.prose("a lengthy-word b").rows(columns: 5).map(\.plain) == [
+            ("a lengthy-word b" as Line).rows(columns: 5).map(\.plain) == [
                 "a", "lengthy-word", "b",
             ])
-        #expect(("email a b" as Line).rows(columns: 5).count == 1)
+        #expect(Line.verbatim("email a b").rows(columns: 5).count == 1)
+    }
+
+    @Test func `a word stays whole across tints, and gives up its indent to fit`() {
+        let line: Line = "Signed in as \("a@example.com", .bold)."
+        #expect(line.rows(columns: 26).map(\.plain) == ["Signed in as", "a@example.com."])
+        #expect(
+            line.wrapping(indent: 4).rows(columns: 16).map(\.plain) == [
+                "Signed in as", "  a@example.com.",
+            ])
     }
 
     @Test(

@@ -184,8 +184,14 @@ struct TableTests {
     }
 
     @Test func `time before the first line is saved if something began at launch`() {
-        #expect(Transcript(program: "", start: .seconds(1)).wait(until: .seconds(4)) == ["wait 3s"])
-        #expect(Transcript(program: "", start: nil).wait(until: .seconds(4)).isEmpty)
+        func waits(from start: Duration?) -> ArraySlice<String> {
+            let source = SavedScript.Source(
+                program: "", comment: "", opening: [], start: start, entries: [],
+                ending: (.seconds(2500 * 3600), []), replacements: [:])
+            return SavedScript(source, standIns: [:]).lines.dropFirst()
+        }
+        #expect(waits(from: .zero) == ["wait 1000h", "wait 1000h", "wait 500h"])
+        #expect(waits(from: nil).isEmpty)
     }
 
     @Test func `an app without rules cannot pass a search`() async throws {
@@ -244,5 +250,25 @@ struct TableTests {
         app.actions = actions
         #expect(try await run("-q", script: "expect name early") == (0, ""))
         #expect(try await run("explore", "--depth", "0", "--find", "name=early").status == 0)
+    }
+
+    @Test mutating func `an app's own word wins over a built-in one and an action's name`()
+        async throws
+    {
+        app.actions = [
+            .command("clear", .named("cleared"), "", named: "source"),
+            .command("source", .named("sourced"), "", named: "state"),
+            .command("?", .named("asked"), ""),
+        ]
+        let script = """
+            clear
+            expect name cleared
+            source
+            expect name sourced
+            ?
+            state
+            expect name asked
+            """
+        #expect(try await run(script: script).status == 0)
     }
 }

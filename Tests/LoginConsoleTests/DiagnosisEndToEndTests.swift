@@ -38,7 +38,7 @@ struct DiagnosisEndToEndTests {
             "the code was taken whole"
         ),
         ("email otp@example.com\npassword battery staple\nlogin\n012345", "type `code` before it"),
-        ("clear", "stdin:1: unknown command; `help` lists them all"),
+        ("frobnicate", "stdin:1: unknown command; `help` lists them all"),
         ("password-from /dev/null", "stdin:1: warning: the first line of /dev/null is empty"),
     ])
     func `stderr names the cause`(script: String, cause: String) async throws {

@@ -73,4 +73,26 @@ struct ExploreEndToEndTests {
             try await folder.run("loginflow found").lines.contains("Signed in as demo@example.com.")
         )
     }
+
+    @Test func `the manual's diagram is the one that the search draws`() async throws {
+        let diagram = try await run("loginflow explore --faults 1 --diagram status").output
+        let page = try Project.read("Sources/Login/Documentation.docc/Flow.md")
+        #expect(page.contains("```mermaid\n\(diagram)```"))
+    }
+
+    @Test func `a diagram escapes values that are not plain words`() async throws {
+        let lines = try await run("loginflow -q explore --depth 1 --diagram email").lines
+        #expect(lines.contains(##"    state "#34;#34;" as _1"##))
+        #expect(lines.contains("    _1 --> _2: emailChanged"))
+    }
+
+    @Test func `Ctrl-C says how far the search got`() async throws {
+        try await Tmux.session { tmux in
+            try await tmux.type("loginflow explore --faults 9; echo status $?\r")
+            try await tmux.wait(for: "progress") { $0.last?.hasPrefix("depth") == true }
+            try await tmux.type("\u{03}")
+            let rows = try await tmux.wait(forLastLine: "$", after: "status 130")
+            #expect(rows.joined().contains(/interrupted. Covered \d+ states/))
+        }
+    }
 }

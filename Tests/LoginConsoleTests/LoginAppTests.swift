@@ -90,4 +90,21 @@ struct LoginAppTests {
         bytes[7] = 0
         #expect(!target.run(bytes))
     }
+
+    @Test(arguments: [
+        ("emial a@b", true), ("wait 5", true), ("expect stauts signedIn", true),
+        ("fake hodl", true),
+        ("source missing.login", true), ("xyzzy", false), ("pasword xyzzy", false),
+        ("login a@b xyzzy", false), ("emial a@b xyzzy", false), ("password-from xyzzy", false),
+        ("fake acount a@b xyzzy", false), ("expect pasword xyzzy", false),
+        ("wiat 1s # xyzzy", false),
+        ("passwordChanged 'xyzzy", false),
+    ])
+    func `a failed line is recalled unless it may hold a password`(line: String, isRecalled: Bool)
+        throws
+    {
+        let context = RunContext(for: .inspection, printer: Printer(program: "test"))
+        let grammar = try Interpreter(loginApp(), context: context).grammar
+        #expect(grammar.isSafeToRecall(line) == isRecalled)
+    }
 }

@@ -115,7 +115,7 @@ struct PromptEndToEndTests {
             try await tmux.type("help expect status\r")
             let rows = try await tmux.wait(forLastLine: "signed out>", after: "VALUE")
             #expect(
-                rows.suffix(3).prefix(2) == [
+                rows.suffix(5).prefix(2) == [
                     "  VALUE  signedOut, signingIn, needsCode,",
                     "         verifyingCode or signedIn",
                 ])

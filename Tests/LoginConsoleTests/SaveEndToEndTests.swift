@@ -15,49 +15,135 @@ struct SaveEndToEndTests {
         return try tmux.folder.read("saved")
     }
 
-    @Test func `a saved script passes, with one variable for each distinct secret`() async throws {
+    func expectPass(in tmux: Tmux, sourceLocation: SourceLocation = #_sourceLocation) async throws {
+        let outcome = try await tmux.folder.run("loginflow -q saved")
+        #expect(outcome.status == 0, "\(outcome.errors)", sourceLocation: sourceLocation)
+    }
+
+    /// What the screen says, without the line breaks of wrapping.
+    func text(of tmux: Tmux) async throws -> String {
+        try await tmux.screen().joined(separator: " ")
+    }
+
+    @Test func `a saved script passes with no variables, and holds only published secrets`()
+        async throws
+    {
         try await Tmux.session { tmux in
             let script = try await save(
                 "email otp@example.com", "password xyzzy", "login", "wait 1s", "nonsense", "state",
-                "password",
-                "battery staple", "password xyzzy", "undo", "expect password battery staple",
-                "login", "wait 1s",
-                "code 012345", "wait 2s", "jump 1", "logout", "expect status signedOut", "jump end",
-                in: tmux)
+                "password", "battery staple", "password xyzzy", "undo",
+                "expect password battery staple", "login", "wait 1s", "code 012 345", "wait 2s",
+                "jump 1", "logout", "expect status signedOut", "jump end", in: tmux)
+            let lines = script.split(separator: "\n").filter { !$0.hasPrefix("wait") }
             #expect(
-                ["xyzzy", "battery", "012345", "nonsense", "\nlogout", "jump"].allSatisfy {
-                    !script.contains($0)
-                })
-            #expect(
-                script.split(separator: "\n").filter { $0.hasPrefix("#   ") } == [
-                    "#   LOGINFLOW_PASSWORD: for `password`, after `email otp@example.com`",
-                    "#   LOGINFLOW_PASSWORD_2: for `password`, after `login`",
-                    "#   LOGINFLOW_CODE: for `code`, after `login`",
+                lines.dropFirst().prefix(11) == [
+                    "autowait off", "email otp@example.com", "password secret-1", "login",
+                    #"password "battery staple""#, "password secret-1", "undo",
+                    #"expect password "battery staple""#, "login", "code 012345",
+                    "expect email otp@example.com",
                 ])
-            #expect(script.contains("expect status signedIn\n"))
-            let variables = "LOGINFLOW_PASSWORD=xyzzy LOGINFLOW_PASSWORD_2='battery staple'"
-            let outcome = try await tmux.folder.run(
-                "\(variables) LOGINFLOW_CODE=012345 loginflow -q saved")
-            #expect((outcome.status, outcome.errors) == (0, ""))
-            let unset = try await tmux.folder.run("\(variables) loginflow -q saved")
-            #expect(
-                unset.status == 2
-                    && unset.errors.hasSuffix("code-env: the variable LOGINFLOW_CODE is not set\n"))
+            #expect(lines.contains("expect status signedIn"))
+            #expect(try await !text(of: tmux).contains("warning"))
+            try await expectPass(in: tmux)
         }
     }
 
     @Test func `what was typed before an answer came is saved that way`() async throws {
         try await Tmux.session { tmux in
             let script = try await save(
-                "fake latency 10m", "email demo@example.com", "password correct horse", "login",
-                "cancel", "login",
-                "\u{03}login", in: tmux)
-            #expect(script.contains("expect status signingIn\n"))
+                "fake latency 1000h", "email demo@example.com", "password correct horse", "login",
+                "cancel", "login", "\u{03}login", in: tmux)
             #expect(script.contains("expect requests.login 3\n"))
-            let outcome = try await tmux.folder.run(
-                "LOGINFLOW_PASSWORD='correct horse' loginflow -q saved"
-            )
-            #expect((outcome.status, outcome.errors) == (0, ""))
+            try await expectPass(in: tmux)
+        }
+    }
+
+    /// The latencies are so short that answers fall among the lines, wherever the machine puts them.
+    @Test(arguments: 0..<12)
+    func `a random session is saved as a script that passes`(seed: Int) async throws {
+        var random = SeededGenerator(seed: seed)
+        let choices = [
+            "email demo@example.com", "email otp@example.com", "email oops",
+            "password correct horse", "password battery staple", "password xyzzy", "login", "login",
+            "login", "cancel", "logout", "code 012345", "code 1", "refresh", "profile", "undo",
+            "wait 2ms", "wait 0.5ms", "wait 15s", "wait 54m", "fake latency 0s", "fake latency 15s",
+            "fake latency 2ms", "fake hold profile", "fake resume profile",
+            "fake fail login throttled",
+        ]
+        let lines = ["fake latency 1ms"] + (0..<40).map { _ in random.pick(choices) }
+        try await Tmux.session { tmux in
+            _ = try await save(lines.joined(separator: "\r"), in: tmux)
+            #expect(try await !text(of: tmux).contains("fresh app"))
+            try await expectPass(in: tmux)
+        }
+    }
+
+    @Test func `an expect that failed last is the script's last line`() async throws {
+        try await Tmux.session { tmux in
+            let script = try await save(
+                "expect status needsCode", "email a@b", "expect status signedIn", "state", in: tmux)
+            #expect(script.hasSuffix("loginflow.\nemail a@b\nexpect status signedIn\n"))
+            #expect(try await text(of: tmux).contains("fails until the bug is fixed"))
+            #expect(try await !text(of: tmux).contains("warning"))
+            #expect(try await tmux.folder.run("loginflow -q saved").status == 1)
+        }
+    }
+
+    @Test func `a password in the wrong place is not saved`() async throws {
+        try await Tmux.session { tmux in
+            let script = try await save(
+                "email a@b xyzzy", "login", #"email " xyzzy""#, "expect email xyzzy", in: tmux)
+            #expect(!script.contains("xyzzy"))
+            try await expectPass(in: tmux)
+        }
+    }
+
+    @Test func `a user name that has signed in is saved`() async throws {
+        try await Tmux.session { tmux in
+            let script = try await save(
+                "fake account ann xyzzy", "email ann", "password xyzzy", "login", "wait 1s",
+                in: tmux, program: "loginflow --user-names")
+            #expect(script.contains("\nemail ann\n"))
+            #expect(try await tmux.folder.run("loginflow -q --user-names saved").status == 0)
+        }
+    }
+
+    @Test func `a script that cannot be checked says so, and gives each secret a variable`()
+        async throws
+    {
+        try await Tmux.session { tmux in
+            let script = try await save(
+                "password xyzzy", "password-env LOGINFLOW_PASSWORD", "password xyzzy", in: tmux,
+                program: "LOGINFLOW_PASSWORD=other loginflow --session s")
+            #expect(
+                script.split(separator: "\n").filter { $0.hasPrefix("password") } == [
+                    "password-env LOGINFLOW_PASSWORD_2", "password-env LOGINFLOW_PASSWORD",
+                    "password-env LOGINFLOW_PASSWORD_2",
+                ])
+            try await tmux.wait(forLastLine: "signed out>", after: "the script was not checked")
+        }
+    }
+
+    @Test func `a script that does not hold says so`() async throws {
+        try await Tmux.session { tmux in
+            // A fresh app finds the game under the login's name, and cannot run these lines.
+            try await tmux.folder.run("cp $(command -v loginflow) app")
+            try await tmux.type("./app\r")
+            try await tmux.wait(forLastLine: "signed out>")
+            _ = try await save("email a@b", in: tmux, program: "save first")
+            try await tmux.folder.run("rm app; cp $(command -v three-ducks) app")
+            try await tmux.type("save second\r")
+            try await tmux.wait(forLastLine: "signed out>", after: "does not hold in a fresh app")
+        }
+    }
+
+    @Test func `a file that was edited since it was saved is not replaced`() async throws {
+        try await Tmux.session { tmux in
+            let script = try await save("email a@b", in: tmux)
+            try tmux.folder.write(script + "# Mine.\n", to: "saved")
+            try await tmux.type("save saved\r")
+            try await tmux.wait(forLastLine: "signed out>", after: "cannot write saved")
+            #expect(try tmux.folder.read("saved").hasSuffix("# Mine.\n"))
         }
     }
 

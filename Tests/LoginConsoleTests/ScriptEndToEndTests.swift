@@ -93,6 +93,7 @@ struct ScriptEndToEndTests {
                 #"{"echo":"logout"}"#, #"{"step":2,"action":"logoutTapped","state":\#(state)}"#,
                 #"{"notice":"already signed out"}"#, #"{"echo":"state"}"#, #"{"state":\#(state)}"#,
                 #"{"echo":"help quit"}"#, #"{"text":"quit"}"#, #"{"text":"Leave"}"#,
+                #"{"text":"Example:"}"#, #"{"text":"  quit"}"#,
                 #"{"passed":2,"failed":0}"#,
             ])
     }

@@ -166,4 +166,23 @@ struct ClockTests {
         await store.clock.advance(by: hour * 5)
         #expect(store.state == [isAnswered ? "answer" : "timedOut"])
     }
+
+    @Test(arguments: [true, false])
+    func `a clock that may become real does so for work that it cannot see`(isChild: Bool) async {
+        let store = makeLog(clock: .virtual())
+        store.clock.mayBecomeReal = true
+        store.run(
+            .run(timeout: .milliseconds(1)) { _ in
+                if isChild {
+                    async let child: Void = store.clock.sleep(for: .seconds(9999))
+                    try await child
+                } else {
+                    try await Task.sleep(for: .seconds(9999))
+                }
+            } catch: {
+                "\($0)"
+            })
+        await store.clock.settle()
+        #expect(store.state == ["timedOut"])
+    }
 }

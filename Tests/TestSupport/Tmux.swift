@@ -9,10 +9,12 @@ package struct Tmux: Sendable {
     package let folder: Folder
 
     /// Runs `body` with a fresh shell, whose prompt is `$ `.
-    package static func session(columns: Int = 80, _ body: (Tmux) async throws -> Void) async throws
-    {
+    package static func session(
+        columns: Int = 80, rows: Int = 60, _ body: (Tmux) async throws -> Void
+    ) async throws {
         let tmux = try Tmux(folder: Folder())
-        try await tmux.command(#"new-session -d -x \#(columns) -y 60 'PS1="$ " exec bash --norc'"#)
+        try await tmux.command(
+            #"new-session -d -x \#(columns) -y \#(rows) 'PS1="$ " exec bash --norc'"#)
         do {
             try await tmux.wait(forLastLine: "$")
             try await body(tmux)

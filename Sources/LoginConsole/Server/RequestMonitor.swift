@@ -61,6 +61,8 @@ final class RequestMonitor: AuthAPI {
                 hasRevoked = false
                 revocationError = nil
                 if server != nil { return finishingLogout }
+            // A user name that the server knows is no misplaced password.
+            case .loginSucceeded, .codeRequested: run.allowInScripts(old.email)
             case .codeSubmitted(let code): lastCode = code
             case .codeFailed(.invalidCode): run.noteRefusal(of: lastCode)
             case .loginFailed(.invalidCredentials): run.noteRefusal(of: old.password)

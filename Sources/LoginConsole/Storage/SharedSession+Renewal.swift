@@ -9,8 +9,9 @@ extension SharedSession: AuthAPI {
         try await takeRenewalLock()
         // A logout gives the lock up early, and by now it may belong to a later renewal.
         defer { if !CurrentEffect.isGivenUp { renewalLock = nil } }
-        // In virtual time only the script can bring the answer, so a signal must not wait for it.
-        if run.clock.isVirtual { return try await renew(refreshToken) }
+        // In a script's virtual time only its next lines can bring the answer, so a signal must not
+        // wait for it.
+        if run.clock.isVirtual, !run.isInteractive { return try await renew(refreshToken) }
         return try await run.uninterrupted { try await renew(refreshToken) }
     }
 

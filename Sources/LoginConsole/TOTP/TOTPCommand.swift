@@ -7,7 +7,7 @@ extension LoginRun {
     /// The `totp` command, which works out the second factor and sends it.
     var totpCommand: Command {
         Command(
-            "totp", .secret("key"), "Send the current code for a base32 key or an otpauth:// URL"
+            "totp", .secret("key"), "Send the code for a base32 key or an otpauth:// URL"
         ) { [self] key in
             let now = Date(timeIntervalSince1970: clock.now / .seconds(1))
             do {

@@ -7,30 +7,40 @@ import ReduxConsole
 @MainActor let loginActions: [Row<LoginState, LoginAction>] = [
     .command(
         "email", LoginAction.emailChanged, "Type the e-mail", named: "emailChanged",
-        argument: .email, undo: restoreForm, refusal: { state, _ in state.whyNotEdit }),
+        argument: .email, undo: restoreForm, refusal: { state, _ in state.whyNotEdit }
+    ).explained("It applies while signed out."),
     .command(
         "password", LoginAction.passwordChanged,
         "Type the password; alone, ask for it without echo",
         named: "passwordChanged", argument: .secret("password"), undo: restoreForm,
-        refusal: { state, _ in state.whyNotEdit }),
-    .command("login", .loginTapped, "Sign in", named: "loginTapped", refusal: \.whyNotLogIn),
+        refusal: { state, _ in state.whyNotEdit }
+    ).explained("It applies while signed out.", example: "password correct horse"),
+    .command("login", .loginTapped, "Sign in", named: "loginTapped", refusal: \.whyNotLogIn)
+        .explained(
+            "It applies while signed out, and sends nothing without a valid e-mail and a password.",
+            example: "email demo@example.com", "password correct horse", "login"),
     .command(
         "code", LoginAction.codeSubmitted, "Send the second factor", named: "codeSubmitted",
-        argument: .secret("code"),
-        refusal: { state, _ in state.whyNotSendCode }),
+        argument: .secret("code"), refusal: { state, _ in state.whyNotSendCode }
+    ).explained("It applies when the server has asked for a code.", example: "code 012345"),
     .command(
         "cancel", .cancelTapped, "Give up signing in", named: "cancelTapped",
-        refusal: \.whyNotCancel),
-    .command("logout", .logoutTapped, "Sign out", named: "logoutTapped", refusal: \.whyNotLogOut),
+        refusal: \.whyNotCancel
+    ).explained("It applies from `login` until you are signed in.", example: "login", "cancel"),
+    .command("logout", .logoutTapped, "Sign out", named: "logoutTapped", refusal: \.whyNotLogOut)
+        .explained("It applies while signed in. During a sign-in, it acts as `cancel`."),
     .command(
         "reset", .resetTapped, "Empty the form", named: "resetTapped", undo: restoreForm,
-        refusal: \.whyNotEdit),
+        refusal: \.whyNotEdit
+    ).explained("It applies while signed out."),
     .command(
         "profile", .profile(.requested), "Load the profile again", named: "profileRequested",
-        refusal: \.whyNotLoadProfile),
+        refusal: \.whyNotLoadProfile
+    ).explained("It applies while signed in, unless the profile is loading already."),
     .command(
         "refresh", .refreshTapped, "Renew the tokens now", named: "refreshTapped",
-        refusal: \.whyNotRenew),
+        refusal: \.whyNotRenew
+    ).explained("It applies while signed in with a refresh token, unless a renewal is under way."),
 
     .event(
         "formRestored", LoginAction.formRestored, argument: Argument.email.and(.secret("password"))),

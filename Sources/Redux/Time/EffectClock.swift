@@ -5,7 +5,10 @@
 /// always give the same order of actions; and all on the main thread, which is much faster.
 @MainActor
 public final class EffectClock {
-    package let isVirtual: Bool
+    package private(set) var isVirtual: Bool
+    /// Whether a virtual clock turns into a real one once an effect waits for something that it
+    /// cannot see, such as a child task or the network. Otherwise no timer would fire meanwhile.
+    package var mayBecomeReal = false
     package let busyEffects: BusyEffects
     @usableFromInline package weak var hooks: (any TestHooks)?
 
@@ -57,7 +60,14 @@ public final class EffectClock {
     ///
     /// It returns early if the calling task is cancelled.
     public func settle() async {
-        if let scheduler { await scheduler.settle() } else { await busyEffects.waitUntilIdle() }
+        if let scheduler { return await scheduler.settle() }
+        guard mayBecomeReal, !busyEffects.isIdle else { return await busyEffects.waitUntilIdle() }
+        let watchdog = Task {
+            try await Task.sleep(for: .seconds(1))
+            becomeReal()
+        }
+        await busyEffects.waitUntilIdle()
+        watchdog.cancel()
     }
 
     /// Skips `duration`. Whatever falls due on the way happens in order, each at its own time.
@@ -77,6 +87,14 @@ public final class EffectClock {
             fire(next)
             await settle()
         }
+    }
+
+    /// Goes on from the present time as a real clock, if it may.
+    func becomeReal() {
+        guard exchange(&mayBecomeReal, with: false) else { return }
+        isVirtual = false
+        offset -= origin.duration(to: .now)
+        setAlarm()
     }
 
     // MARK: Turns

@@ -75,6 +75,7 @@ extension EffectClock {
         {
             return effect
         }
+        becomeReal()
         guard isVirtual, effect.isLive else { return nil }
         hooks?.observe(.untrackedTaskParked)
         // A scheduler reports such a task itself, and must not send the app down its `catch`.

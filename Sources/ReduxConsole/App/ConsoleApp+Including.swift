@@ -121,7 +121,8 @@ private struct Inclusion<
             Row<State, Action>.Typing(
                 word: typing.word, summary: typing.summary, samples: typing.samples,
                 undo: typing.undo.map { undo in { embed(undo($0[keyPath: state])) } },
-                refusal: typing.refusal.map { refusal in { try refusal($0[keyPath: state], $1) } })
+                refusal: typing.refusal.map { refusal in { try refusal($0[keyPath: state], $1) } },
+                explanation: typing.explanation)
         }
         return Row(
             format: row.format, decode: { row.decode($0).map(embed) },

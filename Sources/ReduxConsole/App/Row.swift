@@ -11,6 +11,7 @@ public struct Row<State, Action: Equatable> {
         let samples: [Texts]
         let undo: ((State) -> Action)?
         let refusal: ((State, Texts) throws -> String?)?
+        var explanation = Command.Explanation()
     }
 
     let format: ActionFormat
@@ -105,6 +106,14 @@ public struct Row<State, Action: Equatable> {
             refusal: refusal.map { refusal in
                 { state, texts in try argument.read(texts).flatMap { try refusal(state, $0) } }
             })
+        return row
+    }
+
+    /// Adds to what `help` says of this command: when it applies, and some lines as an example.
+    public func explained(_ note: String, example: String...) -> Row {
+        var row = self
+        row.typing?.explanation.notes.append(note)
+        row.typing?.explanation.example += example
         return row
     }
 }

@@ -65,6 +65,16 @@ public final class Run<State: Equatable, Action: Equatable & Sendable> {
         set { context.services = newValue }
     }
 
+    /// Lets `save` write these secrets out, because they open nothing but a fake.
+    package func publish(_ secrets: [Secret]) {
+        context.publishedSecrets += secrets
+    }
+
+    /// Lets `save` write a text that the history refuses, because it has proved to be no password.
+    package func allowInScripts(_ text: String) {
+        context.allowedTexts.insert(text)
+    }
+
     /// Dispatches an action for one of ``commands``, as the action's own command would.
     ///
     /// While the app launches there is no store yet, so the action is dispatched when that starts.

@@ -1,3 +1,4 @@
+import Files
 import Redux
 import ReduxSupport
 
@@ -13,23 +14,27 @@ final class RunContext {
 
     let purpose: Purpose
     let printer: Printer
-    /// It is virtual in a script. At the prompt it is real time, plus what `wait` has skipped.
+    /// The virtual clock that the console offers. At the prompt, a ``Pacer`` moves it with real time.
     let skippableClock: EffectClock
-    /// The store's clock, which is the simulated one unless the app replaces it.
+    /// The store's clock, which is the skippable one unless the app replaces it.
     var clock: EffectClock
     var fakes: [FakeEndpoint] = []
     /// Whatever an included app offers to the app around it.
     var services: [AnyObject] = []
     /// The last secret that followed its command, and holds what looks like a comment.
     var secretWithComment: (command: String, secret: Secret)?
+    /// The secrets that open nothing real, so that `save` may write them out.
+    var publishedSecrets: [Secret] = []
+    /// Texts that looked like a password in the wrong place, and have proved to be none.
+    var allowedTexts: Set<String> = []
 
-    /// The script's name, for messages. There is none at the prompt, or before the first line.
-    var scriptName: String?
-    var lineNumber = 0
+    /// The scripts that are running, each with its current line. The later ones were sourced.
+    var scripts: [(file: File, lineNumber: Int)] = []
     /// The highest status of the errors so far.
     private(set) var status: ExitStatus = .success
     /// The first hundred errors, for a report.
     private(set) var errors: [String] = []
+    private(set) var errorCount = 0
 
     init(for purpose: Purpose, printer: Printer, clock: EffectClock) {
         self.purpose = purpose
@@ -39,9 +44,10 @@ final class RunContext {
     }
 
     convenience init(for purpose: Purpose, printer: Printer) {
-        let realClock = EffectClock.real()
-        let clock = purpose == .prompt ? realClock : .virtual(startingAt: realClock.now)
-        clock.busyEffects.executor?.runsOnDemand = true
+        let now = Duration.milliseconds(EffectClock.real().now.wholeMilliseconds)
+        let clock = EffectClock.virtual(startingAt: now)
+        clock.mayBecomeReal = purpose == .prompt
+        clock.busyEffects.executor?.runsOnDemand = purpose != .prompt
         self.init(for: purpose, printer: printer, clock: clock)
     }
 
@@ -51,6 +57,7 @@ final class RunContext {
     func report(_ error: any Error) {
         let failure = ConsoleError(error)
         status = max(status, failure.status)
+        errorCount += 1
         if errors.count < 100 {
             errors.append((location.map { $0 + ": " } ?? "") + failure.description)
         }
@@ -61,5 +68,5 @@ final class RunContext {
         printer.warning(message, at: location)
     }
 
-    private var location: String? { scriptName.map { "\($0):\(lineNumber)" } }
+    private var location: String? { scripts.last.map { "\($0.name):\($1)" } }
 }

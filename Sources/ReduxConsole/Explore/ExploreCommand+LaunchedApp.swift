@@ -22,7 +22,7 @@ extension ExploreCommand {
         makeWorld: @escaping (Launched, Run<State, Action>, SearchPlan<Action>) throws -> World
     ) async throws -> ExitStatus where World.State == State {
         let rules = rules(app.rules.map { $0.reading { $0.store.state } })
-        guard plan.hasGoals || !rules.isEmpty else {
+        guard plan.hasGoals || diagram != nil || !rules.isEmpty else {
             throw ConsoleError.usage(
                 "\(app.name) has no rules to check; look for a state with --find")
         }

@@ -1,3 +1,4 @@
+import LineEditor
 import Redux
 import ReduxSupport
 import ReduxTesting
@@ -13,6 +14,8 @@ package final class ExploreCommand<State: Equatable, Action: Equatable & Sendabl
     private var faults: Int?
     private var goalTexts: [String] = []
     private var goals: [Goal<State>] = []
+    private var diagramField: String?
+    private(set) var diagram: StateDiagram<State>?
     /// The lines that every script starts with, and those that hold its requests.
     private var opening: (prelude: [String], holds: [String]) = ([], [])
 
@@ -34,6 +37,10 @@ package final class ExploreCommand<State: Equatable, Action: Equatable & Sendabl
                 "Print the shortest script that gets there; may be repeated"
             ) {
                 self.goalTexts.append($0)
+            },
+            Option("--diagram", .text("field"), "Print a Mermaid state diagram of a field's values")
+            {
+                self.diagramField = $0
             },
         ]
         return Subcommand(
@@ -59,6 +66,10 @@ package final class ExploreCommand<State: Equatable, Action: Equatable & Sendabl
         let fakes = sample.context.fakes.map(\.name)
         opening = (sample.run.prelude, fakes.map { "fake hold \($0)" })
         goals = try goalTexts.map { try Goal($0, fields: app.fields, fakes: fakes) }
+        diagram = try diagramField.map { try StateDiagram(of: $0, among: app.fields) }
+        guard diagram == nil || goals.isEmpty else {
+            throw ConsoleError.usage("--diagram and --find do not go together")
+        }
         guard let search = app.search else {
             return try await searchLaunchedApp(
                 rules: { $0 }, lines: { $1($0) }, makeWorld: { app, _, _ in app })
@@ -77,8 +88,16 @@ package final class ExploreCommand<State: Equatable, Action: Equatable & Sendabl
             !goals.allSatisfy { $0.isMet(in: world.store.state) { requestCount(world, $0) } }
         }
         let plan = plan
-        let result = await run(
-            Explorer(rules: goals.isEmpty ? rules : [neverThere]) { makeWorld($0, plan) })
+        var explorer = Explorer(rules: !goals.isEmpty ? [neverThere] : diagram == nil ? rules : [])
+        {
+            makeWorld($0, plan)
+        }
+        if let diagram {
+            explorer.onChange = { [self] action, old, new in
+                diagram.add(from: old, to: new) { action.map(name(of:)) }
+            }
+        }
+        let result = await run(explorer)
 
         func show(_ path: [Explorer<World>.Step], comment: String? = nil, ending: [String] = []) {
             let steps = path.flatMap { step in
@@ -92,13 +111,17 @@ package final class ExploreCommand<State: Equatable, Action: Equatable & Sendabl
             let start =
                 (comment.map { ["# \($0)"] } ?? []) + opening.prelude
                 + (path.isEmpty ? [] : opening.holds)
-            printer.show((start + steps + ending).map { "\($0)" })
+            printer.show((start + steps + ending).map(Line.verbatim))
         }
         switch result.verdict {
+        case .passed where diagram != nil:
+            let lines = (diagram?.lines ?? []) + ["    %% \(coverage(of: result))"]
+            printer.show(lines.map(Line.verbatim))
+            return .success
         case .passed where goals.isEmpty:
             let verdict: Line =
                 rules.count == 1 ? "The rule holds." : "All \(rules.count) rules hold."
-            printer.show([verdict, .prose(coverage(of: result))] + omission)
+            printer.show([verdict, "\(coverage(of: result))"] + omission)
             return .success
         case .passed:
             printer.error("no such state was found. \(coverage(of: result))")
@@ -134,6 +157,13 @@ package final class ExploreCommand<State: Equatable, Action: Equatable & Sendabl
         var shown = (depth: 0, hundreds: 0)
         return await explorer.explore(faults: faults ?? .max, depth: limit ?? 200) {
             level, stateCount in
+            // A signal now waits for the next call, for a second at most, and never cuts this one short.
+            Signals.beginVitalWork()
+            defer {
+                Signals.willBufferOutput()
+                Signals.endVitalWork()
+            }
+            if Signals.isExitPending { stop(atDepth: level, stateCount: stateCount) }
             guard shown != (level, stateCount / 100) else { return }
             shown = (level, stateCount / 100)
             printer.progress(
@@ -141,9 +171,22 @@ package final class ExploreCommand<State: Equatable, Action: Equatable & Sendabl
         }
     }
 
+    /// A world of the app's own may have actions that the table does not know.
+    private func name(of action: Any) -> String {
+        (action as? Action).flatMap { try? app.actions.encode($0).name } ?? spelling(of: action)
+    }
+
+    private func stop(atDepth depth: Int, stateCount: Int) -> Never {
+        printer.progress("")
+        printer.error(
+            "interrupted. Covered \(stateCount) states, and every path up to depth \(depth - 1). The search is incomplete."
+        )
+        Signals.exit(ExitStatus.checkFailed.rawValue)
+    }
+
     private var omission: [Line] {
         faults == nil
-            ? [.prose("Rarer steps, such as a move just before a timer, are left to --faults N.")]
+            ? ["Rarer steps, such as a move just before a timer, are left to --faults N."]
             : []
     }
 

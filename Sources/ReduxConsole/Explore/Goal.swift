@@ -14,12 +14,7 @@ struct Goal<State> {
             String.init)
         guard parts.count == 2 else { throw .usage("--find: it needs FIELD=VALUE") }
         let names = fields.map(\.name) + fakes.map { "requests.\($0)" }
-        guard let place = names.firstIndex(where: { $0.lowercased() == parts[0].lowercased() })
-        else {
-            let hint = names.nearest(to: parts[0]).map { "the nearest is `\($0)`" }
-            throw .usage(
-                "--find: unknown field; \(hint ?? "there are " + names.joined(separator: ", "))")
-        }
+        let place = try names.indexOfField(parts[0], for: "--find")
         do {
             if place < fields.count {
                 try fields[place].format.parameter.check(parts[1])
@@ -47,5 +42,14 @@ struct Goal<State> {
         case .field(let field, let value): field.matches(value, in: state)
         case .requests(let fake, let count): requestCount(fake) == count
         }
+    }
+}
+
+extension [String] {
+    /// Finds the field that an option names, in any case.
+    func indexOfField(_ typed: String, for option: String) throws(ConsoleError) -> Int {
+        if let index = firstIndex(where: { $0.lowercased() == typed.lowercased() }) { return index }
+        let hint = nearest(to: typed).map { "the nearest is `\($0)`" }
+        throw .usage("\(option): unknown field; \(hint ?? "there are " + joined(separator: ", "))")
     }
 }

@@ -20,6 +20,7 @@ extension Argument<String> {
     public static var file: Argument {
         let parameter = Parameter(
             name: "file", requirement: "a path", extent: .restOfLine, isFile: true,
+            example: "notes.txt",
             accepts: { !$0.isEmpty },
             suggestions: { word in
                 let folder = word.lastIndex(of: "/").map { String(word[...$0]) } ?? ""
@@ -63,7 +64,8 @@ extension Argument<Int> {
             parse: {
                 (minimum < 0 ? Int($0) : Int(digits: $0)).flatMap { $0 >= minimum ? $0 : nil }
             },
-            spell: { String($0) })
+            spell: { String($0) }
+        ).changing { $0.example = String(max(minimum, 1)) }
     }
 }
 
@@ -74,7 +76,10 @@ extension Argument<Duration> {
         return Argument(
             "duration", mustBe: requirement, parse: Duration.init(script:), spell: \.script
         )
-        .changing { $0.extent = .words }
+        .changing {
+            $0.extent = .words
+            $0.example = "1.5s"
+        }
     }
 }
 

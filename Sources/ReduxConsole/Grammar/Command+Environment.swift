@@ -2,37 +2,43 @@ import Foundation
 
 extension Command {
     /// The form `WORD-env` of a command that takes secrets. It takes the names of variables instead.
-    @MainActor
-    func readingEnvironment(warn: @escaping @MainActor (String) -> Void) -> Command? {
+    var environmentForm: Command? {
         guard takesSecret else { return nil }
         let variable = Parameter(
             name: "name", requirement: "an environment variable that is set", isVariable: true,
+            example: "MY_SECRET",
             // Anything else may be the secret itself, which no message must repeat.
             accepts: { $0.looksLikeVariable || getenv($0) != nil })
-        let summary = "The same, from an environment variable"
         let command = Command(
-            name + "-env", parameters.map { $0.isSecret ? variable : $0 }, summary
-        ) { [self] texts in
-            try perform(
-                zip(parameters, texts).map { parameter, text in
-                    guard parameter.isSecret, let text else { return text }
-                    let secret = try value(ofVariable: text)
-                    if secret.isEmpty { warn("the variable \(text) is empty") }
-                    try parameter.check(secret)
-                    return secret
-                })
-        }
+            name + "-env", parameters.map { $0.isSecret ? variable : $0 },
+            "The same as `\(name)`, with the secret from an environment variable", perform: perform)
+        command.plainForm = self
         command.isListed = isListed
-        command.isSaved = isSaved
         return command
     }
+}
 
-    private func value(ofVariable variable: String) throws(ConsoleError) -> String {
+extension Invocation {
+    /// The invocation of the plain command, with the secrets that the variables hold.
+    func readingVariables(warn: (String) -> Void) throws(ConsoleError) -> Invocation {
+        guard let plainForm = command.plainForm else { return self }
+        var plain = Invocation(command: plainForm, texts: texts)
+        for (index, parameter) in plainForm.parameters.enumerated() where parameter.isSecret {
+            guard let variable = texts[index] else { continue }
+            let secret = try value(of: variable)
+            if secret.isEmpty { warn("the variable \(variable) is empty") }
+            try parameter.check(secret)
+            plain.texts[index] = secret
+        }
+        return plain
+    }
+
+    private func value(of variable: String) throws(ConsoleError) -> String {
         guard let bytes = getenv(variable) else {
-            throw ConsoleError("\(name)-env: the variable \(variable) is not set")
+            throw ConsoleError("\(command.name): the variable \(variable) is not set")
         }
         guard let text = String(validatingCString: bytes) else {
-            throw ConsoleError("\(name)-env: the variable \(variable) is not valid UTF-8")
+            throw ConsoleError("\(command.name): the variable \(variable) is not valid UTF-8")
         }
         return text
     }

@@ -4,7 +4,17 @@ public final class Command {
     enum NextStep {
         case proceed
         case wait(Duration)
+        case source(path: String)
+        case save(path: String)
+        case clearScreen
         case quit
+    }
+
+    /// What `help COMMAND` says after the summary.
+    struct Explanation {
+        var notes: [String] = []
+        /// If there are no lines, help makes one up from the parameters.
+        var example: [String] = []
     }
 
     typealias Perform = @MainActor (Texts) throws -> NextStep
@@ -14,10 +24,16 @@ public final class Command {
     let summary: String
     let parameters: [Parameter]
     let takesSecret: Bool
-    let notes: [String]
     let perform: Perform
     /// Checks the texts together, before a line counts as parsed.
     var validate: Validation?
+    var explanation: Explanation
+    /// The heading under which help lists it. An app's own commands have none, and come first.
+    var section: String?
+    /// A second word for it, which gives way to any command's own.
+    var alias: String?
+    /// For the form `WORD-env`, the command that it reads the secrets for.
+    var plainForm: Command?
     /// Whether help and completion show it.
     var isListed = true
     /// Whether `save` writes it.
@@ -33,7 +49,7 @@ public final class Command {
         self.words = words.split(separator: " ").map(String.init)
         self.parameters = parameters
         self.summary = summary
-        self.notes = notes
+        explanation = Explanation(notes: notes)
         self.perform = perform
     }
 
@@ -64,6 +80,13 @@ public final class Command {
         validate = argument.validate
     }
 
+    /// Adds to what `help` says of this command: when it applies, and some lines as an example.
+    public func explained(_ note: String, example: String...) -> Command {
+        explanation.notes.append(note)
+        explanation.example += example
+        return self
+    }
+
     var name: String { words.joined(separator: " ") }
 
     /// The command with its placeholders, as in `wait DURATION`.
@@ -76,6 +99,11 @@ public final class Command {
 
     package func givingWay() -> Command {
         givesWay = true
+        return self
+    }
+
+    func listed(under section: String) -> Command {
+        self.section = section
         return self
     }
 

@@ -11,6 +11,15 @@ struct Grammar {
         /// It is `nil` for a group, where a further word picks one of the members.
         let command: Command?
         let members: [Entry]
+        let isListed: Bool
+
+        fileprivate init(alias: String, of command: Command) {
+            word = alias
+            lowercaseWord = alias.lowercased()
+            self.command = command
+            members = []
+            isListed = false
+        }
 
         fileprivate init(_ commands: [Command], depth: Int) throws(ConsoleError) {
             word = commands[0].words[depth]
@@ -19,6 +28,7 @@ struct Grammar {
             guard command == nil || commands.count == 1 else {
                 throw .mistake("two commands are called `\(command?.name ?? word)`")
             }
+            isListed = command?.isListed ?? true
             members = command == nil ? try Entry.all(of: commands, depth: depth + 1) : []
         }
 
@@ -34,7 +44,6 @@ struct Grammar {
             return entries
         }
 
-        var isListed: Bool { command?.isListed ?? true }
         /// What a group calls the word that follows it.
         var noun: String { word == "expect" ? "field" : "command" }
     }
@@ -49,7 +58,11 @@ struct Grammar {
         let kept = commands.filter {
             !$0.givesWay || !takenWords.contains($0.words[0].lowercased())
         }
-        entries = try Entry.all(of: kept, depth: 0)
+        let named = try Entry.all(of: kept, depth: 0)
+        // A line takes the first entry with its word, so the aliases come last.
+        entries =
+            named
+            + kept.compactMap { command in command.alias.map { Entry(alias: $0, of: command) } }
     }
 
     /// Returns `nil` for a blank line or a comment.

@@ -19,6 +19,8 @@ struct Parameter {
     var isFile = false
     /// Whether it names an environment variable, which stands for a secret.
     var isVariable = false
+    /// A value for help to show, if none of the suggestions will do.
+    var example: String?
     var accepts: (String) -> Bool = { _ in true }
     /// The candidates for a word that has been begun.
     var suggestions: (String) -> [String] = { _ in [] }

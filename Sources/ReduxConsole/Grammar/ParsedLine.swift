@@ -13,9 +13,7 @@ struct ParsedLine {
     /// Whether it may go into the history: it parses, and nothing in it may be a secret.
     var isMemorable: Bool {
         guard !holdsSecret, case .success(let invocation) = invocation else { return false }
-        return zip(invocation.command.parameters, invocation.texts).allSatisfy { parameter, text in
-            text.map(parameter.isMemorable) ?? true
-        }
+        return invocation.doubtfulTexts.isEmpty
     }
 }
 
@@ -27,6 +25,20 @@ struct Invocation {
     /// The index of a secret that the line left out, for the prompt to ask for.
     var missingSecret: Int? {
         texts.indices.first { texts[$0] == nil && !command.parameters[$0].isOptional }
+    }
+
+    /// The secrets that are not empty.
+    var secrets: [Secret] {
+        texts { parameter, text in parameter.isSecret && !text.isEmpty }.map { Secret($0) }
+    }
+
+    /// The texts that look wrong for their place, and so may be a misplaced password.
+    var doubtfulTexts: [String] { texts { parameter, text in !parameter.isMemorable(text) } }
+
+    private func texts(where isIncluded: (Parameter, String) -> Bool) -> [String] {
+        zip(command.parameters, texts).compactMap { parameter, text in
+            text.flatMap { isIncluded(parameter, $0) ? $0 : nil }
+        }
     }
 
     /// A secret that may have taken in what was meant as a comment.

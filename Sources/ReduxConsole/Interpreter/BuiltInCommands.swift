@@ -7,10 +7,11 @@ extension Interpreter {
         let fakeGroup = run.commands.filter { $0.words.first == "fake" }
         let all =
             app.actions.compactMap(command) + run.commands.filter { $0.words.first != "fake" }
-            + context.fakeCommands + fakeGroup + expectations + builtInCommands
-        return (all + [help(topics: all)]).flatMap { command in
-            [command, command.readingEnvironment(warn: context.warn)].compactMap(\.self)
-        }
+            + (expectations + context.fakeCommands + fakeGroup).map {
+                $0.listed(under: Command.testSection)
+            }
+            + builtInCommands
+        return (all + [help(topics: all)]).flatMap { [$0, $0.environmentForm].compactMap(\.self) }
     }
 
     private func command(for row: Row<State, Action>) -> Command? {
@@ -21,43 +22,77 @@ extension Interpreter {
             return .proceed
         }
         command.validate = row.format.validate
+        command.alias = row.format.name
+        command.explanation = typing.explanation
+        if typing.explanation.example.isEmpty, let sample = typing.samples.first {
+            command.explanation.example = [Command.line(typing.word, sample)]
+        }
         return command
     }
 
     private var builtInCommands: [Command] {
+        let duration = Argument.duration
+        let wait = Command("wait", duration.parameters, "Let time pass") {
+            try .wait(duration.value(of: $0))
+        }
+        .explained("With a fake server the clock jumps, and the timers on the way fire in order.")
+        let promptCommands = [
+            Command("clear", [], "Clear the screen") { _ in .clearScreen }
+                .explained("It does nothing in a script.").givingWay(),
+            Command("quit", [], "Leave") { _ in .quit },
+            Command("exit", [], "The same as quit") { _ in .quit },
+        ]
+        return lookCommands.map { $0.listed(under: Command.lookSection) }
+            + [wait.listed(under: Command.testSection)]
+            + scriptCommands.map { $0.listed(under: Command.scriptSection).unsaved() }
+            + promptCommands.map { $0.listed(under: Command.promptSection).unsaved() }
+    }
+
+    private var lookCommands: [Command] {
         let step = Argument<Int?>("step", mustBe: "a whole number or end", suggesting: ["end"]) {
             $0.lowercased() == "end" ? .some(nil) : Int(digits: $0).map(Optional.some)
         }
-        let duration = Argument.duration
-        let setting = Argument.choice("setting", of: ["on", "off"])
         let edits = [
-            Command("undo", "Take back the last edit") { [unowned self] in try undo() },
-            Command("redo", "Make an undone edit again") { [unowned self] in try redo() },
+            Command("undo", "Take back the last edit") { [unowned self] in try undo() }
+                .explained("It applies until something other than an edit changes the state."),
+            Command("redo", "Make an undone edit again") { [unowned self] in try redo() }
+                .explained("It applies after `undo`, until the next edit."),
         ]
         for command in edits {
             command.isListed = app.actions.contains { $0.typing?.undo != nil }
         }
-        let unsaved = [
+        let views = [
             Command("state", "Show the state and its fields") { [unowned self] in showState() },
             Command("timeline", "List the steps so far") { [unowned self] in showTimeline() },
             Command("jump", step, "Look at a past step; `jump end` returns") { [unowned self] in
                 try jump(to: $0)
-            },
-            Command("save", .file, "Write what was typed as a script that passes") {
-                [unowned self] in try save(to: $0)
-            },
-            Command("quit", [], "Leave") { _ in .quit },
-            Command("exit", [], "The same as quit") { _ in .quit },
+            }
+            .explained(
+                "It takes a number from `timeline`. Until you return, `state` and `expect` read the past.",
+                example: "jump 0", "state", "jump end"),
         ]
+        return views.map { $0.unsaved() } + edits
+    }
+
+    private var scriptCommands: [Command] {
+        let file = Argument.file
+        let setting = Argument.choice("setting", of: ["on", "off"])
         return [
-            Command("wait", duration.parameters, "Let time pass") {
-                try .wait(duration.value(of: $0))
-            },
+            Command("save", file.parameters, "Write what was typed as a script, and check it") {
+                try .save(path: file.value(of: $0))
+            }
+            .explained("It applies only at the prompt.", example: "save bug.txt"),
+            Command("source", file.parameters, "Run a script here, and go on from there") {
+                try .source(path: file.value(of: $0))
+            }
+            .explained("It stops at the script's first error.", example: "source bug.txt")
+            .givingWay(),
             Command("autowait", setting, "Whether each line of a script waits for its answers") {
                 [unowned self] in
                 awaitsAnswers = $0 == "on"
-            }.unsaved(),
-        ] + edits + unsaved.map { $0.unsaved() }
+            }
+            .explained("It applies only in a script.", example: "autowait off"),
+        ]
     }
 
     private func help(topics: [Command]) -> Command {
@@ -67,12 +102,15 @@ extension Interpreter {
         ) {
             [unowned self] in grammar.help(for: $0)
         }
-        return Command(
+        let command = Command(
             "help", topic.changing { $0.extent = .words }.optional,
             "List the commands, or explain one"
         ) {
             [unowned self] in printer.show($0 ?? grammar.help)
-        }.unsaved()
+        }
+        command.alias = "?"
+        command.explanation.example = ["help expect"]
+        return command.listed(under: Command.promptSection).unsaved()
     }
 
     /// What `expect` can ask about besides the state.

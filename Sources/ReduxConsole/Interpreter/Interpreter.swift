@@ -77,7 +77,7 @@ final class Interpreter<State: Equatable, Action: Equatable & Sendable> {
                 options: settings.appOptions.filter(\.isRecorded).map(\.name),
                 state: fields.json(of: state))
         }
-        printer.isBuffered = clock.isVirtual
+        printer.isBuffered = clock.isVirtual && context.purpose != .prompt
     }
 
     var clock: EffectClock { context.clock }
@@ -125,17 +125,28 @@ final class Interpreter<State: Equatable, Action: Equatable & Sendable> {
 
     // MARK: From a line to the store
 
-    func perform(_ invocation: Invocation) throws -> Command.NextStep {
-        if let secret = invocation.secretWithComment { context.secretWithComment = secret }
+    func perform(_ typed: Invocation) throws -> Command.NextStep {
+        if let secret = typed.secretWithComment { context.secretWithComment = secret }
         isLineAboutPast = false
+        let invocation = try typed.readingVariables(warn: context.warn)
         let time = clock.now
-        let next = try invocation.command.perform(invocation.texts)
-        // Simulated time is saved as it passed, whether it was waited for or skipped.
-        if case .wait = next, context.canSkipTime { return next }
-        if invocation.command.isSaved, !isLineAboutPast {
-            transcript?.add(invocation, at: doesTimeMatter ? time : nil)
+        var line: Transcript.Entry? {
+            guard invocation.command.isSaved, !isLineAboutPast else { return nil }
+            return Transcript.Entry(invocation, typedAs: typed, at: doesTimeMatter ? time : nil)
         }
-        return next
+        do {
+            let next = try invocation.command.perform(invocation.texts)
+            if case .wait = next, context.canSkipTime {
+                // Simulated time is saved as it passed, whether it was waited for or skipped.
+                transcript?.failedExpectation = nil
+            } else if transcript != nil, let line {
+                transcript?.add(line)
+            }
+            return next
+        } catch let error as ConsoleError where error.status == .checkFailed {
+            if let line { transcript?.failedExpectation = line }
+            throw error
+        }
     }
 
     func dispatch(_ action: Action) throws {
@@ -211,9 +222,15 @@ final class Interpreter<State: Equatable, Action: Equatable & Sendable> {
                 ("state", fields.json(of: state)),
             ])
         }
-        let changes = changingFields.changeLine(for: encoded.name, from: old, to: state)
-        printer.write(printer.theme.tinted(changes, .dim) + "\n")
+        let shown = printer.theme.isInteractive ? briefFields(from: old, to: state) : changingFields
+        printer.change(encoded.name, shown.changes(from: old, to: state))
         printer.show(app.announcement(encoded.action, old, state, printer.theme))
+    }
+
+    /// The fields that tell a person what a step did. Those that change lines leave out serve if no
+    /// other has changed.
+    func briefFields(from old: State, to new: State) -> [Field<State>] {
+        changingFields.contains { $0.differs(old, new) } ? changingFields : fields
     }
 
     private func log(_ action: Action) {

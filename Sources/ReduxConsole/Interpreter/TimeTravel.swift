@@ -52,13 +52,17 @@ extension Interpreter {
         for number in keptSteps {
             let step = timeline[number]
             let previous = timeline[max(number - 1, timeline.numbers.lowerBound)]
-            let changes = fields.differences(from: previous.state, to: step.state)
+            let old = previous.state
+            let changes: Line =
+                printer.theme.columns == nil || printer.isJSON
+                ? Line(joining: fields.differences(from: old, to: step.state), separator: ", ")
+                : "\(briefFields(from: old, to: step.state).changes(from: old, to: step.state))"
             let time = step.time.decimalSeconds.rightAligned(in: timeWidth)
             let place = "\(String(number).rightAligned(in: numberWidth))  \(time)s"
-            let action = changes.isEmpty ? step.action : step.action.padded(to: actionWidth + 2)
-            printer.show([
-                "\(place, .dim)  \(action, .cyan)\(Line(joining: changes, separator: ", "))"
-            ])
+            let action =
+                changes.plain.isEmpty ? step.action : step.action.padded(to: actionWidth + 2)
+            let line: Line = "\(place, .dim)  \(action, .cyan)\(changes)"
+            printer.show([line.wrapping(indent: place.count + actionWidth + 4)])
         }
     }
 

@@ -1,10 +1,11 @@
 /// A line for people to read, with optional colour: `"\(name, .bold) signed in"`.
 ///
-/// Printing escapes the control characters in all of its text, so no view can forget to.
+/// Printing escapes the control characters in all of its text, so no view can forget to. A line that
+/// is too long for a terminal is wrapped at words.
 public struct Line: ExpressibleByStringInterpolation, StringInterpolationProtocol, Sendable {
     private(set) var spans: [(text: String, tint: Tint?)] = []
-    /// How far to indent the later rows, if a terminal may wrap the line at words.
-    private var hangingIndent: Int?
+    /// How far to indent the later rows. It is `nil` if the line must not be wrapped.
+    private(set) var hangingIndent: Int? = 0
 
     /// Starts an interpolation.
     public init(literalCapacity _: Int, interpolationCount: Int) {
@@ -58,12 +59,14 @@ public struct Line: ExpressibleByStringInterpolation, StringInterpolationProtoco
         }
     }
 
-    /// Plain text that a terminal wraps at words.
-    static func prose(_ text: String) -> Line {
-        Line(stringLiteral: text).wrapping()
+    /// A line that is never wrapped, because someone may copy it into a file.
+    static func verbatim(_ text: String) -> Line {
+        var line = Line(stringLiteral: text)
+        line.hangingIndent = nil
+        return line
     }
 
-    /// This line, to be wrapped at words on a terminal. Scripts and pictures must not be.
+    /// This line, with its later rows indented if a terminal has to wrap it.
     public func wrapping(indent: Int = 0) -> Line {
         var line = self
         line.hangingIndent = indent
@@ -80,32 +83,6 @@ public struct Line: ExpressibleByStringInterpolation, StringInterpolationProtoco
             text += "\n"
         }
         return text
-    }
-
-    /// The rows that the line takes on a terminal. A word too long for a row stays whole.
-    func rows(columns: Int) -> [Line] {
-        guard let hangingIndent, plain.count > columns else { return [self] }
-        let indent = columns - hangingIndent >= 20 ? hangingIndent : min(hangingIndent, 4)
-        var rows: [Line] = []
-        var row: Line = ""
-        var gap = ""
-        for span in spans {
-            for (index, word) in span.text.split(separator: " ", omittingEmptySubsequences: false)
-                .enumerated()
-            {
-                if index > 0 { gap += " " }
-                if word.isEmpty { continue }
-                let width = row.plain.count
-                if !gap.isEmpty, width > 0, width + gap.count + word.count > columns {
-                    rows.append(row)
-                    row = ""
-                    gap = "".padded(to: indent)
-                }
-                row.spans += [(gap, nil), (String(word), span.tint)]
-                gap = ""
-            }
-        }
-        return rows + [row]
     }
 }
 

@@ -6,7 +6,7 @@ import LineEditor
 final class Printer {
     private static let bufferSize = 32 * 1024
 
-    let theme: Theme
+    var theme: Theme
     let errorTheme: Theme
     var isJSON = false
     var isQuiet = false
@@ -45,7 +45,15 @@ final class Printer {
     /// Says why a command changed nothing.
     func notice(_ text: String) {
         let line: Line = isJSON ? "\(text)" : "\("note:", .yellow) \(text)"
-        if !isQuiet { print(line.wrapping(), jsonKey: "notice") }
+        if !isQuiet { print(line, jsonKey: "notice") }
+    }
+
+    /// Prints the line for one step: `loginTapped       status=signingIn`.
+    func change(_ action: String, _ changes: String) {
+        let text = changes.isEmpty ? action : action.padded(to: 16) + "  " + changes
+        // A long script prints little else, and its text is escaped already.
+        guard theme.columns != nil else { return write(theme.tinted(text, .dim) + "\n") }
+        show([("\(text, .dim)" as Line).wrapping(indent: 18)])
     }
 
     func echo(_ text: String) {
@@ -72,7 +80,7 @@ final class Printer {
 
     /// Writes a line to stderr.
     func log(_ line: Line) {
-        writeToStandardError(line.wrapping().rendered(for: errorTheme))
+        writeToStandardError(line.rendered(for: errorTheme))
     }
 
     /// Keeps one line of progress on stderr, if that is a terminal. Empty text removes it.

@@ -15,23 +15,19 @@ extension Array {
         compactMap { field in field.value(in: state).map { (field.name, $0.asArgument) } }
     }
 
-    /// The line for one step: `loginTapped       status=signingIn`.
-    func changeLine<State>(for action: String, from old: State, to new: State) -> String
-    where Element == Field<State> {
-        var line = action
-        line.reserveCapacity(80)
-        var gap = Swift.max(16 - action.utf8.count, 0) + 2
+    /// The fields that differ, with their new values: `password="" status=signedIn`.
+    func changes<State>(from old: State, to new: State) -> String where Element == Field<State> {
+        var text = ""
         for field in self where field.differs(old, new) {
-            line += String(repeating: " ", count: gap)
-            line += field.name
-            line += "="
-            line += (field.value(in: new) ?? "").asArgument
-            gap = 1
+            if !text.isEmpty { text += " " }
+            text += field.name
+            text += "="
+            text += (field.value(in: new) ?? "").asArgument
         }
-        return line
+        return text
     }
 
-    /// What `timeline` shows for each field that differs: `status: signedOut -> signingIn`.
+    /// What a piped `timeline` shows for each field that differs: `status: signedOut -> signingIn`.
     func differences<State>(from old: State, to new: State) -> [Line]
     where Element == Field<State> {
         compactMap { field in

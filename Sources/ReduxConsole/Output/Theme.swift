@@ -9,6 +9,9 @@ public struct Theme: Sendable {
     /// Whether it is a terminal that obeys escape sequences.
     let canMoveCursor: Bool
 
+    /// Whether a person is reading it at the prompt. A script's output is not, even on a terminal.
+    public internal(set) var isInteractive = false
+
     private var file: File?
 
     /// How wide the terminal is just now; `nil` for any other stream.

@@ -1,60 +1,167 @@
 import Files
 import Redux
 
+/// The `save` command.
 extension Interpreter {
-    /// Keeps what is typed from now on. Call it just after ``start()``, with the time before that.
-    func beginTranscript(launchedAt time: Duration) {
-        transcript = Transcript(program: app.name, start: doesTimeMatter ? time : nil)
-        transcript?.didLaunchChangeState = fields.contains {
-            $0.format.isSaved && $0.differs(run.initialState, state)
-        }
-    }
-
-    /// Writes what was typed as a script that goes the same way, and expects the state that it led to.
-    func save(to path: String) throws {
-        guard let transcript else {
-            throw ConsoleError("save: only the prompt can save what was typed")
-        }
-        let file = PrivateFile(path: path)
-        try file.update { old in
-            guard old.isEmpty || transcript.savedPaths.contains(path) else {
-                throw FileError(.write, path, reason: "it is not empty; choose another name")
+    /// Writes what was typed as a script that goes the same way, and says whether it does.
+    func save(to path: String) async throws {
+        guard let transcript else { return }
+        let source = source(of: transcript)
+        let published = context.canSkipTime ? publishedSecrets.map { ($0, $0.reveal()) } : []
+        var standIns = Dictionary(published) { first, _ in first }
+        var doubt = obstacleToChecking(source)
+        if doubt == nil {
+            do { doubt = try await check(source, adding: &standIns) } catch {
+                doubt = "the script was not checked: \(Task.isCancelled ? "Ctrl-C" : "\(error)")"
             }
-            return Array(script(of: transcript).map { $0 + "\n" }.joined().utf8)
         }
-        self.transcript?.savedPaths.insert(path)
-        let names = transcript.variables.map(\.name)
-        printer.mention(
-            .prose(
-                "Saved \(path)."
-                    + (names.isEmpty ? "" : " To run it, set \(names.joined(separator: ", ")).")))
-        if transcript.didLaunchChangeState {
+
+        let script = SavedScript(source, standIns: standIns)
+        let bytes = script.bytes
+        try PrivateFile(path: path).update { old in
+            guard old.isEmpty || transcript.savedScripts.contains(old) else {
+                let reason = "it is not empty, and not as this run saved it; choose another name"
+                throw FileError(.write, path, reason: reason)
+            }
+            return bytes
+        }
+        self.transcript?.savedScripts.insert(bytes)
+
+        var message = "Saved \(path)."
+        if transcript.failedExpectation != nil {
+            message += " It ends in the `expect` that failed, so it fails until the bug is fixed."
+        }
+        if !script.variables.isEmpty {
+            message += " To run it, set \(script.variables.map(\.name).joined(separator: ", "))."
+        }
+        printer.mention("\(message)")
+        if !source.replacements.isEmpty {
             context.warn(
-                "this run began from a stored state, so the script passes only if it begins from the same"
-            )
+                "text that may be a password in the wrong place is saved as text-1 and so on")
+        }
+        doubt.map(context.warn)
+    }
+
+    // MARK: What the script holds
+
+    private func source(of transcript: Transcript) -> SavedScript.Source {
+        let failed = transcript.failedExpectation
+        // An `expect` of doubtful text could not hold once that is replaced.
+        let entries =
+            transcript.entries.filter {
+                $0.invocation.command.words.first != "expect" || doubtfulTexts(in: $0).isEmpty
+            } + [failed].compactMap(\.self)
+        var replacements: [String: String] = [:]
+        for text in entries.flatMap(doubtfulTexts) where replacements[text] == nil {
+            replacements[text] = "text-\(replacements.count + 1)"
+        }
+        let names = settings.appOptions.map(\.name).joined(separator: ", ")
+        return SavedScript.Source(
+            program: app.name,
+            comment: "Saved at the prompt of \(app.name)."
+                + (names.isEmpty ? "" : " Run it with the same \(names)."),
+            // A person need not wait for an answer, so the script must not do that by itself.
+            opening: (doesTimeMatter ? ["autowait off"] : []) + run.prelude,
+            start: transcript.start, entries: entries,
+            ending: failed == nil
+                ? (clock.now, expectations(hiding: replacements.keys)) : (nil, []),
+            replacements: replacements)
+    }
+
+    private func doubtfulTexts(in entry: Transcript.Entry) -> [String] {
+        entry.invocation.doubtfulTexts.filter(isStillDoubtful)
+    }
+
+    private func isStillDoubtful(_ text: String) -> Bool {
+        !text.isEmpty && !context.allowedTexts.contains(text)
+    }
+
+    /// An `expect` for each field, unless its value may be a secret.
+    private func expectations(hiding doubtfulTexts: some Collection<String>) -> [String] {
+        // In real time, a script's requests are not timed as the person's were.
+        (fields + (context.canSkipTime ? probes : [])).compactMap { field in
+            let parameter = field.format.parameter
+            guard field.format.isSaved, !parameter.isSecret, let value = field.value(in: state),
+                parameter.isMemorable(value) || !isStillDoubtful(value),
+                parameter.extent != .restOfLine || !doubtfulTexts.contains(where: value.contains)
+            else { return nil }
+            return Command.line("expect \(field.name)", [value])
         }
     }
 
-    private func script(of transcript: Transcript) -> [String] {
-        let givenOptions = settings.appOptions.map(\.name)
-        let options =
-            givenOptions.isEmpty
-            ? "" : " Run it with the same \(givenOptions.joined(separator: ", "))."
-        var header = ["# Saved at the prompt of \(app.name)." + options]
-        if !transcript.variables.isEmpty {
-            header.append("# It reads these environment variables:")
+    /// The secrets of the app's fake, and those that its table gives `explore` to try.
+    private var publishedSecrets: [Secret] {
+        let samples = app.actions.flatMap { row in
+            (row.typing?.samples ?? []).flatMap { zip(row.format.parameters, $0) }
         }
-        header += transcript.variables.map { "#   \($0.name.escaped): \($0.use)" }
-        // A person need not wait for an answer, so the script must not do that by itself.
-        if doesTimeMatter { header.append("autowait off") }
-        // In real time, a script's requests are not timed as the person's were.
-        let fields = self.fields + (context.canSkipTime ? probes : [])
-        let expectations = fields.filter { $0.format.isSaved && !$0.format.parameter.isSecret }
-            .compactMap {
-                field in
-                field.value(in: state).map { Command.line("expect \(field.name)", [$0]) }
+        return context.publishedSecrets
+            + samples.compactMap { parameter, text in
+                parameter.isSecret ? text.map(Secret.init(_:)) : nil
             }
-        return header + run.prelude + transcript.lines + transcript.wait(until: clock.now)
-            + expectations
+    }
+
+    // MARK: Checking it
+
+    private func obstacleToChecking(_ source: SavedScript.Source) -> String? {
+        guard context.canSkipTime else {
+            return
+                "the script was not checked, because that would use the real server. Each of its "
+                + "lines waits for its answer, so a `cancel` or a `wait` that was cut short may differ"
+        }
+        let options = settings.appOptions.filter { $0.parameter?.isFile == true }.map(\.name)
+        let commands = source.entries.map(\.invocation.command).filter {
+            $0.parameters.contains(where: \.isFile)
+        }
+        return (options + commands.map(\.name)).first.map {
+            "the script was not checked, because that would use the file of \($0). "
+                + "It passes only if that file is as it was at the start"
+        }
+    }
+
+    /// Runs the script with the real secrets, and finds stand-ins with which it goes the same way.
+    ///
+    /// - Returns: What is wrong with the script, if anything.
+    private func check(_ source: SavedScript.Source, adding standIns: inout [Secret: String])
+        async throws -> String?
+    {
+        func trial(_ standIns: [Secret: String]) async throws -> ScriptTrial {
+            try await ScriptTrial(
+                of: SavedScript(source, standIns: standIns), arguments: settings.appArguments)
+        }
+        let real = try await trial(standIns)
+        let doubt = doubt(
+            about: real, lineCount: SavedScript(source, standIns: standIns).lines.count)
+
+        var seen = Set(standIns.keys)
+        let secrets = source.entries.flatMap(\.invocation.secrets).filter {
+            seen.insert($0).inserted
+        }
+        if secrets.isEmpty { return doubt }
+        let madeUp = secrets.enumerated().map { ($1, "secret-\($0 + 1)") }
+        let all = standIns.merging(madeUp) { $1 }
+        if try await trial(all).hasSameOutcome(as: real) {
+            standIns = all
+            return doubt
+        }
+        // Some secret matters, such as a right code that was typed with a space in it.
+        for (secret, text) in madeUp {
+            for candidate in [text] + publishedSecrets.map({ $0.reveal() }) {
+                let more = standIns.merging([secret: candidate]) { $1 }
+                guard try await trial(more).hasSameOutcome(as: real) else { continue }
+                standIns = more
+                break
+            }
+        }
+        return doubt
+    }
+
+    private func doubt(about trial: ScriptTrial, lineCount: Int) -> String? {
+        let shouldFail = transcript?.failedExpectation != nil
+        guard let failure = trial.failure else {
+            return shouldFail
+                ? "in a fresh app the script passes, so it does not show the bug" : nil
+        }
+        if shouldFail, failure.lineNumber == lineCount { return nil }
+        return "the script does not hold in a fresh app: \(failure.message)"
     }
 }

@@ -57,13 +57,15 @@ private final class Program<State: Equatable, Action: Equatable & Sendable> {
         -> ExitStatus
     {
         let settings = RunSettings()
-        if let subcommand = subcommands.first(where: { $0.name == arguments.first }) {
+        let rest = arguments.drop { $0 == "-q" || $0 == "--quiet" }
+        if let subcommand = subcommands.first(where: { $0.name == rest.first }) {
+            printer.isQuiet = rest.count < arguments.count
             guard arguments.contains("--help") else {
                 return try await subcommand.run(
-                    subcommand.options.parse(Array(arguments.dropFirst())).operands)
+                    subcommand.options.parse(Array(rest.dropFirst())).operands)
             }
             printer.show(
-                ["Usage: \(app.name) \(subcommand.usage)", .prose(subcommand.summary + "."), ""]
+                ["Usage: \(app.name) \(subcommand.usage)", "\(subcommand.summary).", ""]
                     + subcommand.options.help)
             return .success
         }
@@ -166,9 +168,9 @@ private final class Program<State: Equatable, Action: Equatable & Sendable> {
         ]
         let codes =
             "Exit codes: 0 done, 1 check failed, 2 bad input, 64 bad options, 130 interrupted."
-        return [.prose(app.summary)]
+        return ["\(app.summary)"]
             + sections.flatMap { ["", "\($0.title + ":", .bold)"] + $0.rows }
-            + ["", .prose(codes)]
+            + ["", "\(codes)"]
     }
 }
 

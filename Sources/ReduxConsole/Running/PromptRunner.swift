@@ -8,6 +8,7 @@ final class PromptRunner<State: Equatable, Action: Equatable & Sendable> {
     private let interpreter: Interpreter<State, Action>
     private let editor: LineEditor
     private let printer: Printer
+    private let pacer: Pacer
     private let theme = Theme(of: .standardInput)
     /// It is `nil` once it has proved unusable, which costs only the history.
     private var historyFile: HistoryFile?
@@ -16,10 +17,15 @@ final class PromptRunner<State: Equatable, Action: Equatable & Sendable> {
         self.printer = printer
         interpreter = try Interpreter(
             app, settings: settings, context: RunContext(for: .prompt, printer: printer))
+        pacer = Pacer(interpreter.context.skippableClock)
+        printer.theme.isInteractive = printer.theme.columns != nil && !printer.isJSON
         historyFile = PrivateFile(stateFile: app.historyFile).map(HistoryFile.init)
         // If the history cannot be read, the first attempt to add to it says so.
         let history = (try? historyFile?.load()) ?? []
-        guard let editor = LineEditor(history: history, canMoveCursor: theme.canMoveCursor) else {
+        guard
+            let editor = LineEditor(
+                program: app.name, history: history, canMoveCursor: theme.canMoveCursor)
+        else {
             throw ConsoleError("cannot use the terminal; pipe a script in instead")
         }
         self.editor = editor
@@ -30,7 +36,7 @@ final class PromptRunner<State: Equatable, Action: Equatable & Sendable> {
         editor.prompt = { [unowned self] in prompt }
         editor.complete = grammar.completion
         editor.list = { [unowned self] in show("\($0.joined(separator: "  "))") }
-        editor.mayYank = { text in
+        editor.isFreeOfSecrets = { text in
             grammar.parse(InputLine(text)).map { !$0.redactedText.isEmpty && !$0.holdsSecret }
                 ?? false
         }
@@ -38,7 +44,7 @@ final class PromptRunner<State: Equatable, Action: Equatable & Sendable> {
         if !printer.isQuiet { interpreter.run.greeting.forEach(show) }
         let launchTime = interpreter.clock.now
         interpreter.start()
-        interpreter.beginTranscript(launchedAt: launchTime)
+        interpreter.transcript = Transcript(start: interpreter.doesTimeMatter ? launchTime : nil)
 
         while printer.status == .success, await takeInput() {}
         editor.close()
@@ -60,19 +66,23 @@ final class PromptRunner<State: Equatable, Action: Equatable & Sendable> {
         // The prompt should be drawn after all that the last line caused at once.
         if interpreter.context.canSkipTime { await interpreter.wait(.zero) }
         interpreter.checkRules()
-        let input = await editor.readLine(parse: interpreter.grammar.parse) { line in
-            line.flatMap {
-                $0.holdsSecret ? $0.redactedText.replacing("\t", with: " ").escaped : nil
+        let grammar = interpreter.grammar
+        let input = await pacer.keepTime {
+            await editor.readLine {
+                (text: $0.text, line: grammar.parse($0))
+            } maskedText: {
+                guard let line = $0.line, line.holdsSecret else { return nil }
+                return line.redactedText.replacing("\t", with: " ").escaped
             }
         }
         switch input {
-        case .line(let line?):
-            return await run(line, isTyped: true)
+        case .line((let text, let line?)):
+            return await run(line, typedAs: text)
         case .interrupt(wasEmpty: true):
-            if let line = interruptionLine { return await run(line, isTyped: false) }
+            if let line = interruptionLine { return await run(line, typedAs: nil) }
             show("\("To leave, type quit or press Ctrl-D.", .dim)")
             return true
-        case .line(nil), .interrupt:
+        case .line, .interrupt:
             return true
         case .endOfInput:
             return false
@@ -80,26 +90,40 @@ final class PromptRunner<State: Equatable, Action: Equatable & Sendable> {
     }
 
     /// Returns whether to go on.
-    private func run(_ line: ParsedLine, isTyped: Bool) async -> Bool {
+    private func run(_ line: ParsedLine, typedAs text: String?) async -> Bool {
         do {
             guard let invocation = try await askForSecrets(in: line.invocation.get()) else {
                 return true
             }
             let next = try interpreter.perform(invocation)
-            // A line that fails is not kept, since it may hold a password in the wrong place.
-            if isTyped, line.isMemorable { remember(line.redactedText) }
-            switch next {
-            case .proceed: break
-            case .quit: return false
-            case .wait(let duration) where interpreter.context.canSkipTime:
-                await interpreter.wait(duration)
-            case .wait(let duration):
-                await editor.interruptibly { await self.interpreter.wait(duration) }
-            }
+            try await take(next)
+            if text != nil, line.isMemorable { remember(line.redactedText) }
+            if case .quit = next { return false }
         } catch {
             interpreter.report(error)
+            // A line that fails never reaches the file, but Up can bring it back to be mended.
+            if let text, interpreter.grammar.isSafeToRecall(text) { editor.remember(text) }
         }
         return true
+    }
+
+    private func take(_ step: Command.NextStep) async throws {
+        switch step {
+        case .proceed, .quit:
+            break
+        case .clearScreen:
+            editor.clearScreen()
+        case .wait(let duration) where interpreter.context.canSkipTime:
+            await interpreter.wait(duration)
+        case .wait(let duration):
+            try await editor.interruptibly { await self.interpreter.wait(duration) }
+        case .source(let path):
+            try await editor.interruptibly {
+                try await ScriptRunner.source(path, in: self.interpreter)
+            }
+        case .save(let path):
+            try await editor.interruptibly { try await self.interpreter.save(to: path) }
+        }
     }
 
     /// The line that Ctrl-C stands for, if it applies just now.
@@ -118,9 +142,10 @@ final class PromptRunner<State: Equatable, Action: Equatable & Sendable> {
         while let index = invocation.missingSecret {
             let parameter = command.parameters[index]
             let label = command.parameters.count == 1 ? command.name : parameter.name
-            guard
-                case .line(let line) = await editor.readSecret(prompt: Prompt("\(label) (hidden):"))
-            else { return nil }
+            let input = await pacer.keepTime {
+                await editor.readSecret(prompt: Prompt("\(label) (hidden):"))
+            }
+            guard case .line(let line) = input else { return nil }
             try parameter.check(line.validText())
             invocation.texts[index] = line.text
         }
@@ -138,6 +163,6 @@ final class PromptRunner<State: Equatable, Action: Equatable & Sendable> {
     }
 
     private func show(_ line: Line) {
-        editor.show(String(line.wrapping().rendered(for: theme).dropLast()))
+        editor.show(String(line.rendered(for: theme).dropLast()))
     }
 }

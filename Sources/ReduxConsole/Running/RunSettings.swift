@@ -15,6 +15,8 @@ final class RunSettings {
     private(set) var scripts: [String] = []
     /// The app's own options that were given, each once.
     private(set) var appOptions: [Option] = []
+    /// Those options as they were given, to run the program with again.
+    private(set) var appArguments: [String] = []
     /// The files that those options name.
     private var inputs: [String] = []
 
@@ -46,9 +48,9 @@ final class RunSettings {
         let (given, operands) = try options(adding: others).parse(arguments)
         scripts = operands
         appOptions = others.filter { option in given.contains { $0.option.name == option.name } }
-        inputs = given.filter { option, _ in
-            option.parameter?.isFile == true && others.contains { $0.name == option.name }
-        }.map(\.value)
+        let own = given.filter { option, _ in others.contains { $0.name == option.name } }
+        appArguments = own.map { $0.parameter == nil ? $0.name : "\($0.name)=\($1)" }
+        inputs = own.filter { $0.option.parameter?.isFile == true }.map(\.value)
     }
 
     /// The file of `--junit`, even among arguments that do not parse.

@@ -9,9 +9,12 @@ final class ScriptRunner<State: Equatable, Action: Equatable & Sendable> {
     private let interpreter: Interpreter<State, Action>
     private let context: RunContext
     private var reader: LineReader
+    /// The errors from before this script, which do not stop it.
+    private let earlierErrorCount: Int
 
-    init(_ script: File, in interpreter: Interpreter<State, Action>) {
+    init(_ script: File, in interpreter: Interpreter<State, Action>, earlierErrorCount: Int = 0) {
         self.script = script
+        self.earlierErrorCount = earlierErrorCount
         self.interpreter = interpreter
         context = interpreter.context
         // Another program may be waiting for the output before it sends the next line.
@@ -21,9 +24,23 @@ final class ScriptRunner<State: Equatable, Action: Equatable & Sendable> {
         }
     }
 
+    /// Runs a script in an app that is already under way. `autowait` starts on, as in any script.
+    static func source(_ path: String, in interpreter: Interpreter<State, Action>) async throws {
+        let script = try File(reading: path)
+        let context = interpreter.context
+        guard !context.scripts.contains(where: { script.isSameFile(as: $0.file) }) else {
+            throw ConsoleError("source: \(path) is running already, so it would source itself")
+        }
+        let outerSetting = exchange(&interpreter.awaitsAnswers, with: true)
+        await ScriptRunner(script, in: interpreter, earlierErrorCount: context.errorCount).run()
+        context.scripts.removeLast()
+        interpreter.awaitsAnswers = outerSetting
+    }
+
+    /// The script stays on the context afterwards, so that a late error still names it.
     func run() async {
         await awaitAnswers()
-        context.scriptName = script.name
+        context.scripts.append((script, 0))
         while await waitForLine(), let line = readLine() {
             guard let parsed = interpreter.grammar.parse(line) else { continue }
             if interpreter.settings.echoes, line.problem == nil || parsed.isValid {
@@ -35,6 +52,12 @@ final class ScriptRunner<State: Equatable, Action: Equatable & Sendable> {
                 return
             case .wait(let duration):
                 await interpreter.wait(duration)
+            case .source(let path):
+                do { try await Self.source(path, in: interpreter) } catch { context.report(error) }
+            case .save:
+                context.report(ConsoleError("save: only the prompt can save what was typed"))
+            case .clearScreen:
+                continue
             case .proceed where !context.clock.isVirtual:
                 // This lets the timers that are due fire before the next line.
                 await interpreter.wait(.zero)
@@ -48,9 +71,11 @@ final class ScriptRunner<State: Equatable, Action: Equatable & Sendable> {
 
     /// Returns when the next line can be read, with whether the script is to go on.
     private func waitForLine() async -> Bool {
-        while context.printer.status == .success {
+        while context.printer.status == .success, !Task.isCancelled {
             interpreter.checkRules()
-            guard context.status == .success || interpreter.settings.keepsGoing else { break }
+            guard context.errorCount == earlierErrorCount || interpreter.settings.keepsGoing else {
+                break
+            }
             if Signals.isExitPending { context.printer.flush() }
             if context.clock.isVirtual { return true }
             if Signals.isExitPending {
@@ -69,7 +94,7 @@ final class ScriptRunner<State: Equatable, Action: Equatable & Sendable> {
 
     /// A script that cannot be read ends, even with `--keep-going`.
     private func readLine() -> InputLine? {
-        context.lineNumber = reader.lineNumber + 1
+        context.scripts[context.scripts.count - 1].lineNumber = reader.lineNumber + 1
         do {
             return try reader.next()
         } catch {

@@ -26,6 +26,7 @@ final class AppInstance<App: Explorable> {
     private var effectChangesBeforeStep = 0
     private var wasStepAMove = false
     private var lastSituation: App.Situation?
+    private var subscription: Subscription?
 
     /// The app is ready after ``finishStep(mayLeaveMainQueueWork:)``.
     init(_ explorer: Explorer<App>) {
@@ -39,6 +40,12 @@ final class AppInstance<App: Explorable> {
         scheduler.listedFakes = (app as? any ListingFakes)?.fakes
         if app.store.clock !== scheduler.clock { scheduler.stuckReason = .wrongClock }
         app.store.onEndlessLoop = { [weak scheduler] _ in scheduler?.stuckReason = .endlessLoop }
+        guard let onChange = explorer.onChange else { return }
+        var old: App.State?
+        subscription = app.store.observe { [weak scheduler] new in
+            onChange(old == nil ? nil : scheduler?.lastAction, old, new)
+            old = new
+        }
     }
 
     /// Whether the app may do what the clock cannot see.

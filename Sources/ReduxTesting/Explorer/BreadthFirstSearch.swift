@@ -53,10 +53,8 @@ final class BreadthFirstSearch<App: Explorable> {
             try await visit(PathNode(), in: &instance)
             while depth < depthLimit, !frontier.isEmpty {
                 for (index, node) in exchange(&frontier, with: []).enumerated() {
-                    if index % 128 == 0 {
-                        progress(depth + 1, seen.count)
-                        await letMainQueueRun(rounds: 1)
-                    }
+                    progress(depth + 1, seen.count)
+                    if index % 128 == 0 { await letMainQueueRun(rounds: 1) }
                     if Task.isCancelled { throw Ending(verdict: nil) }
                     try await expand(node)
                 }

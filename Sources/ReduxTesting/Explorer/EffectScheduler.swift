@@ -25,6 +25,7 @@ final class EffectScheduler: TestHooks {
 
     /// The actions of the current step, if there is a monitor.
     private(set) var actions: [Any] = []
+    private(set) var lastAction: Any?
     /// The effects that have had a turn in the current step.
     private(set) var resumedEffects: [RunningEffect] = []
 
@@ -95,6 +96,7 @@ final class EffectScheduler: TestHooks {
     // MARK: TestHooks
 
     func observe(_ event: TestEvent) {
+        if case .action(let action) = event { lastAction = action }
         guard let monitor else { return }
         monitor.observe(event)
         switch event {

@@ -12,6 +12,9 @@ public struct Explorer<App: Explorable>: Sendable {
     let makeApp: @MainActor (EffectClock) -> App
     /// Whether a step may end just before the next timer.
     package var stopsBeforeTimers = true
+    /// Hears of each new state of each app, and of its first, which has no action and no old state.
+    package var onChange:
+        (@MainActor (_ action: Any?, _ old: App.State?, _ new: App.State) -> Void)?
 
     /// Creates an explorer.
     ///

@@ -6,7 +6,8 @@ import ReduxSupport
     .command(
         "new", GameAction.newGameTapped, "Deal a game: easy, normal (the default) or hard",
         named: "newGameTapped",
-        argument: difficulty.optional.map({ $0 ?? .normal }, back: { $0 }), trying: [.easy]),
+        argument: difficulty.optional.map({ $0 ?? .normal }, back: { $0 }), trying: [.easy]
+    ).explained("It applies at any time."),
     .command(
         "flip", GameAction.cardFlipped, "Turn a card over", named: "cardFlipped",
         argument: Argument.number("card", from: 1).map({ $0 - 1 }, back: { $0 + 1 }),
@@ -20,10 +21,12 @@ import ReduxSupport
                 throw ConsoleError("flip: CARD must be from 1 to \(state.cards.count)")
             case nil: nil
             }
-        }),
+        }
+    ).explained("It applies during a game, to a card that is face down."),
     .command(
         "giveup", .gaveUp, "Return to the title", named: "gaveUp",
-        refusal: { $0.screen == .title ? "there is no game to give up" : nil }),
+        refusal: { $0.screen == .title ? "there is no game to give up" : nil }
+    ).explained("It applies once a game has been dealt."),
     .event("launched", .launched),
     .event("scoresLoaded", GameAction.scoresLoaded, argument: scores),
     .event("dealt", GameAction.dealt, argument: difficulty.and(cards.unlogged)),

@@ -38,7 +38,7 @@ enum GameView {
             return [
                 "\("You won", .green) in \(state.moves, .bold) moves!",
                 "\(record) on \(state.difficulty.rawValue). Play again with `new`.",
-            ].map { (line: Line) in line.wrapping() }
+            ]
         }
     }
 

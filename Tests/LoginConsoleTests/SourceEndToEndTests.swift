@@ -1,0 +1,49 @@
+import TestSupport
+import Testing
+
+struct SourceEndToEndTests {
+    let folder: Folder
+
+    init() throws {
+        folder = try Folder()
+    }
+
+    @Test func `a sourced script runs in the same app, and its quit ends only itself`() async throws
+    {
+        try folder.write("autowait off\nemail a@b\nquit\nreset", to: "form")
+        let outcome = try await folder.run(
+            "loginflow -q",
+            input: "source form\npassword p\nlogin\nexpect error invalidCredentials\noops")
+        #expect(outcome.errors.hasPrefix("stdin:5: unknown command"))
+    }
+
+    @Test func `an error names the sourced line, and stops both scripts`() async throws {
+        try folder.write("\nexpect isLoading true\nstate", to: "bad")
+        let outcome = try await folder.run("loginflow -q", input: "source bad\nstate")
+        #expect(outcome.status == 1)
+        #expect(outcome.output == "")
+        #expect(outcome.errors.hasPrefix("bad:2: expected"))
+    }
+
+    @Test func `a file that sources itself is refused, by whatever way`() async throws {
+        try folder.write("source b", to: "a")
+        try folder.write("source ./a", to: "b")
+        let outcome = try await folder.run("loginflow a")
+        #expect(
+            outcome.errors == "b:1: source: ./a is running already, so it would source itself\n")
+    }
+
+    @Test func `the prompt goes on from a script's first error, and saves its lines`() async throws
+    {
+        try await Tmux.session { tmux in
+            try tmux.folder.write(signIn.replacing("\r", with: "\n") + "oops\nlogout", to: "in")
+            try await tmux.type("loginflow\r")
+            try await tmux.wait(forLastLine: "signed out>")
+            try await tmux.type("earlier error\rsource in\rsave out\r")
+            let rows = try await tmux.wait(forLastLine: "signed in>", after: "Saved out.")
+            #expect(rows.contains { $0.hasPrefix("in:4: unknown command") })
+            #expect(try tmux.folder.read("out").contains("\nlogin\n"))
+            #expect(try await tmux.folder.run("loginflow -q out").status == 0)
+        }
+    }
+}
