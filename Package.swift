@@ -27,13 +27,13 @@ let package = Package(
         // It replaces the process's executors, so no other library or program may link it.
         .target(name: "RaceTesting"),
         .target(name: "Files"),
-        .systemLibrary(name: "CEditline", pkgConfig: "libedit", providers: [.apt(["libedit-dev"])]),
+        .systemLibrary(name: "CEditline"),
         .target(name: "LineEditor", dependencies: ["CEditline", "Files"]),
         .target(
             name: "ReduxConsole",
             dependencies: ["Files", "LineEditor", "Redux", "ReduxSupport", "ReduxTesting"]),
         .systemLibrary(name: "CCurl"),
-        .systemLibrary(name: "CLibmd", pkgConfig: "libmd", providers: [.apt(["libmd-dev"])]),
+        .systemLibrary(name: "CLibmd"),
         .target(name: "LoginOAuth", dependencies: ["CCurl", "Login", "Redux"]),
         .target(
             name: "LoginTesting", dependencies: ["Login", "Redux", "ReduxSupport", "ReduxTesting"]),

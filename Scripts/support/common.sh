@@ -10,6 +10,10 @@ fail() {
     exit 1
 }
 
+is_mac() {
+    [[ $(uname) == Darwin ]]
+}
+
 is_installed() {
     [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1" 2>/dev/null) == installed ]]
 }
@@ -17,29 +21,33 @@ is_installed() {
 # Installs each Debian package that is missing. One that is named after its program may come from
 # anywhere on the PATH.
 need() {
-    local package missing=() as_root=()
+    local package missing=() as_root=(env)
     for package; do
         type -P "$package" >/dev/null || is_installed "$package" || missing+=("$package")
     done
     ((${#missing[@]})) || return 0
-    if ! command -v apt-get >/dev/null; then
+    if is_mac; then
+        fail "programs are missing. With Homebrew, run: brew install ${missing[*]}"
+    elif ! command -v apt-get >/dev/null; then
         echo "There is no apt here. If what follows fails, install: ${missing[*]}" >&2
         return 0
     fi
     if ((EUID != 0)); then
         sudo -n true 2>/dev/null ||
             fail "packages are missing. Run: sudo apt-get update && sudo apt-get install -y ${missing[*]}"
-        as_root=(sudo)
+        as_root=(sudo env)
     fi
     echo "Installing with apt: ${missing[*]}" >&2
     "${as_root[@]}" apt-get update -qq </dev/null >&2
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    "${as_root[@]}" DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "${missing[@]}" </dev/null >&2
 }
 
 need_toolchain() {
     command -v swift >/dev/null || fail "Swift 6.2 or later is needed: https://www.swift.org/install/"
-    need libedit-dev libmd-dev pkg-config
+    # macOS has libedit, and its frameworks do the hashing and the networking.
+    is_mac && return
+    need libedit-dev libmd-dev
     # The first request to a server loads libcurl, whose package has different names in different releases.
     is_installed libcurl4 || is_installed libcurl4t64 || need libcurl4-openssl-dev
 }

@@ -10,7 +10,7 @@ package func loginApp(authorizer: Authorizer? = nil) -> ConsoleApp<LoginState, L
         try launch($0, settings: settings, authorizer: authorizer)
     }
     app.summary = "A login form that you can type, script, rewind and search."
-    app.version = "1.1.0"
+    app.version = "1.2.0"
     app.actions = loginActions
     app.fields = loginFields
     app.options = settings.options

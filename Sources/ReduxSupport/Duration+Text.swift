@@ -1,6 +1,6 @@
 extension Duration {
     /// The units, largest first. A unit is printed by its first name.
-    private static let units: [(milliseconds: Int, names: [String])] = [
+    private static let units: [(milliseconds: Int64, names: [String])] = [
         (3_600_000, ["h", "hr", "hrs", "hour", "hours"]),
         (60_000, ["m", "min", "mins", "minute", "minutes"]),
         (1000, ["s", "sec", "secs", "second", "seconds"]),
@@ -34,15 +34,15 @@ extension Duration {
         // Twelve places are finer than any clock here, and keep the product in range.
         let places = parts.dropFirst().first?.prefix(12) ?? ""
         guard parts.count <= 2, parts.last?.isEmpty == false,
-            let whole = Int(digits: "0" + parts[0]), whole <= 3_600_000_000,
-            let fraction = Int(digits: "0" + places)
+            let whole = Int64(digits: "0" + parts[0]), whole <= 3_600_000_000,
+            let fraction = Int64(digits: "0" + places)
         else { return nil }
-        self = unit * whole + unit * fraction / places.reduce(1) { scale, _ in scale * 10 }
+        self = unit * whole + unit * fraction / places.reduce(Int64(1)) { scale, _ in scale * 10 }
     }
 
     /// The duration in whole milliseconds, as a script would spell it: `15s`, `54m`, `1s500ms`.
     package var script: String {
-        var rest = Int(wholeMilliseconds)
+        var rest = wholeMilliseconds
         var text = ""
         for unit in Self.units where rest >= unit.milliseconds {
             text += "\(rest / unit.milliseconds)\(unit.names[0])"
@@ -58,7 +58,7 @@ extension Duration {
     }
 }
 
-extension Int {
+extension FixedWidthInteger {
     /// Reads ASCII digits alone, with no sign.
     package init?(digits: some StringProtocol) {
         guard digits.unicodeScalars.allSatisfy({ "0" <= $0 && $0 <= "9" }) else { return nil }

@@ -22,7 +22,7 @@ struct RecordingEndToEndTests {
                 #"sed '1s/"app":"loginflow"/"app":"three-ducks"/'"#, 2,
                 "r:1: this is a recording of three-ducks"
             ),
-            ("sed 1d", 2, "r:1: not a recording"), ("head -c 0", 2, "r:1: not a recording"),
+            ("sed 1d", 2, "r:1: not a recording"), ("sed d", 2, "r:1: not a recording"),
             ("head -c 70", 2, "r:1: not a recording"),
             ("sed 3d", 2, "r:3: damaged: expected step 2"),
             ("sed '3s/}$//'", 2, "r:3: damaged: not valid JSON"),
@@ -34,7 +34,7 @@ struct RecordingEndToEndTests {
             (#"sed '3s/"isLoading"/"x"/'"#, 2, "r:3: damaged: there is no field x"),
             (#"sed '3s/"state"/"x"/'"#, 2, #"r:3: damaged: "state" is missing"#),
             (#"sed '2s/"email"/"x"/'"#, 2, #"r:2: damaged: the payload lacks "email""#),
-            ("head -c -20", 0, "warning: the last line is cut off"),
+            ("perl -0777 -pe 's/.{20}\\z//s'", 0, "warning: the last line is cut off"),
         ] as [(String, Int32, String)])
     func `a changed recording`(change: String, status: Int32, message: String) async throws {
         let outcome = try await run("\(change) \(fixture) > r; loginflow replay r")
@@ -42,7 +42,9 @@ struct RecordingEndToEndTests {
         #expect(outcome.errors.contains(message))
     }
 
-    @Test(arguments: ["head -c -1", #"sed 's/$/\r/'"#, "sed G", "iconv -f UTF-8 -t UTF-16"])
+    @Test(arguments: [
+        "perl -pe 'chomp if eof'", #"perl -pe 's/$/\r/'"#, "sed G", "iconv -f UTF-8 -t UTF-16",
+    ])
     func `a recording that was saved another way replays`(change: String) async throws {
         let outcome = try await run("\(change) \(fixture) > r; loginflow replay r")
         #expect((outcome.status, outcome.errors) == (0, ""))
@@ -76,11 +78,12 @@ struct RecordingEndToEndTests {
     }
 
     @Test func `a kill leaves every step that was reported`() async throws {
-        let outcome = try await run(
-            #"""
-            coproc { exec loginflow --record r; }; pid=$!
-            echo 'email a@b' >&"${COPROC[1]}"; read -r -u "${COPROC[0]}"; kill -KILL $pid; wait $pid; loginflow replay r
-            """#)
+        let folder = try Folder()
+        let program = try await RunningProgram("loginflow --record r", in: folder)
+        try await program.run("email a@b")
+        program.signal(SIGKILL)
+        #expect(try await program.finish().status == 128 + SIGKILL)
+        let outcome = try await folder.run("loginflow replay r")
         #expect(outcome.lines == ["1 step replayed; every field agrees."])
     }
 

@@ -130,10 +130,10 @@ struct ScriptEndToEndTests {
     }
 
     @Test func `a program can converse through pipes`() async throws {
-        let outcome = try await run(
-            #"coproc loginflow; echo 'email a@b' >&"${COPROC[1]}"; read -rt 100 -u "${COPROC[0]}" line; echo "$line""#
-        )
-        #expect(outcome.lines == ["emailChanged      email=a@b"])
+        let program = try await RunningProgram("loginflow", in: Folder())
+        try program.send("email a@b")
+        try await program.wait(for: "emailChanged")
+        #expect(try await program.finish().lines.last == "emailChanged      email=a@b")
     }
 
     @Test func `a closed pipe ends the program quietly`() async throws {
@@ -142,9 +142,11 @@ struct ScriptEndToEndTests {
         #expect((outcome.lines, outcome.errors) == (["Signed out.", "141"], ""))
     }
 
-    @Test(arguments: [
-        "loginflow >/dev/full", "loginflow --help >/dev/full", "loginflow --record /dev/full",
-    ])
+    @Test(
+        .enabled(if: Project.isLinux, "Only Linux has /dev/full."),
+        arguments: [
+            "loginflow >/dev/full", "loginflow --help >/dev/full", "loginflow --record /dev/full",
+        ])
     func `a full disk is an error`(command: String) async throws {
         let outcome = try await run(command, input: signIn)
         #expect(outcome.status == 2)
@@ -159,10 +161,9 @@ struct ScriptEndToEndTests {
     }
 
     @Test func `an interrupt exits 130`() async throws {
-        let outcome = try await run(
-            #"coproc { exec loginflow; }; pid=$!; echo login >&"${COPROC[1]}"; read -r -u "${COPROC[0]}"; kill -INT $pid; wait $pid"#
-        )
-        #expect(outcome.status == 130)
+        let program = try await RunningProgram("loginflow", in: Folder())
+        program.signal(SIGINT)
+        #expect(try await program.finish().status == 130)
     }
 
     @Test func `an endless line is refused at once`() async throws {

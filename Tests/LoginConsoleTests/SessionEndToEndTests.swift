@@ -50,9 +50,11 @@ struct SessionEndToEndTests {
         try await expectPass("expect error sessionExpired")
     }
 
-    @Test(arguments: ["head -c 0", #"sed '1s/^/\xef\xbb\xbf/; s/$/\r/'"#])
-    func `an empty file, or one saved on Windows, is fine`(change: String) async throws {
-        try await folder.run("\(change) \(fixture) > s")
+    @Test(arguments: [true, false])
+    func `an empty file, or one saved on Windows, is fine`(isEmpty: Bool) async throws {
+        try await folder.run("cp \(fixture) s")
+        let windowsText = try "\u{FEFF}" + folder.read("s").replacing("\n", with: "\r\n")
+        try folder.write(isEmpty ? "" : windowsText, to: "s")
         let outcome = try await folder.run(
             "loginflow --session s", input: signIn + "expect isLoggedIn true")
         #expect(outcome.status == 0)
@@ -100,7 +102,9 @@ struct SessionEndToEndTests {
     }
 
     @Test func `a program that keeps the lock is named as the cause`() async throws {
-        let outcome = try await folder.run("flock .s.lock loginflow -q --session s", input: signIn)
+        let lock = try folder.lock(".s.lock")
+        let outcome = try await folder.run("loginflow -q --session s", input: signIn)
+        try lock.close()
         #expect(outcome.status == 2)
         #expect(outcome.errors.contains("another program has kept it locked"))
     }
@@ -142,23 +146,20 @@ struct SessionEndToEndTests {
     func `someone else's lock on the folder or the file holds nothing up`(locked: String)
         async throws
     {
-        let outcome = try await folder.run(
-            "timeout 100 flock \(locked) loginflow --session s", input: signIn + "refresh")
+        let lock = try folder.lock(locked)
+        let outcome = try await folder.run("loginflow --session s", input: signIn + "refresh")
+        try lock.close()
         #expect(outcome.status == 0)
     }
 
     @Test func `two programs on the fake take turns at renewing`() async throws {
         try await expectPass(signIn)
-        let outcome = try await folder.run(
-            #"""
-            coproc { exec loginflow -q --session s; }; pid=$!
-            for round in 1 2 3; do
-                printf 'refresh\nrefresh\nexpect isLoggedIn true\nhelp quit\n' >&"${COPROC[1]}"
-                read -ru "${COPROC[0]}"; read -ru "${COPROC[0]}"
-                echo refresh | loginflow -q --session s
-            done
-            echo 'expect requests.refresh 4' >&"${COPROC[1]}"; echo quit >&"${COPROC[1]}"; wait $pid
-            """#)
+        let program = try await RunningProgram("loginflow -q --session s", in: folder)
+        for _ in 1...3 {
+            try await program.run("refresh", "refresh", "expect isLoggedIn true")
+            try await expectPass("refresh")
+        }
+        let outcome = try await program.finish("expect requests.refresh 4")
         #expect((outcome.status, outcome.errors) == (0, ""))
     }
 }

@@ -42,12 +42,13 @@ struct OutsidePackageSlowTests {
             set -e
             mkdir loginflow && cp -R '\(Project.root)'/{Package.swift,Sources,Tests} loginflow
             (cd loginflow && git init -q && git add . && git -c user.name=test -c user.email=test commit -qm copy && git tag 1.0.0)
-            cd app && swift test 2>&1 && ldd .build/debug/*.xctest
+            cd app && swift test 2>&1
+            \(Project.isLinux ? "ldd .build/debug/*.xctest" : "otool -L .build/debug/*.xctest/Contents/MacOS/*Tests")
             """)
         try #require(outcome.status == 0, "\(outcome.output)\(outcome.errors)")
         #expect(outcome.output.contains("Test run with \(manuals.flatMap(\.examples).count) tests"))
         #expect(outcome.output.contains("libswiftCore"))
-        #expect(!outcome.output.contains("libedit.so"))
+        #expect(!outcome.output.contains("libedit."))
 
         for manual in manuals {
             let names = manual.programs.compactMap(\.program)

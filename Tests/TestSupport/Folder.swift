@@ -7,7 +7,17 @@ package enum Project {
 
     /// The folder of the programs under test: next to the tests, unless `LOGINFLOW_PROGRAMS` says.
     package static let programs: String =
-        ProcessInfo.processInfo.environment["LOGINFLOW_PROGRAMS"] ?? Bundle.main.bundlePath
+        ProcessInfo.processInfo.environment["LOGINFLOW_PROGRAMS"] ?? products
+
+    #if os(Linux)
+        package static let isLinux = true
+        private static let products: String = Bundle.main.bundlePath
+    #else
+        package static let isLinux = false
+        /// The main bundle is Xcode's test runner, and the tests are a bundle among the products.
+        private static let products: String = Bundle(for: Folder.self).bundleURL
+            .deletingLastPathComponent().path
+    #endif
 
     /// The full paths of the files under `folder` that end in `suffix`.
     package static func files(in folder: String, endingIn suffix: String) -> [String] {
@@ -42,6 +52,14 @@ package final class Folder: Sendable {
     package func read(_ name: String) throws -> String {
         try String(
             decoding: Data(contentsOf: URL(fileURLWithPath: "\(path)/\(name)")), as: UTF8.self)
+    }
+
+    /// Locks a file as another program might, creating it if need be, until the result is closed.
+    package func lock(_ name: String) throws -> FileHandle {
+        let flags = (name == "." ? 0 : O_CREAT) | O_RDONLY | O_CLOEXEC
+        let descriptor = open("\(path)/\(name)", flags, 0o600)
+        guard flock(descriptor, LOCK_EX) == 0 else { throw POSIXError(.EIO) }
+        return FileHandle(fileDescriptor: descriptor, closeOnDealloc: true)
     }
 
     package func mode(of name: String) throws -> Int? {

@@ -26,13 +26,16 @@ package final class RunningProgram: Sendable {
 
     /// Sends lines, and returns once the program has run them.
     package func run(_ lines: String...) async throws {
-        func markerCount() throws -> Int {
-            try process.streams.read("out").ranges(of: "Leave").count
-        }
-        let earlier = try markerCount()
+        let marker = "Leave"
+        let earlier = try process.streams.read("out").ranges(of: marker).count
         try send(lines + ["help quit"])
+        try await wait(for: marker, times: earlier + 1)
+    }
+
+    /// Returns once the program has printed `text`.
+    package func wait(for text: String, times: Int = 1) async throws {
         for _ in 0..<10_000 {
-            if try markerCount() > earlier { return }
+            if try process.streams.read("out").ranges(of: text).count >= times { return }
             try await Task.sleep(for: .milliseconds(10))
         }
         throw Stall()

@@ -16,6 +16,8 @@ package struct Outcome: Equatable, Sendable {
 
 extension Folder {
     /// Runs a bash command here, with the programs under test on the PATH and this as its home.
+    ///
+    /// The command must work on a Mac too, which has bash 3.2 and BSD's tools.
     @discardableResult
     package func run(_ command: String, input: String = "") async throws -> Outcome {
         let streams = try Folder()
@@ -42,15 +44,16 @@ struct ChildProcess: Sendable {
         let script = """
             exec <'\(streams.path)/in' >'\(streams.path)/out' 2>'\(streams.path)/err'
             # Sockets that other tests have open must not be kept alive from here.
-            for fd in /dev/fd/*; do fd=${fd##*/}; ((fd > 2)) && exec {fd}>&-; done
+            for fd in /dev/fd/*; do fd=${fd##*/}; ((fd > 2)) && eval "exec $fd>&-"; done
             cd '\(folder.path)' || exit
             \(command)
             """
         let environment = [
             "PATH=\(Project.programs):\(ProcessInfo.processInfo.environment["PATH"] ?? "")",
             "HOME=\(folder.path)", "LANG=C.UTF-8", "SWIFT_BACKTRACE=enable=no",
+            "BASH_SILENCE_DEPRECATION_WARNING=1",
         ]
-        id = try Self.spawn(["/bin/bash", "-c", script], environment: environment)
+        id = try Self.spawn(["/usr/bin/env", "bash", "-c", script], environment: environment)
         self.streams = streams
         self.folder = folder
     }
