@@ -315,6 +315,46 @@ struct OAuthAPITests {
         }
     }
 
+    @Test(arguments: [("basic", "post"), ("post", "basic")])
+    func `revocation has its own way to send the client secret`(token: String, revocation: String)
+        async throws
+    {
+        let server = try server(
+            declaring: #"""
+                "token_endpoint_auth_methods_supported":["client_secret_\#(token)"],
+                "revocation_endpoint_auth_methods_supported":["client_secret_\#(revocation)"]
+                """#)
+        let api = try api(server.url) { $0.clientSecret = "s" }
+        try await api.logout(api.refresh(refreshToken: "R"))
+        let methods = server.requests.dropFirst().map {
+            $0["Authorization"].isEmpty ? "post" : "basic"
+        }
+        #expect(methods == [token, revocation, revocation])
+    }
+
+    @Test(arguments: [#"{"error":"invalid_token"}"#, "<html>"])
+    func `the body of a successful revocation is ignored`(body: String) async throws {
+        let server = try StubServer(["/revoke": .answer(200, body)])
+        defer { withExtendedLifetime(server) {} }
+        #expect(try await api(server.url).revoke(Tokens(access: "A", refresh: "R")))
+    }
+
+    @Test(
+        arguments: [("A", "R", true), ("A", nil, false), ("R", "R", nil)]
+            as [(String, Secret?, Bool?)])
+    func `a server need not revoke access tokens, but must revoke refresh tokens`(
+        unsupported: String, refresh: Secret?, hasRevoked: Bool?
+    ) async throws {
+        let server = try StubServer { request, _ in
+            request.body.hasPrefix("token=\(unsupported)&")
+                ? .answer(400, #"{"error":"unsupported_token_type"}"#) : .answer(200)
+        }
+        defer { withExtendedLifetime(server) {} }
+        let api = try api(server.url) { $0.revocationURL = ServerURL(server.url) }
+        let result = try? await api.revoke(Tokens(access: "A", refresh: refresh))
+        #expect(result == hasRevoked)
+    }
+
     @Test(arguments: [503, 404])
     func `a failure of discovery is the request's, and is not remembered`(status: Int) async throws
     {

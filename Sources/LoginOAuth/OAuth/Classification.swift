@@ -6,6 +6,8 @@ extension HTTPResponse {
     /// Returns the error that the response means, or `nil` for a success. The error's text repeats
     /// none of `secrets`.
     func failure(of request: RequestKind, secrets: [Secret]) -> LoginError? {
+        // The body of a successful revocation means nothing (RFC 7009, section 2.2).
+        if request == .logout, isSuccess { return nil }
         let outage = outage(of: request)
         if case .throttled = outage { return outage }
         let code = errorCode
@@ -39,7 +41,7 @@ extension HTTPResponse {
     /// The error code from the body, in the standard's spelling or Okta's, or else from
     /// `WWW-Authenticate` (RFC 6750, section 3). The description is never read, because it may
     /// quote a secret.
-    private var errorCode: String? {
+    var errorCode: String? {
         let json = json
         if let code = json?["error"]?.text ?? json?["errorCode"]?.text { return code }
         guard !isSuccess else { return nil }

@@ -41,10 +41,13 @@ actor Discovery {
         try await document(naming: endpoint)?[endpoint.rawValue]?.text.map(Self.secure)
     }
 
-    /// Whether the token endpoint takes a client's secret in the form, and not by Basic.
-    func wantsSecretInForm() async throws -> Bool {
-        let list = try await document(naming: .token)?["token_endpoint_auth_methods_supported"]
-        guard case .array(let methods) = list else { return false }
+    /// Whether an endpoint takes a client's secret only in the form, and not by Basic. Returns `nil`
+    /// if its document does not say.
+    func wantsSecretInForm(at endpoint: EndpointKey) async throws -> Bool? {
+        let key = endpoint.rawValue + "_auth_methods_supported"
+        guard case .array(let methods) = try await document(naming: endpoint)?[key] else {
+            return nil
+        }
         return methods.contains(.string("client_secret_post"))
             && !methods.contains(.string("client_secret_basic"))
     }

@@ -50,8 +50,8 @@ public struct OAuthAPI: AuthAPI {
                 "The server names no userinfo endpoint; give the userinfo URL")
         }
         let bearer = HTTPHeader(trusted: "Authorization", "Bearer " + accessToken.reveal())
-        let response = try await send(
-            HTTPRequest(url: url, headers: [bearer], secrets: [accessToken]), for: .profile)
+        let request = HTTPRequest(url: url, headers: [bearer], secrets: [accessToken])
+        let response = try await send(request, for: .profile)
         if let profile = response.json.flatMap(Profile.init(userinfo:)) { return profile }
         guard response.isJWT else { throw LoginError.malformed }
         throw LoginError.misconfigured(
@@ -71,7 +71,7 @@ public struct OAuthAPI: AuthAPI {
         _ = try await revoke(tokens)
     }
 
-    /// Returns whether the server has a revocation endpoint.
+    /// Returns whether the server has a way to revoke any of the tokens.
     package func revoke(_ tokens: Tokens) async throws -> Bool {
         guard
             let url = try await endpoint(configuration.revocationURL, or: .revocation)
@@ -79,19 +79,28 @@ public struct OAuthAPI: AuthAPI {
         // The tokens are revoked in turn, since both change one record on the server. Each request
         // gets less than half of the flow's time-out.
         var firstError: (any Error)?
+        var hasRevoked = false
         for case (let hint, let token?) in [
             ("refresh_token", tokens.refresh), ("access_token", tokens.access),
         ] {
             do {
-                _ = try await post(
-                    ["token": token.reveal(), "token_type_hint": hint], secret: token, to: url,
-                    for: .logout)
+                let form: Form = ["token": token.reveal(), "token_type_hint": hint]
+                let request = try await clientRequest(form, secret: token, to: url, for: .logout)
+                let response = try await client.send(request)
+                if let error = response.failure(of: .logout, secrets: request.secrets) {
+                    // A server need not be able to revoke access tokens (RFC 7009, section 2).
+                    if hint == "access_token", response.errorCode == "unsupported_token_type" {
+                        continue
+                    }
+                    throw error
+                }
+                hasRevoked = true
             } catch {
                 firstError = firstError ?? error
             }
         }
         if let firstError { throw firstError }
-        return true
+        return hasRevoked
     }
 
     private func tokens(for request: RequestKind, _ form: Form, secret: Secret) async throws
@@ -101,7 +110,8 @@ public struct OAuthAPI: AuthAPI {
             throw LoginError.misconfigured(
                 "Discovery found no token endpoint; check the server URL, or give the token URL")
         }
-        let response = try await post(form, secret: secret, to: url, for: request)
+        let response = try await send(
+            clientRequest(form, secret: secret, to: url, for: request), for: request)
         guard let tokens = response.json.flatMap(Tokens.init(response:)) else {
             throw LoginError.malformed
         }
@@ -114,16 +124,18 @@ public struct OAuthAPI: AuthAPI {
         if let override { override } else { try await discovery.url(of: endpoint) }
     }
 
-    /// Posts a form as the client. `secret` is the password or the token in it.
-    private func post(_ form: Form, secret: Secret, to url: ServerURL, for kind: RequestKind)
-        async throws -> HTTPResponse
+    /// Returns a request that posts a form as the client. `secret` is the password or the token in it.
+    private func clientRequest(
+        _ form: Form, secret: Secret, to url: ServerURL, for kind: RequestKind
+    )
+        async throws -> HTTPRequest
     {
         var form = form
         var request = HTTPRequest(method: .post, url: url)
         let id = configuration.clientID
         let clientSecret = configuration.clientSecret
         // The id and the secret are form-encoded even for Basic (RFC 6749, section 2.3.1).
-        if let clientSecret, try await !wantsSecretInForm() {
+        if let clientSecret, try await !wantsSecretInForm(for: kind) {
             let credentials = Data("\(Form.encode(id)):\(Form.encode(clientSecret.reveal()))".utf8)
             request.headers = [
                 HTTPHeader(trusted: "Authorization", "Basic " + credentials.base64EncodedString())
@@ -135,11 +147,18 @@ public struct OAuthAPI: AuthAPI {
         request.body = form.body
         request.secrets = [secret, clientSecret].compactMap(\.self)
         if kind == .logout { request.secondsAllowed = 7 }
-        return try await send(request, for: kind)
+        return request
     }
 
-    private func wantsSecretInForm() async throws -> Bool {
-        if configuration.tokenURL == nil { try await discovery.wantsSecretInForm() } else { false }
+    /// A revocation endpoint that lists no methods of its own is taken to have the token endpoint's.
+    private func wantsSecretInForm(for kind: RequestKind) async throws -> Bool {
+        if kind == .logout, configuration.revocationURL == nil,
+            let isInForm = try await discovery.wantsSecretInForm(at: .revocation)
+        {
+            return isInForm
+        }
+        guard configuration.tokenURL == nil else { return false }
+        return try await discovery.wantsSecretInForm(at: .token) ?? false
     }
 
     private func send(_ request: HTTPRequest, for kind: RequestKind) async throws -> HTTPResponse {
