@@ -10,14 +10,15 @@ final class TLSServer {
 
     var certificate: String { folder.path + "/certificate.pem" }
 
-    init() async throws {
+    /// `options` are added to those of `s_server`.
+    init(options: String = "") async throws {
         folder = try Folder()
         let outcome = try await folder.run(
             """
             openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test \
                 -addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out certificate.pem || exit
             touch log
-            timeout 600 openssl s_server -accept 127.0.0.1:0 -cert certificate.pem -key key.pem -www &>log &
+            timeout 600 openssl s_server -accept 127.0.0.1:0 -cert certificate.pem -key key.pem -www \(options) &>log &
             until grep -m 1 ACCEPT log; do kill -0 $! || exit; sleep 0.05; done
             echo $!
             """)

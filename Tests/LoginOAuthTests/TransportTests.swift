@@ -140,6 +140,19 @@ struct TransportTests {
             try await Self.get(server.url, caFile: server.folder.path + "/missing.pem")
         }
     }
+
+    /// Before TLS 1.3, the server's refusal does not give its reason.
+    @Test(
+        .enabled(if: hasNoProxy),
+        arguments: [("-tls1_3", .clientCertificate), ("-tls1_2", .handshake)]
+            as [(String, TransportFailure)])
+    func `a demand for a client certificate is the cause`(version: String, cause: TransportFailure)
+        async throws
+    {
+        let server = try await TLSServer(options: "-Verify 1 \(version)")
+        await #expect(throws: cause) { try await Self.get(server.url, caFile: server.certificate) }
+        withExtendedLifetime(server) {}
+    }
 }
 
 /// These need an environment of their own, and so a process.
@@ -163,5 +176,22 @@ struct TransportEndToEndTests {
             input: signIn + "expect error network")
         #expect(outcome.status == 0, "\(outcome.errors)")
         #expect(proxy.requests.map(\.path) == [address] && server.requests.isEmpty)
+        #expect(outcome.errors.contains("the proxy did not connect to the server; it answered 503"))
+    }
+
+    @Test(arguments: [("", true), ("no_proxy=127.0.0.1", false)])
+    func `a proxy that is down is the cause, if it was used`(exception: String, isCause: Bool)
+        async throws
+    {
+        let proxy = try StubServer.boundSocket()
+        defer { close(proxy.descriptor) }
+        let server = try StubServer.boundSocket()
+        defer { close(server.descriptor) }
+        let outcome = try await run(
+            "\(exception) https_proxy=\(proxy.url.replacing("//", with: "//me:hush@")) loginflow --server \(server.url.replacing("http", with: "https"))",
+            input: signIn + "expect error network")
+        #expect(outcome.status == 0)
+        #expect(outcome.errors.contains("no connection could be made to the proxy") == isCause)
+        #expect(!outcome.errors.contains("hush"))
     }
 }

@@ -37,10 +37,13 @@
             case untrustedPeer = 60
             case badEncoding = 61
             case badCAFile = 77
+            case proxyHandshake = 97
+            case clientCertificate = 98
         }
 
         let easy: UnsafeMutableRawPointer
         private let curl: Libcurl
+        private let url: ServerURL
         private let reader = ResponseReader()
         /// The buffer for libcurl's error message, whose size must be `CURL_ERROR_SIZE`.
         private let errorText = UnsafeMutablePointer<CChar>.allocate(capacity: 256)
@@ -50,6 +53,7 @@
             guard let easy = curl.easy_init() else { return nil }
             self.curl = curl
             self.easy = easy
+            url = request.url
             errorText.initialize(to: 0)
             set(.errorBuffer, errorText)
             setConnection(for: request, caFile: caFile)
@@ -73,14 +77,36 @@
             case .ok: reader.response.map { .success($0) } ?? .failure(.broken)
             case .unresolvedProxy: .failure(.unresolvedProxy)
             case .unresolvedHost: .failure(.unresolvedName)
-            case .noConnection: .failure(.noConnection)
+            case .noConnection: .failure(causeInErrorText ?? .noConnection)
             case .timedOut: .failure(.timedOut)
-            case .handshake: .failure(.handshake)
+            case .handshake: .failure(causeInErrorText ?? .handshake)
             case .untrustedPeer: .failure(.certificate(detail: printableErrorText))
             case .badEncoding: .failure(.unreadable)
             case .badCAFile: .failure(.unusableCAFile)
-            case nil: .failure(.broken)
+            case .proxyHandshake: .failure(.proxyRefusal(status: nil))
+            case .clientCertificate: .failure(.clientCertificate)
+            case nil: .failure(causeInErrorText ?? .broken)
             }
+        }
+
+        /// The causes that have no code of their own, so that only libcurl's message tells them.
+        /// The message itself is not shown, since it may quote the proxy's password.
+        private var causeInErrorText: TransportFailure? {
+            let text = printableErrorText
+            if text.contains("CONNECT") {
+                let status = text.firstMatch(of: /(?:response|code) ([0-9]{3})/)
+                return .proxyRefusal(status: status.flatMap { Int($0.1) })
+            }
+            if text.contains(/certificate (is )?required|alert bad certificate/.ignoresCase()) {
+                return .clientCertificate
+            }
+            // Some versions name the proxy in place of the server, and later ones after "via".
+            guard let peer = text.firstMatch(of: /connect to (\S+) port ([0-9]+)( via )?/) else {
+                return nil
+            }
+            let isServer =
+                url.origin.hasSuffix("//\(peer.1.lowercased()):\(peer.2)") && peer.3 == nil
+            return isServer || !url.isEncrypted ? nil : .unreachableProxy
         }
 
         /// libcurl's error message without unprintable characters, since it may quote the server's

@@ -3,7 +3,8 @@
     import Foundation
     import Synchronization
 
-    /// Sends a request through libcurl, on a connection of its own, so that nothing is ever resent.
+    /// Sends a request through libcurl, on a connection of its own. So libcurl repeats it only if an
+    /// HTTP/2 server has refused it unprocessed.
     ///
     /// FoundationNetworking would do, but it traps on some responses and spins while it waits.
     enum Transport {

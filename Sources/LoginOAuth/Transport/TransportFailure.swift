@@ -2,8 +2,11 @@ import Login
 
 /// Why a request got no response.
 package enum TransportFailure: Error, Hashable, Sendable, CustomStringConvertible {
-    case unresolvedName, unresolvedProxy, noConnection
-    case handshake
+    case unresolvedName, noConnection
+    case unresolvedProxy, unreachableProxy
+    /// The proxy opened no tunnel to the server. It may have said why, with an HTTP status.
+    case proxyRefusal(status: Int?)
+    case handshake, clientCertificate
     case certificate(detail: String)
     case unusableCAFile
     case broken, unreadable, timedOut, cancelled
@@ -15,7 +18,12 @@ package enum TransportFailure: Error, Hashable, Sendable, CustomStringConvertibl
         case .unresolvedName: "the server's name does not resolve"
         case .unresolvedProxy: "the proxy's name does not resolve"
         case .noConnection: "no connection could be made"
-        case .handshake: "the TLS handshake failed"
+        case .unreachableProxy: "no connection could be made to the proxy"
+        case .proxyRefusal(let status):
+            "the proxy did not connect to the server" + (status.map { "; it answered \($0)" } ?? "")
+        case .handshake:
+            "the TLS handshake failed; the server may lack a current TLS, or demand a client certificate"
+        case .clientCertificate: "the server demands a client certificate, and none can be sent"
         case .certificate(let detail): "the server's certificate is not trusted (\(detail))"
         case .unusableCAFile: "the CA file cannot be read, or holds no PEM certificate"
         case .broken: "the connection ended without a whole HTTP response"
@@ -26,11 +34,11 @@ package enum TransportFailure: Error, Hashable, Sendable, CustomStringConvertibl
         }
     }
 
-    /// Whether the cause is a certificate or a name, which `network` alone would not suggest.
+    /// Whether the cause is a certificate, a name or a proxy, which `network` alone would not suggest.
     package var deservesWarning: Bool {
         switch self {
-        case .unresolvedName, .unresolvedProxy, .handshake, .certificate, .unusableCAFile: true
-        default: false
+        case .noConnection, .broken, .unreadable, .timedOut, .cancelled, .unavailable: false
+        default: true
         }
     }
 
