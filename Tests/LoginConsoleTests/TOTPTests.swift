@@ -33,9 +33,19 @@ struct TOTPTests {
     @Test(arguments: [
         tenDigits + tenDigits, " gezd gnbv gy3t qojq-gezd\u{A0}gnbv gy3t qojq ====\r\n",
         "OTPAUTH://TOTP/My Shop: me?issuer=My Shop&secret=\(tenDigits)\(tenDigits)\n",
+        "otpauth://totp/a?secret=GEZD+GNBV+GY3T+QOJQ%20\(tenDigits)",
+        "otpauth://totp/A:j?secret=\(tenDigits)\(tenDigits)%3D%3D&issuer=ACME Co",
+        "otpauth://totp/C# 100%?issuer=C# 100% Café&secret=\(tenDigits)\(tenDigits)#top",
     ])
     func `a secret is read as sites show it`(secret: String) throws {
         #expect(try code(secret, at: 59) == "287082")
+    }
+
+    @Test(arguments: [(30_000, 30_000), (57_999, 57_999), (58_000, 60_000), (59_999, 60_000)])
+    func `a code is not sent in the last two seconds of its period`(now: Int, expected: Int) throws
+    {
+        let totp = try TOTP(Secret(Self.tenDigits))
+        #expect(totp.sendingTime(from: .milliseconds(now)) == .milliseconds(expected))
     }
 
     @Test func `a URL sets the period`() throws {

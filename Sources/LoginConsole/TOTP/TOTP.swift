@@ -43,11 +43,23 @@ struct TOTP: Sendable {
             String((String(repeating: "0", count: digits) + String(number)).suffix(digits)))
     }
 
+    /// Returns `now` or, in the last two seconds of a period, the start of the next. A code that is
+    /// made later than that may be too old when it reaches the server.
+    func sendingTime(from now: Duration) -> Duration {
+        let second = now.components.seconds
+        let secondsLeft = Int64(period) - second % Int64(period)
+        return secondsLeft <= 2 ? .seconds(second + secondsLeft) : now
+    }
+
+    /// Sites leave spaces and other characters unencoded. `URLComponents` would then encode the whole
+    /// query again, escapes and all, so each parameter is decoded by itself.
     private static func parameters(ofURL text: String) throws(ValidationError) -> [String: String] {
-        guard let url = URLComponents(string: text), url.scheme?.lowercased() == "otpauth",
-            url.host?.lowercased() == "totp"
-        else { throw ValidationError("a URL must start with otpauth://totp/") }
-        let pairs = (url.queryItems ?? []).map { ($0.name.lowercased(), $0.value ?? "") }
+        guard text.starts(with: /otpauth:\/\/totp[\/?]/.ignoresCase()) else {
+            throw ValidationError("a URL must start with otpauth://totp/")
+        }
+        let pairs = text.drop { $0 != "?" }.split(whereSeparator: "?&#".contains)
+            .compactMap { $0.split(atFirst: "=") }
+            .map { ($0.name.lowercased(), $0.value.removingPercentEncoding ?? $0.value) }
         return Dictionary(pairs) { first, _ in first }
     }
 }
@@ -61,7 +73,8 @@ extension [UInt8] {
     /// Decodes RFC 4648 base32 as sites show it: in any case, in groups, and with or without padding.
     fileprivate init?(base32 text: String) {
         let alphabet = Array("ABCDEFGHIJKLMNOPQRSTUVWXYZ234567".utf8)
-        var symbols = Array(text.filter { !$0.isWhitespace && $0 != "-" }.uppercased().utf8)
+        var symbols = Array(
+            text.filter { !$0.isWhitespace && !"-+".contains($0) }.uppercased().utf8)
         while symbols.last == UInt8(ascii: "=") { symbols.removeLast() }
 
         self = []
