@@ -30,8 +30,7 @@ func launch(_ run: LoginRun, settings: LoginSettings, authorizer: Authorizer?) t
         Command("password-from", .file, "Take the password from a file's first line") {
             try run.dispatch(.passwordChanged(run.secret(inFile: $0)))
         }
-        .explained("It applies while signed out.", example: "password-from ~/password.txt"),
-        run.totpCommand,
+        .explained("It applies while signed out.", example: "password-from ~/password.txt")
     ]
     // A renewal is not listed, because the saved refresh token would be dead if its answer were lost.
     run.dispensableEffects = [.signIn, .profile]
@@ -43,6 +42,7 @@ func launch(_ run: LoginRun, settings: LoginSettings, authorizer: Authorizer?) t
         exchange.warning.map(run.warn)
     }
     let monitor = RequestMonitor(server?.api ?? run.useFake(), server: server?.api, run: run)
+    run.commands.insert(run.totpCommand(realServer: server == nil ? nil : monitor), at: 1)
     if let server { run.use(server: server.name, monitor: monitor) }
     run.probes.append(Field("revocation", argument: .choice("value")) { _ in monitor.revocation })
     run.problems = {

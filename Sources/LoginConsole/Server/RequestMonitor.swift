@@ -10,6 +10,8 @@ final class RequestMonitor: AuthAPI {
         case none, pending, done, failed
     }
 
+    /// The time on the run's clock before which no code is sent.
+    var earliestCodeTime: Duration = .zero
     private var counts: [Int] = RequestKind.allCases.map { _ in 0 }
     /// How many of each kind the app is waiting for.
     private var openCounts: [Int] = RequestKind.allCases.map { _ in 0 }
@@ -85,7 +87,11 @@ final class RequestMonitor: AuthAPI {
     }
 
     func verify(code: Secret, challenge: Secret) async throws -> Tokens {
-        try await counting(.code) { try await api.verify(code: code, challenge: challenge) }
+        // A script would not wait for a sleep on the store's clock.
+        if run.clock.now < earliestCodeTime {
+            try await Task.sleep(for: earliestCodeTime - run.clock.now)
+        }
+        return try await counting(.code) { try await api.verify(code: code, challenge: challenge) }
     }
 
     func profile(accessToken: Secret) async throws -> Profile {

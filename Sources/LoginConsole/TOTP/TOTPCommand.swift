@@ -5,13 +5,20 @@ import ReduxConsole
 
 extension LoginRun {
     /// The `totp` command, which works out the second factor and sends it.
-    var totpCommand: Command {
+    ///
+    /// With a `realServer`, a code that is about to expire is passed over. The next one is submitted
+    /// at once, and its request is held until it is valid. So a script waits for it, and `cancel`
+    /// stops it, as with any request.
+    func totpCommand(realServer: RequestMonitor?) -> Command {
         Command(
             "totp", .secret("key"), "Send the code for a base32 key or an otpauth:// URL"
         ) { [self] key in
-            let now = Date(timeIntervalSince1970: clock.now / .seconds(1))
             do {
-                try dispatch(.codeSubmitted(TOTP(key).code(at: now)))
+                let totp = try TOTP(key)
+                let time = realServer == nil ? clock.now : totp.sendingTime(from: clock.now)
+                realServer?.earliestCodeTime = time
+                try dispatch(
+                    .codeSubmitted(totp.code(at: Date(timeIntervalSince1970: time / .seconds(1)))))
             } catch let error as ValidationError {
                 throw ConsoleError("totp: \(error)")
             }
