@@ -8,7 +8,10 @@ let fixtures: String = Project.root + "/Tests/LoginConsoleTests/Fixtures"
 struct ScriptEndToEndTests {
     static let scripts: [String] =
         Project.files(in: "Tests/LoginConsoleTests/Fixtures", endingIn: ".login")
-        + Project.files(in: "Scripts/examples", endingIn: ".login")
+        + Project.files(in: "Scripts/examples", endingIn: ".login").filter {
+            // A script that has an API's description beside it needs that server.
+            !FileManager.default.fileExists(atPath: $0.replacing(/login$/, with: "json"))
+        }
         + Project.files(in: "Tests/ManualTests/Releases", endingIn: ".login")
 
     @Test(arguments: scripts)
