@@ -7,6 +7,8 @@ import Testing
 struct APIDescriptionTests {
     static let answers = #""answers":[{"status":200,"access":"/a"}]"#
 
+    static let keeping = #"{"request":"GET /","answers":[{"status":200,"keep":{"id":"/id"}}]}"#
+
     static func login(_ members: String) -> String {
         #"{"login":{"request":"POST /",\#(members),\#(answers)}}"#
     }
@@ -36,7 +38,47 @@ struct APIDescriptionTests {
                 #"/profile/answers/0: needs "error""#
             ),
             (request("/login"), "/login/request: must be a method and a path"),
-            (request("POST https://example.com/"), "/login/request: must be a method and a path"),
+            (request("POST example.com/"), "/login/request: must be a method and a path"),
+            (request("POST http://example.com/"), "/login/request: a URL must be https"),
+            (request("POST https://a:hush@example.com/"), "/login/request: a URL must be https"),
+            (request("POST /{a b}"), "/login/request: must be a method and a path"),
+            (request("POST /{1}"), "/login/request: the path has a character"),
+            (request("POST /{id}"), #"/login/request: "login" has no slot {id}"#),
+            (#"{"login":[]}"#, "/login: must be a request, or a list"),
+            (
+                #"{"login":[{"request":"GET /",\#(answers)},{}]}"#,
+                "/login/0/answers/0/access: only the last request"
+            ),
+            (
+                #"{"login":[\#(keeping),{"request":"GET https://{id}.example.com/",\#(answers)}]}"#,
+                "/login/1/request: a URL must be https"
+            ),
+            (
+                #"{"login":[{"request":"GET /{id}","answers":[{"status":200}]},\#(keeping)]}"#,
+                #"/login/0/request: "login" has no slot {id}"#
+            ),
+            (
+                #"{"login":[\#(keeping),{"request":"GET /",\#(answers)}],"refresh":{"request":"GET /{id}",\#(answers)}}"#,
+                #"/refresh/request: "refresh" has no slot {id}"#
+            ),
+            (answer(#""status":200,"keep":{"a b":"/a"}"#), "/login/answers/0/keep/a b: a name is"),
+            (
+                answer(#""status":200,"keep":{"code":"/a"}"#),
+                "/login/answers/0/keep/code: {code} is a slot"
+            ),
+            (answer(#""status":400,"message":"""#), "/login/answers/0/message: must not be empty"),
+            (
+                answer(#""status":400,"message":"No","error":"server""#),
+                #"/login/answers/0: "error" and"#
+            ),
+            (
+                answer(#""status":400,"message":"No","access":"/a""#),
+                #"/login/answers/0: "message" and"#
+            ),
+            (
+                answer(#""status":400,"error":"server","keep":{}"#),
+                #"/login/answers/0: "error" and"#
+            ),
             (request("post /"), "/login/request: the method must be"),
             (request("POST /?p={password}"), "/login/request: a path has no slots"),
             (request(#"POST /a\nb"#), "/login/request: the path has a character"),
@@ -100,6 +142,38 @@ struct APIDescriptionTests {
             try APIDescription(Array(text.utf8))
         }
         #expect(mistake.description.hasPrefix(start) && !mistake.description.contains("hush"))
+    }
+
+    static let neverSent = "the password is never sent; its slot is written {password}"
+    static let twice = "this key is given twice, and only one value counts"
+
+    @Test(
+        arguments: [
+            (#""{password}""#, []), (#""{email}:{password}""#, []),
+            (#"{"query":"mutation($password: String!) { a }","p":"{password}"}"#, []),
+            (#"{"p":"{password}","a":{"p":"\"p\":"},"b":[{"p":1},{"p":"p"}]}"#, []),
+            (#""${password}""#, ["/login/json: the $ before {password} is sent too"]),
+            (##"["#{email}","{password}"]"##, ["/login/json/0: the # before {email} is sent too"]),
+            (#""{password} ""#, ["/login/json: the space around {password} is sent too"]),
+            (#"{"grant":"password","p":"$password"}"#, ["/login/json/p: \(neverSent)"]),
+            (#""{{ password }}""#, ["/login/json: \(neverSent)"]),
+            (#""<PASSWORD>""#, ["/login/json: \(neverSent)"]),
+            (#""hush""#, ["/login: \(neverSent)"]),
+            (
+                #"["{password}",[1,2],{"a/":{},"b":"},\\","\u0061/" :2}]"#,
+                ["/login/json/2/a~1: \(twice)"]
+            ),
+        ] as [(String, [String])])
+    func `a mistake that could give a false pass is a warning, with its place`(
+        body: String, warnings: [String]
+    ) throws {
+        #expect(
+            try APIDescription(Array(Self.login(#""json":\#(body)"#).utf8)).warnings == warnings)
+    }
+
+    @Test(arguments: Project.files(in: "Scripts/examples", endingIn: ".json"))
+    func `an example has no warning`(path: String) throws {
+        #expect(try APIDescription(Array(Project.read(path).utf8)).warnings == [])
     }
 
     @Test func `an app is told of a mistake, or of a URL that takes no path`() throws {

@@ -107,10 +107,13 @@ struct JSONAPITests {
             (#","milliseconds":"/t""#, "A", .milliseconds(1500)),
             (#","seconds":"/t""#, jwt(#"{"iat":100,"exp":400}"#), .seconds(1500)),
             (#","seconds":"/missing""#, "A", nil),
-            ("", jwt(#"{"iat":100,"exp":400,"sub":"???>>>"}"#), .seconds(300)),
+            ("", jwt(#"{"iat":978307300,"exp":978307600,"sub":"???>>>"}"#), .seconds(300)),
+            ("", jwt(#"{"iat":978300000,"exp":978307203}"#), .seconds(3)),
+            ("", jwt(#"{"iat":978307200000,"exp":978307260}"#), .seconds(60)),
             ("", jwt(#"{"exp":978307260}"#), .seconds(60)),
             ("", jwt(#"{"iat":0,"exp":1e300}"#), .seconds(315_360_000)),
-            ("", jwt(#"{"exp":1}"#), nil), ("", jwt("{}"), nil), ("", "a.b.c", nil),
+            ("", jwt(#"{"iat":100,"exp":400}"#), .zero), ("", jwt(#"{"exp":1}"#), .zero),
+            ("", jwt("{}"), nil), ("", "a.b.c", nil),
         ] as [(String, String, Duration?)])
     func `a lifetime is where the description says, or in the JWT`(
         members: String, token: String, lifetime: Duration?
@@ -121,6 +124,52 @@ struct JSONAPITests {
                 200, #"{"a":"\#(token)","t":1500}"#,
                 headers: ["Date: Mon, 01 Jan 2001 00:00:00 GMT"]))
         #expect(response == .signedIn(Tokens(access: Secret(token), lifetime: lifetime)))
+    }
+
+    @Test(
+        arguments: [(#"{"iat":100,"exp":400}"#, .seconds(300)), (#"{"exp":1}"#, nil)]
+            as [(String, Duration?)])
+    func `with no Date header, a JWT counts as just issued`(claims: String, lifetime: Duration?)
+        async throws
+    {
+        let token = Self.jwt(claims)
+        let response = try await login(
+            answers: #"{"status":200,"access":"body"}"#, reply: .answer(200, " \(token)\r\n"))
+        #expect(response == .signedIn(Tokens(access: Secret(token), lifetime: lifetime)))
+    }
+
+    @Test(
+        arguments: [
+            (["id=deleted; Max-Age=0"], nil), (["id=x;max-age=-1"], nil),
+            (["id=x; Expires=Thu, 01 Jan 1970 00:00:00 GMT"], nil),
+            (["id=x; expires=Thu, 01-Jan-1970 00:00:01 GMT"], nil),
+            (["id=x; expires=Thursday, 01-Jan-70 00:00:00 GMT"], nil),
+            (["id=x; expires=Thu, 01 Jan 1970 00:00:00 -0000"], nil),
+            (["id=S; Expires=Mon, 01 Jan 2001 00:01:00 GMT"], "S"),
+            (["id=S; Max-Age=60; Expires=Thu, 01 Jan 1970 00:00:00 GMT"], "S"),
+            (["id=x; Max-Age=soon; Expires=Thu, 01 Jan 1970 00:00:00 GMT"], nil),
+            (["id=S; Expires=never"], "S"), (["id=S; Expires=31 Feb 1970 00:00:00"], "S"),
+            (["id=S; Path=/", "id=; Path=/old; Max-Age=0"], "S"),
+            (["id=S", "id=; Domain=example.com; Max-Age=0"], "S"),
+            (["id=x; Domain=.Example.com", "id=; Domain=example.com; Max-Age=0"], nil),
+            (["id=x", "id=; Path=/; Max-Age=0"], nil), (["id=; Max-Age=0", "id=S"], "S"),
+        ] as [([String], Secret?)])
+    func `a deleted cookie is no token, and hides none`(cookies: [String], token: Secret?) async {
+        let headers = cookies.map { "Set-Cookie: \($0)" } + ["Date: Mon, 01 Jan 2001 00:00:00 GMT"]
+        let response = try? await login(
+            answers: #"{"status":200,"access":"cookie:id"}"#, reply: .answer(200, headers: headers))
+        #expect(response == token.map { .signedIn(Tokens(access: $0)) })
+    }
+
+    @Test func `a condition can test for a deleted cookie, and a refusal can have its own words`()
+        async
+    {
+        await #expect(throws: LoginError.refused("Confirm {email} first")) {
+            try await login(
+                answers:
+                    #"{"status":200,"if":{"cookie:id":"deleted"},"message":"Confirm {email} first"}"#,
+                reply: .answer(200, headers: ["Set-Cookie: id=deleted; Max-Age=0"]))
+        }
     }
 
     @Test(arguments: [

@@ -14,7 +14,7 @@ struct SmokeTestEndToEndTests {
         folder = try Folder()
         server = try StubServer(["/in": .answer(200, #"{"token":"T0KEN","user":{"name":"Ann"}}"#)])
         try folder.write(
-            #"{"login": {"request": "POST /in", "json": {"u": "{email}"}, "answers": [{"status": 200, "access": "/token"}]}}"#,
+            #"{"login": {"request": "POST /in", "json": {"p": "{password}"}, "answers": [{"status": 200, "access": "/token"}]}}"#,
             to: "api.json")
     }
 
@@ -28,6 +28,18 @@ struct SmokeTestEndToEndTests {
                 == "POST \(server.url)/in 200 in N ms: /token /user/name\n")
         #expect(
             ["X-A", "X-B", "X-Key"].map { server.requests[0][$0] } == [["1"], ["2"], ["s3cret"]])
+    }
+
+    @Test func `a doubtful description runs, with one warning for all the scripts`() async throws {
+        try folder.write(
+            folder.read("api.json").replacing("{password}", with: "${password}"), to: "api.json")
+        try folder.write(signIn + "expect isLoggedIn true", to: "script")
+        let outcome = try await folder.run("\(loginflow) script script")
+        #expect(outcome.status == 0)
+        #expect(
+            outcome.errors
+                == "loginflow: warning: api.json: /login/json/p: the $ before {password} is sent too\n"
+        )
     }
 
     @Test func `a failed expect shows the last exchange unasked`() async throws {
@@ -100,7 +112,7 @@ struct SmokeTestEndToEndTests {
     {
         let server = try await TLSServer()
         try folder.write(
-            #"{"login":{"request":"GET /","answers":[{"status":200,"error":"server"}]}}"#,
+            #"{"login":{"request":"GET /","headers":{"P":"{password}"},"answers":[{"status":200,"error":"server"}]}}"#,
             to: "api.json")
         let command = "loginflow -q --server \(server.url) --api api.json"
         for trusting in [
@@ -134,7 +146,14 @@ struct SmokeTestRealServerTests {
             input: script)
     }
 
-    @Test func `simplejwt signs in a user name, renews and revokes`() async throws {
+    @Test(arguments: Project.files(in: "Scripts/examples", endingIn: ".json"))
+    func `each example's script passes against its server`(path: String) async throws {
+        let name = URL(fileURLWithPath: path).deletingPathExtension().lastPathComponent
+        let outcome = try await run(name, script: Project.read("\(examples)/\(name).login"))
+        #expect((outcome.status, outcome.errors) == (0, ""))
+    }
+
+    @Test func `simplejwt signs in a user name`() async throws {
         let outcome = try await run(
             "simplejwt", "--user-names",
             script: """
@@ -142,11 +161,6 @@ struct SmokeTestRealServerTests {
                 password correct horse
                 login
                 expect profile.name Named User
-                refresh
-                refresh
-                expect renewal scheduled
-                logout
-                expect revocation done
                 """)
         #expect((outcome.status, outcome.errors) == (0, ""))
     }

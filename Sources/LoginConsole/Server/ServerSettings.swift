@@ -103,7 +103,7 @@ final class ServerSettings {
         let options = try HTTPOptions(
             caFile: caPath.map { try Path($0).text }, headers: headers, observer: observer)
         if let descriptionPath {
-            let description = try description ?? Self.description(at: descriptionPath)
+            let description = try description ?? Self.description(at: descriptionPath, for: run)
             self.description = description
             return try (
                 JSONAPI(server: url, description: description, options: options),
@@ -126,10 +126,12 @@ final class ServerSettings {
         )
     }
 
-    private static func description(at path: String) throws -> APIDescription {
+    private static func description(at path: String, for run: LoginRun) throws -> APIDescription {
         let bytes = try File(reading: path).readToEnd()
         do {
-            return try APIDescription(bytes)
+            let description = try APIDescription(bytes)
+            for warning in description.warnings { run.warn("\(path): \(warning)") }
+            return description
         } catch {
             throw FileError(.read, "the API's description in \(path)", reason: "\(error)")
         }

@@ -19,7 +19,7 @@ package struct Exchange: Hashable, Sendable {
     init(_ request: HTTPRequest, result: Result<HTTPResponse, TransportFailure>, duration: Duration)
     {
         method = request.method.rawValue
-        url = request.url.withoutQuery
+        url = request.shownURL ?? request.url.withoutQuery
         self.duration = duration
         switch result {
         case .failure(let failure):
@@ -33,7 +33,7 @@ package struct Exchange: Hashable, Sendable {
         }
     }
 
-    /// A message to show even without `--trace`, if a certificate or a host name caused a failure.
+    /// A message to show even without `--trace`, for a failure that deserves one.
     package var warning: String? {
         guard case .failed(let failure) = outcome, failure.deservesWarning else { return nil }
         return "\(url): \(failure)"

@@ -16,6 +16,8 @@ struct HTTPRequest: Sendable {
 
     var method: Method = .get
     var url: ServerURL
+    /// What a trace shows in place of a URL whose path may hold a secret.
+    var shownURL: String?
     var headers: [HTTPHeader] = []
     var body: Body?
     /// What the request carries that must not be shown, even if the server sends it back.

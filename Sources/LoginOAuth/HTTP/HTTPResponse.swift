@@ -28,22 +28,17 @@ struct HTTPResponse: Sendable {
         headers.filter { $0.name.lowercased() == name.lowercased() }.map(\.value)
     }
 
-    /// The last value that the response gives a cookie.
-    func cookie(_ name: String) -> String? {
-        values(ofHeader: "Set-Cookie")
-            .compactMap { $0.prefix { $0 != ";" }.split(atFirst: "=") }
-            .last { $0.name == name }?.value
-    }
-
-    /// The time in the `Date` header, since the local clock may be wrong, or else the local time.
-    var date: Date {
-        values(ofHeader: "Date").first.flatMap(Date.init(http:)) ?? .now
+    /// The server's time, from the `Date` header. It is preferred because the local clock may be
+    /// wrong.
+    var date: Date? {
+        values(ofHeader: "Date").first.flatMap(Date.init(http:))
     }
 
     /// The delay in the `Retry-After` header, which may hold seconds or a date.
     var retryAfter: Duration? {
         guard let text = values(ofHeader: "Retry-After").first else { return nil }
-        let seconds = UInt64(text).map { Double($0) } ?? Date(http: text)?.timeIntervalSince(date)
+        let seconds =
+            UInt64(text).map { Double($0) } ?? Date(http: text)?.timeIntervalSince(date ?? .now)
         return seconds.map(Duration.init(serverSeconds:))
     }
 

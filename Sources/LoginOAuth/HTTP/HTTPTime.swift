@@ -1,21 +1,22 @@
 import Foundation
 
 extension Date {
-    /// Reads the three forms of RFC 9110, section 5.6.7.
+    /// Reads a date by the rules for cookies (RFC 6265, section 5.1.1), which also cover the three
+    /// forms that other headers have (RFC 9110, section 5.6.7).
     init?(http text: String) {
-        let words = text.split(separator: " ")
-        let formatter = DateFormatter()
-        formatter.locale = Locale(identifier: "en_US_POSIX")
-        formatter.timeZone = .gmt
-        formatter.dateFormat =
-            switch words.count {
-            case 4: "EEEE, dd-MMM-yy HH:mm:ss zzz"
-            case 5: "EEE MMM d HH:mm:ss yyyy"
-            default: "EEE, dd MMM yyyy HH:mm:ss zzz"
-            }
-        // A year of two digits is at most fifty years ahead.
-        formatter.twoDigitStartDate = Date(timeIntervalSinceNow: -50 * 365.25 * 86400)
-        guard let date = formatter.date(from: words.joined(separator: " ")) else { return nil }
+        let words = text.lowercased().split { !$0.isLetter && !$0.isNumber && $0 != ":" }
+        let months = "jan feb mar apr may jun jul aug sep oct nov dec".split(separator: " ")
+        let numbers = words.compactMap { Int($0) }
+        guard let time = text.firstMatch(of: /([0-9]{1,2}):([0-9]{1,2}):([0-9]{1,2})/),
+            let month = words.compactMap({ months.firstIndex(of: $0.prefix(3)) }).first,
+            numbers.count >= 2, numbers[0] <= 31, numbers[1] <= 9999
+        else { return nil }
+        let century = numbers[1] < 70 ? 2000 : numbers[1] < 100 ? 1900 : 0
+        let components = DateComponents(
+            calendar: Calendar(identifier: .gregorian), timeZone: .gmt, year: century + numbers[1],
+            month: month + 1, day: numbers[0], hour: Int(time.1), minute: Int(time.2),
+            second: Int(time.3))
+        guard components.isValidDate, let date = components.date else { return nil }
         self = date
     }
 }

@@ -15,10 +15,16 @@ struct JWT {
         self.claims = claims
     }
 
-    /// Returns the seconds until the token expires, counted from its issue or, if it does not say
-    /// when that was, from `now`.
-    func secondsOfLife(now: @autoclosure () -> Date) -> Double? {
-        guard let expiry = claims["exp"]?.number else { return nil }
-        return expiry - (claims["iat"]?.number ?? now().timeIntervalSince1970)
+    /// Returns how long the token has left, or `nil` if that is unknown.
+    ///
+    /// The token may have been issued long ago, which only the server's time can tell. The local
+    /// clock may be wrong, so it is used only if there is nothing else to count from.
+    func lifetime(serverTime: Date?) -> Duration? {
+        guard let expiry = claims["exp"]?.number, !expiry.isNaN else { return nil }
+        let now = (serverTime ?? .now).timeIntervalSince1970
+        let wholeLife = Duration(lifetime: expiry - (claims["iat"]?.number ?? now))
+        guard serverTime != nil else { return wholeLife }
+        let rest = Duration(serverSeconds: expiry - now)
+        return min(rest, wholeLife ?? rest)
     }
 }

@@ -15,8 +15,21 @@ struct DescriptionNode {
         json[key].map { child($0, key: key) }
     }
 
+    /// One step of a JSON Pointer, with any character that is not printable ASCII escaped.
+    static func pointerStep(to key: String) -> String {
+        let scalars = key.replacing("~", with: "~0").replacing("/", with: "~1").unicodeScalars
+        return "/"
+            + scalars.map { (" "..."~").contains($0) ? String($0) : $0.escaped(asASCII: true) }
+            .joined()
+    }
+
+    /// Returns the text of a problem, after the place of this value.
+    func placed(_ problem: String) -> String {
+        pointer.isEmpty ? problem : "\(pointer): \(problem)"
+    }
+
     func validationError(_ problem: String) -> ValidationError {
-        ValidationError(pointer.isEmpty ? problem : "\(pointer): \(problem)")
+        ValidationError(placed(problem))
     }
 
     func required(_ key: String) throws(ValidationError) -> DescriptionNode {
@@ -54,9 +67,13 @@ struct DescriptionNode {
         return elements.enumerated().map { child($0.element, key: String($0.offset)) }
     }
 
+    /// Every string in the value, at any depth.
+    var strings: [(text: String, node: DescriptionNode)] {
+        if case .string(let text) = json { return [(text, self)] }
+        return (elements ?? (try? members()) ?? []).flatMap(\.strings)
+    }
+
     private func child(_ json: JSON, key: String) -> DescriptionNode {
-        let step = key.replacing("~", with: "~0").replacing("/", with: "~1").unicodeScalars
-            .map { (" "..."~").contains($0) ? String($0) : $0.escaped(asASCII: true) }
-        return DescriptionNode(json, key: key, pointer: "\(pointer)/\(step.joined())")
+        DescriptionNode(json, key: key, pointer: pointer + Self.pointerStep(to: key))
     }
 }

@@ -3,7 +3,7 @@ import Login
 
 /// An `AuthAPI` for a server's own login API, as a JSON file describes it.
 ///
-/// The description says what to send for each request and how to read the answers; the manual's
+/// The description says what to send for each step and how to read the answers; the manual's
 /// page on real servers has its format. Redirects are not followed, and no cookie is kept unasked.
 public struct JSONAPI: AuthAPI {
     private let server: ServerURL
@@ -41,13 +41,17 @@ public struct JSONAPI: AuthAPI {
     /// Sends the `login` request.
     public func login(email: String, password: Secret) async throws -> LoginResponse {
         let matched = try await send(.login, [.email: Secret(email), .password: password])
-        return try matched.asksForCode
-            ? .needsCode(challenge: matched.challenge()) : .signedIn(tokens(from: matched))
+        guard matched.asksForCode else { return try .signedIn(tokens(from: matched)) }
+        var values = matched.slotValues
+        values[.challenge] = try matched.challenge()
+        return try .needsCode(challenge: challenge(holding: values))
     }
 
-    /// Sends the `code` request.
+    /// Sends the `code` request. `challenge` must be the one that the login returned.
     public func verify(code: Secret, challenge: Secret) async throws -> Tokens {
-        try await tokens(from: send(.code, [.code: code, .challenge: challenge]))
+        var values = try values(heldBy: challenge)
+        values[.code] = code
+        return try await tokens(from: send(.code, values))
     }
 
     /// Sends the `profile` request.
@@ -68,22 +72,22 @@ public struct JSONAPI: AuthAPI {
     }
 
     package func revoke(_ tokens: Tokens) async throws -> Bool {
-        var values: Slot.SlotValues = [.access: tokens.access]
+        guard let step = description[.logout],
+            tokens.refresh != nil || !step.usedSlots.contains(.refresh)
+        else { return false }
+        var values: Slot.Values = [.access: tokens.access]
         values[.refresh] = tokens.refresh
-        guard description[.logout]?.request.slots.isSubset(of: values.keys) == true else {
-            return false
-        }
         _ = try await send(.logout, values)
         return true
     }
 
-    private func send(_ kind: RequestKind, _ values: Slot.SlotValues) async throws
+    private func send(_ kind: RequestKind, _ values: Slot.Values) async throws
         -> MatchedResponse
     {
-        guard let endpoint = description[kind] else {
+        guard let step = description[kind] else {
             throw LoginError.misconfigured("The API's description has no \"\(kind)\"; add it")
         }
-        return try await endpoint.read(client.send(endpoint.request.filled(values, server: server)))
+        return try await step.send(values, to: server, through: client)
     }
 
     private func tokens(from matched: MatchedResponse) throws(LoginError) -> Tokens {
@@ -91,10 +95,35 @@ public struct JSONAPI: AuthAPI {
         // A refresh token that no request uses is dropped, or the flow would try to renew with it.
         let isUsed =
             description[.refresh] != nil
-            || description[.logout]?.request.slots.contains(.refresh) == true
+            || description[.logout]?.usedSlots.contains(.refresh) == true
         if !isUsed { tokens.refresh = nil }
         return tokens
     }
 }
 
 extension JSONAPI: ServerAPI {}
+
+/// The values that `code` needs from the login travel inside the challenge. The flow keeps that as a
+/// secret, and drops it when the sign-in ends, so this API has nothing to remember or to forget.
+extension JSONAPI {
+    private var codeSlots: Set<Slot> { description[.code]?.usedSlots ?? [] }
+
+    /// Whether `code` needs only the server's own challenge, which is then passed on as it is.
+    private var isChallengePlain: Bool { codeSlots.isSubset(of: [.code, .challenge]) }
+
+    private func challenge(holding values: Slot.Values) throws -> Secret {
+        if isChallengePlain, let challenge = values[.challenge] { return challenge }
+        let needed = values.filter { codeSlots.contains($0.key) }
+        let texts = Dictionary(uniqueKeysWithValues: needed.map { ($0.name, $1.reveal()) })
+        return try Secret(JSON.object(texts.mapValues(JSON.string)).encoded())
+    }
+
+    private func values(heldBy challenge: Secret) throws(LoginError) -> Slot.Values {
+        if isChallengePlain { return [.challenge: challenge] }
+        let data = Data(challenge.reveal().utf8)
+        guard let texts = try? JSONDecoder().decode([String: String].self, from: data) else {
+            throw .codeExpired
+        }
+        return Dictionary(uniqueKeysWithValues: texts.map { (Slot(name: $0), Secret($1)) })
+    }
+}

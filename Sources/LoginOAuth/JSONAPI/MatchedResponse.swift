@@ -2,12 +2,21 @@ import Login
 
 /// A successful response, with the locations of its values from the pattern that it matched.
 struct MatchedResponse {
+    /// The values that the request had, and those that its answer keeps.
+    private(set) var slotValues: Slot.Values
     private let parsed: ParsedResponse
     private let locations: [ResponsePattern.ResponseField: ResponseLocation]
 
-    init(_ parsed: ParsedResponse, locations: [ResponsePattern.ResponseField: ResponseLocation]) {
+    init(_ parsed: ParsedResponse, answer: ResponsePattern, slotValues: Slot.Values)
+        throws(LoginError)
+    {
         self.parsed = parsed
-        self.locations = locations
+        self.slotValues = slotValues
+        locations = answer.locations
+        for (slot, location) in answer.kept {
+            guard let value = parsed.text(at: location) else { throw .malformed }
+            self.slotValues[slot] = Secret(value)
+        }
     }
 
     var asksForCode: Bool { locations[.challenge] != nil }
@@ -24,23 +33,23 @@ struct MatchedResponse {
 
     func tokens() throws(LoginError) -> Tokens {
         guard let access = text(.access), access.fitsInHeader else { throw .malformed }
-        let seconds =
-            number(.seconds) ?? number(.milliseconds).map { $0 / 1000 }
-            ?? JWT(access)?.secondsOfLife(now: parsed.response.date)
+        let seconds = number(.seconds) ?? number(.milliseconds).map { $0 / 1000 }
+        let lifetime =
+            if let seconds {
+                Duration(lifetime: seconds)
+            } else {
+                JWT(access)?.lifetime(serverTime: parsed.response.date)
+            }
         return Tokens(
             access: Secret(access), refresh: text(.refresh).map { Secret($0) },
-            lifetime: seconds.flatMap(Duration.init(lifetime:)))
+            lifetime: lifetime)
     }
 
     private func text(_ field: ResponsePattern.ResponseField) -> String? {
-        values(of: field).compactMap(\.text).first { !$0.isEmpty }
+        locations[field].flatMap(parsed.text)
     }
 
     private func number(_ field: ResponsePattern.ResponseField) -> Double? {
-        values(of: field).compactMap(\.number).first
-    }
-
-    private func values(of field: ResponsePattern.ResponseField) -> [JSON] {
-        locations[field].map(parsed.values) ?? []
+        locations[field].flatMap { parsed.values(at: $0).compactMap(\.number).first }
     }
 }

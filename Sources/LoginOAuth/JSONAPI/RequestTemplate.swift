@@ -2,15 +2,22 @@ import Login
 
 /// A described request, whose strings may have slots.
 struct RequestTemplate: Sendable {
-    private(set) var slots: Set<Slot> = []
+    private(set) var slots: Set<Slot>
     private let method: HTTPRequest.Method
-    private let path: String
+    /// A path to append to the server's URL, or a whole URL.
+    private let target: String
     private let headers: [HTTPHeader]
     private let json: JSON?
     private let form: Form?
 
-    init(_ node: DescriptionNode, kind: RequestKind) throws(ValidationError) {
-        (method, path) = try Self.methodAndPath(in: node.required("request"))
+    init(_ node: DescriptionNode, kind: RequestKind, available: Set<Slot>) throws(ValidationError) {
+        let line = try node.required("request")
+        (method, target) = try Self.methodAndTarget(in: line)
+        slots = try Slot.all(in: line, of: kind, available: available)
+        guard !slots.contains(where: \.isBuiltIn) else {
+            throw line.validationError(
+                "a path has no slots but those that \"keep\" names, because URLs end up in logs")
+        }
         try node.refuse("json", with: "form")
         if method == .get, let body = node["json"] ?? node["form"] {
             throw body.validationError("a GET has no body")
@@ -19,23 +26,29 @@ struct RequestTemplate: Sendable {
         json = node["json"]?.json
         form = try node["form"].map(Self.form)
         for part in ["headers", "json", "form"].compactMap({ node[$0] }) {
-            try slots.formUnion(Slot.all(in: part, of: kind))
+            try slots.formUnion(Slot.all(in: part, of: kind, available: available))
         }
     }
 
     /// The request's name in messages. It leaves out the query, which may hold an API key.
-    var name: String { "\(method.rawValue) \(path.prefix { $0 != "?" })" }
+    var name: String { "\(method.rawValue) \(target.prefix { $0 != "?" })" }
 
-    func filled(_ values: Slot.SlotValues, server: ServerURL) throws -> HTTPRequest {
-        guard let url = ServerURL(server.url.absoluteString.withoutFinalSlash + path) else {
+    func filled(_ values: Slot.Values, server: ServerURL) throws -> HTTPRequest {
+        // A slot has no value if the answer that keeps it was not the one that matched.
+        guard slots.isSubset(of: values.keys) else { throw LoginError.malformed }
+        let base = target.hasPrefix("/") ? server.url.absoluteString.withoutFinalSlash : ""
+        let encoded = values.mapValues {
+            Secret(Form.encode($0.reveal()).replacing("+", with: "%20"))
+        }
+        guard let url = ServerURL(base + Slot.fill(target, with: encoded)) else {
             throw LoginError.misconfigured("\(name) and the server's URL do not make a URL")
         }
         return try HTTPRequest(
-            method: method, url: url, headers: headers(with: values), body: body(with: values),
-            secrets: Array(values.values))
+            method: method, url: url, shownURL: base + target.prefix { $0 != "?" },
+            headers: headers(with: values), body: body(with: values), secrets: Array(values.values))
     }
 
-    private func headers(with values: Slot.SlotValues) throws(LoginError) -> [HTTPHeader] {
+    private func headers(with values: Slot.Values) throws(LoginError) -> [HTTPHeader] {
         do {
             return try headers.map { header throws(ValidationError) in
                 let value = Slot.fill(header.value.reveal(), with: values)
@@ -46,7 +59,7 @@ struct RequestTemplate: Sendable {
         }
     }
 
-    private func body(with values: Slot.SlotValues) throws -> HTTPRequest.Body? {
+    private func body(with values: Slot.Values) throws -> HTTPRequest.Body? {
         if var form {
             form.fields = form.fields.map { ($0.name, Slot.fill($0.value, with: values)) }
             return form.body
@@ -57,25 +70,30 @@ struct RequestTemplate: Sendable {
         return HTTPRequest.Body(type: "application/json", text: Secret(text))
     }
 
-    private static func methodAndPath(in node: DescriptionNode) throws(ValidationError) -> (
+    private static func methodAndTarget(in node: DescriptionNode) throws(ValidationError) -> (
         HTTPRequest.Method, String
     ) {
         let words = try node.string().split(separator: " ").map(String.init)
-        guard words.count == 2, words[1].hasPrefix("/") else {
+        guard words.count == 2, words[1].hasPrefix("/") || words[1].contains("://") else {
             throw node.validationError("must be a method and a path, such as \"POST /login\"")
         }
         guard let method = HTTPRequest.Method(rawValue: words[0]) else {
             let methods = HTTPRequest.Method.allCases.map(\.rawValue).joined(separator: ", ")
             throw node.validationError("the method must be one of \(methods)")
         }
-        let path = words[1]
-        guard !path.contains("{") else {
-            throw node.validationError("a path has no slots, because URLs end up in logs")
+        let url = words[1].hasPrefix("/") ? "https://localhost" + words[1] : words[1]
+        // The origin is checked as it is written, so that no slot can choose where a secret goes.
+        guard let origin = url.prefixMatch(of: /[^\/]*\/\/[^\/?]*/),
+            ServerURL(String(origin.0)) != nil
+        else {
+            throw node.validationError(
+                "a URL must be https://…, or http://… to loopback, with no password or slot before its path"
+            )
         }
-        guard !path.contains("#"), ServerURL("https://localhost" + path) != nil else {
+        guard !url.contains("#"), ServerURL(url.replacing(Slot.pattern, with: "x")) != nil else {
             throw node.validationError("the path has a character that must be percent-encoded")
         }
-        return (method, path)
+        return (method, words[1])
     }
 
     private static func header(_ node: DescriptionNode) throws(ValidationError) -> HTTPHeader {

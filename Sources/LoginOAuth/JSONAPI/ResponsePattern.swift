@@ -11,13 +11,24 @@ struct ResponsePattern: Sendable {
     /// for a success.
     let error: LoginError?
     private(set) var locations: [ResponseField: ResponseLocation] = [:]
+    private(set) var kept: [Slot: ResponseLocation] = [:]
     private let statuses: [Int]
     private var conditions: [(location: ResponseLocation, value: JSON)] = []
 
-    init(_ node: DescriptionNode, kind: RequestKind) throws(ValidationError) {
-        try node.allow(keys: ["status", "if", "error"] + kind.fields.map(\.rawValue))
+    init(_ node: DescriptionNode, kind: RequestKind, givesResult: Bool) throws(ValidationError) {
+        let fieldKeys = kind.fields.map(\.rawValue)
+        try node.allow(keys: ["status", "if", "error", "message", "keep"] + fieldKeys)
+        try node.refuse("error", with: "message")
+        for key in ["keep"] + fieldKeys {
+            try node.refuse("error", with: key)
+            try node.refuse("message", with: key)
+        }
         statuses = try Self.statuses(in: node.required("status"))
-        error = try node["error"].map(Self.error)
+        let refusal = try node["message"].map(Self.refusal)
+        error = try node["error"].map(Self.error) ?? refusal
+        for value in try node["keep"]?.members() ?? [] {
+            try kept[Self.slot(namedBy: value)] = ResponseLocation(value.string(), at: value)
+        }
         for condition in try node["if"]?.members() ?? [] {
             let location = try ResponseLocation(condition.key, at: condition)
             conditions.append(
@@ -25,12 +36,17 @@ struct ResponsePattern: Sendable {
         }
         for field in kind.fields {
             guard let value = node[field.rawValue] else { continue }
-            try node.refuse("error", with: field.rawValue)
+            guard givesResult else {
+                throw value.validationError(
+                    "only the last request of a step gives its result; use \"keep\" here")
+            }
             if field != .challenge { try node.refuse("challenge", with: field.rawValue) }
             locations[field] = try ResponseLocation(value.string(), at: value)
         }
         try node.refuse("seconds", with: "milliseconds")
-        guard error == nil, (locations[.access] ?? locations[.challenge]) == nil else { return }
+        guard givesResult, error == nil, (locations[.access] ?? locations[.challenge]) == nil else {
+            return
+        }
         if kind.fields.contains(.access) {
             let keys = kind == .login ? #""access", "challenge""# : #""access""#
             throw node.validationError("needs \(keys) or \"error\"")
@@ -43,7 +59,7 @@ struct ResponsePattern: Sendable {
 
     func matches(_ parsed: ParsedResponse) -> Bool {
         statuses.contains(parsed.response.status)
-            && conditions.allSatisfy { parsed.values(at: $0.location).contains($0.value) }
+            && conditions.allSatisfy { parsed.has($0.value, at: $0.location) }
     }
 
     private static func statuses(in node: DescriptionNode) throws(ValidationError) -> [Int] {
@@ -64,6 +80,23 @@ struct ResponsePattern: Sendable {
                 "must be one of \(LoginError.all.map(\.name).joined(separator: ", "))")
         }
         return error
+    }
+
+    private static func refusal(_ node: DescriptionNode) throws(ValidationError) -> LoginError {
+        let message = try node.string()
+        guard !message.isEmpty else { throw node.validationError("must not be empty") }
+        return .refused(message)
+    }
+
+    private static func slot(namedBy node: DescriptionNode) throws(ValidationError) -> Slot {
+        let slot = Slot(name: node.key)
+        guard slot.description.wholeMatch(of: Slot.pattern) != nil else {
+            throw node.validationError("a name is a letter, and then letters, digits, _ or -")
+        }
+        guard !slot.isBuiltIn else {
+            throw node.validationError("\(slot) is a slot already; choose another name")
+        }
+        return slot
     }
 }
 

@@ -1,35 +1,55 @@
 import Login
 
-/// A placeholder in a request's strings, such as `{email}`.
-enum Slot: String, Sendable {
-    case email, password, code, challenge, access, refresh
+/// A placeholder in a request's strings: one that the flow fills, such as `{email}`, or one whose
+/// value an earlier answer kept.
+struct Slot: Hashable, Sendable, CustomStringConvertible {
+    typealias Values = [Slot: Secret]
 
-    typealias SlotValues = [Slot: Secret]
+    static let email = Slot(name: "email")
+    static let password = Slot(name: "password")
+    static let code = Slot(name: "code")
+    static let challenge = Slot(name: "challenge")
+    static let access = Slot(name: "access")
+    static let refresh = Slot(name: "refresh")
 
     /// A slot is a single word in braces, so that the braces of a GraphQL query stay text.
-    private static var pattern: Regex<(Substring, Substring)> { /\{([A-Za-z][A-Za-z0-9_\-]*)\}/ }
+    static var pattern: Regex<(Substring, Substring)> { /\{([A-Za-z][A-Za-z0-9_\-]*)\}/ }
 
-    /// Returns the slots in every string under `node`. Throws if a request of this kind has no
-    /// value for one.
-    static func all(in node: DescriptionNode, of kind: RequestKind) throws(ValidationError) -> Set<
-        Slot
-    > {
-        if case .string(let text) = node.json { return try all(in: text, at: node, of: kind) }
+    let name: String
+
+    var description: String { "{\(name)}" }
+
+    var isBuiltIn: Bool { RequestKind.allCases.contains { $0.builtInSlots.contains(self) } }
+
+    /// Returns the slots in every string under `node`. Throws if one is not `available`.
+    static func all(in node: DescriptionNode, of kind: RequestKind, available: Set<Slot>)
+        throws(ValidationError) -> Set<Slot>
+    {
         var slots: Set<Slot> = []
-        for child in node.elements ?? (try? node.members()) ?? [] {
-            try slots.formUnion(all(in: child, of: kind))
+        for (text, node) in node.strings {
+            for match in text.matches(of: pattern) {
+                let slot = Slot(name: String(match.1))
+                guard available.contains(slot) else {
+                    let known = available.map(\.description).sorted().joined(separator: " and ")
+                    throw node.validationError("\"\(kind)\" has no slot \(slot), only \(known)")
+                }
+                if text[..<match.range.lowerBound].last == "{",
+                    text[match.range.upperBound...].first == "}"
+                {
+                    throw node.validationError("a slot has one pair of braces, as in \(slot)")
+                }
+                slots.insert(slot)
+            }
         }
         return slots
     }
 
     /// Fills the slots in one pass, so that a value is never expanded again.
-    static func fill(_ text: String, with values: SlotValues) -> String {
-        text.replacing(pattern) { match in
-            Slot(rawValue: String(match.1)).flatMap { values[$0]?.reveal() } ?? String(match.0)
-        }
+    static func fill(_ text: String, with values: Values) -> String {
+        text.replacing(pattern) { values[Slot(name: String($0.1))]?.reveal() ?? String($0.0) }
     }
 
-    static func fill(_ json: JSON, with values: SlotValues) -> JSON {
+    static func fill(_ json: JSON, with values: Values) -> JSON {
         switch json {
         case .string(let text): .string(fill(text, with: values))
         case .array(let elements): .array(elements.map { fill($0, with: values) })
@@ -37,31 +57,14 @@ enum Slot: String, Sendable {
         default: json
         }
     }
-
-    private static func all(in text: String, at node: DescriptionNode, of kind: RequestKind)
-        throws(ValidationError)
-        -> Set<Slot>
-    {
-        var slots: Set<Slot> = []
-        for match in text.matches(of: pattern) {
-            guard let slot = Slot(rawValue: String(match.1)), kind.slots.contains(slot) else {
-                let known = kind.slots.map { "{\($0)}" }.joined(separator: " and ")
-                throw node.validationError("\"\(kind)\" has no slot \(match.0), only \(known)")
-            }
-            // The text is searched once for each kind of slot, so that the time stays linear.
-            if slots.insert(slot).inserted, text.contains("{\(match.0)}") {
-                throw node.validationError("a slot has one pair of braces, as in \(match.0)")
-            }
-        }
-        return slots
-    }
 }
 
 extension RequestKind {
-    fileprivate var slots: [Slot] {
+    /// The slots that the flow fills for this step.
+    var builtInSlots: Set<Slot> {
         switch self {
         case .login: [.email, .password]
-        case .code: [.code, .challenge]
+        case .code: [.code, .challenge, .email, .password]
         case .profile: [.access]
         case .refresh: [.refresh]
         case .logout: [.access, .refresh]
