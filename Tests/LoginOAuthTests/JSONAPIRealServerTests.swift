@@ -39,8 +39,8 @@ struct SimpleJWTRealServerTests {
         #expect(
             store.state.profile == .loaded(Profile(name: "Demo User", email: "demo@example.com")))
         let first = try #require(store.state.session?.tokens)
-        // The server may read its clock on either side of a second.
-        #expect([.seconds(299), .seconds(300)].contains(first.lifetime))
+        // The token lasts five minutes, less the time until the server dates its response.
+        #expect(try (.seconds(240) ... .seconds(300)).contains(#require(first.lifetime)))
 
         await store.settle(after: .refreshTapped)
         let second = try #require(store.state.session?.tokens)
@@ -70,6 +70,35 @@ struct SimpleJWTRealServerTests {
             return
         }
         #expect(try await api.profile(accessToken: tokens.access).name == "Named User")
+    }
+}
+
+@MainActor
+@Suite(.enabled(if: environment["DJANGO_SERVER"] != nil, "Scripts/test-oauth runs these"))
+struct DjangoRealServerTests {
+    @Test func `a session cookie is dead after logout`() async throws {
+        let api = try realAPI("django")
+        let store = Store(api: api, email: "demo@example.com")
+        await store.settle(after: .loginTapped)
+        #expect(
+            store.state.profile == .loaded(Profile(name: "Demo User", email: "demo@example.com")))
+        let tokens = try #require(store.state.session?.tokens)
+        await store.settle(after: .logoutTapped)
+        await #expect(throws: LoginError.sessionExpired) {
+            try await api.profile(accessToken: tokens.access)
+        }
+    }
+
+    @Test func `the server refuses a form without its CSRF token`() async throws {
+        let description = try Project.read("Scripts/examples/django.json").replacing(
+            "csrfmiddlewaretoken", with: "other")
+        let api = try JSONAPI(
+            server: #require(environment["DJANGO_SERVER"].flatMap(ServerURL.init)),
+            description: Data(description.utf8))
+        let error = await #expect(throws: LoginError.self) {
+            try await api.login(email: "demo@example.com", password: "correct horse")
+        }
+        #expect(error?.message.hasPrefix("The CSRF check failed") == true)
     }
 }
 
