@@ -56,8 +56,12 @@ extension JSON {
     /// Returns the line of a syntax error. The rest of the message is dropped, because it may quote
     /// a secret.
     private static func line(of error: any Error, in text: Data) -> Int? {
-        let message = (error as NSError).userInfo[NSDebugDescriptionErrorKey] as? String
-        let offset = message?.firstMatch(of: /around character (\d+)/).flatMap { Int($0.1) }
+        let details = (error as NSError).userInfo
+        let message = details[NSDebugDescriptionErrorKey] as? String
+        // Apple's Foundation gives the offset a key of its own, and Linux's only puts it in words.
+        let offset =
+            details["NSJSONSerializationErrorIndex"] as? Int
+            ?? message?.firstMatch(of: /around character (\d+)/).flatMap { Int($0.1) }
         return offset.map { text.prefix($0).count { $0 == UInt8(ascii: "\n") } + 1 }
     }
 }
