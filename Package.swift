@@ -66,7 +66,8 @@ let package = Package(
             dependencies: ["Login", "LoginTesting", "Redux", "ReduxTesting"]),
         .testTarget(
             name: "LoginOAuthTests",
-            dependencies: ["Login", "LoginConsole", "LoginOAuth", "Redux", "TestSupport"]),
+            dependencies: ["Login", "LoginConsole", "LoginOAuth", "Redux", "TestSupport"],
+            swiftSettings: [.define("IN_TEST_TARGET")]),
         .testTarget(
             name: "ConsoleTests",
             dependencies: ["ReduxConsole", "Files", "LineEditor", "Redux", "TestSupport"]),

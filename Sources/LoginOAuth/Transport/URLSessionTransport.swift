@@ -1,13 +1,24 @@
-#if canImport(Darwin)
+// The tests compile this file too, through a link, so that it also runs where URLSession comes from
+// FoundationNetworking. The library itself never links that.
+#if canImport(Darwin) || IN_TEST_TARGET
     import Foundation
     import Redux
+
+    #if IN_TEST_TARGET
+        #if canImport(FoundationNetworking)
+            import FoundationNetworking
+        #endif
+        @testable import LoginOAuth
+    #else
+        typealias Transport = URLSessionTransport
+    #endif
 
     /// A year. `RequestTimer` limits the request, because URLSession's own limits would count time
     /// during which the process is stopped.
     private let unreachableTimeout: TimeInterval = 365 * 86400
 
     /// Sends a request through a session of its own, so that no cookie or credential is kept.
-    enum Transport {
+    enum URLSessionTransport {
         static func send(_ request: HTTPRequest, caFile: String?) async throws(TransportFailure)
             -> HTTPResponse
         {
@@ -20,28 +31,53 @@
             configuration.timeoutIntervalForResource = unreachableTimeout
             // Plain HTTP is allowed only because it stays on this machine, which a proxy would undo.
             if !request.url.isEncrypted { configuration.connectionProxyDictionary = [:] }
-            let session = URLSession(configuration: configuration)
+            let (events, continuation) = AsyncStream<TaskDelegate.Event>.makeStream()
+            let session = URLSession(
+                configuration: configuration, delegate: TaskDelegate(continuation),
+                delegateQueue: nil)
             defer { session.invalidateAndCancel() }
+            session.dataTask(with: URLRequest(request)).resume()
 
-            do {
-                let (bytes, head) = try await session.bytes(
-                    for: URLRequest(request), delegate: RedirectRefusal())
-                guard let head = head as? HTTPURLResponse else {
-                    throw URLError(.badServerResponse)
+            var response = HTTPResponse(status: 0, headers: [], body: Data())
+            for await event in events {
+                switch event {
+                case .data(let data, let head):
+                    response.append(body: data)
+                    if response.body == nil { return try response.with(head: head) }
+                case .end(let head):
+                    return try response.with(head: head)
+                case .failure(let failure):
+                    throw failure
                 }
-                var response = HTTPResponse(head, from: request.url.url)
-                for try await byte in bytes {
-                    response.append(body: CollectionOfOne(byte))
-                    if response.body == nil { break }
-                }
-                return response
-            } catch {
-                throw Task.isCancelled ? .cancelled : TransportFailure(error)
             }
+            throw .cancelled
         }
     }
 
-    private final class RedirectRefusal: NSObject, URLSessionTaskDelegate {
+    /// Reports what one task receives, and keeps URLSession from sending its request a second time.
+    private final class TaskDelegate: NSObject, URLSessionDataDelegate {
+        enum Event {
+            case data(Data, head: URLResponse?)
+            case end(head: URLResponse?)
+            case failure(TransportFailure)
+        }
+
+        private let events: AsyncStream<Event>.Continuation
+
+        init(_ events: AsyncStream<Event>.Continuation) {
+            self.events = events
+        }
+
+        func urlSession(_: URLSession, dataTask: URLSessionDataTask, didReceive data: Data) {
+            events.yield(.data(data, head: dataTask.response))
+        }
+
+        func urlSession(
+            _: URLSession, task: URLSessionTask, didCompleteWithError error: (any Error)?
+        ) {
+            events.yield(error.map { .failure(TransportFailure($0)) } ?? .end(head: task.response))
+        }
+
         func urlSession(
             _: URLSession,
             task _: URLSessionTask,
@@ -50,6 +86,22 @@
             completionHandler: @escaping @Sendable (URLRequest?) -> Void
         ) {
             completionHandler(nil)
+        }
+
+        /// After a 401 that asks for credentials, URLSession would send the request again, and the
+        /// server would count a wrong password twice. Cancelling prevents that, at the cost of any
+        /// body that has not yet come. The challenges of TLS and of proxies are left to the system.
+        func urlSession(
+            _: URLSession,
+            task _: URLSessionTask,
+            didReceive challenge: URLAuthenticationChallenge,
+            completionHandler:
+                @escaping @Sendable (URLSession.AuthChallengeDisposition, URLCredential?) -> Void
+        ) {
+            guard let head = challenge.failureResponse as? HTTPURLResponse, head.statusCode == 401
+            else { return completionHandler(.performDefaultHandling, nil) }
+            events.yield(.end(head: head))
+            completionHandler(.cancelAuthenticationChallenge, nil)
         }
     }
 
@@ -65,16 +117,16 @@
     }
 
     extension HTTPResponse {
-        fileprivate init(_ head: HTTPURLResponse, from url: URL) {
-            let fields = head.allHeaderFields as? [String: String] ?? [:]
-            // URLSession joins the cookies with commas, which their dates have too.
-            let cookies = HTTPCookie.cookies(withResponseHeaderFields: fields, for: url)
-            let others = fields.filter { $0.key.lowercased() != "set-cookie" }
-            self.init(
-                status: head.statusCode,
-                headers: others.map { ($0.key, $0.value) }
-                    + cookies.map { ("Set-Cookie", "\($0.name)=\($0.value)") },
-                body: Data())
+        fileprivate func with(head: URLResponse?) throws(TransportFailure) -> HTTPResponse {
+            guard let head = head as? HTTPURLResponse else { throw .broken }
+            let headers = (head.allHeaderFields as? [String: String] ?? [:]).flatMap {
+                name, value in
+                // URLSession joins the cookies with commas. A date has one too, but no name follows it.
+                name.lowercased() == "set-cookie"
+                    ? value.split(separator: /, (?=[^\s;,=]+=)/).map { (name, String($0)) }
+                    : [(name, value)]
+            }
+            return HTTPResponse(status: head.statusCode, headers: headers, body: body)
         }
     }
 
@@ -86,6 +138,7 @@
                 case .cannotConnectToHost, .notConnectedToInternet: .noConnection
                 case .timedOut: .timedOut
                 case .secureConnectionFailed: .handshake
+                case .clientCertificateRequired, .clientCertificateRejected: .clientCertificate
                 case .serverCertificateUntrusted, .serverCertificateHasUnknownRoot,
                     .serverCertificateHasBadDate, .serverCertificateNotYetValid:
                     .certificate(detail: error.localizedDescription)

@@ -1,0 +1,1 @@
+../../Sources/LoginOAuth/Transport/URLSessionTransport.swift
