@@ -30,7 +30,7 @@ package struct APIDescription: Sendable {
         // invalid.
         if let version = root["version"], version.json != .integer(Self.version) {
             throw version.validationError(
-                "must be \(Self.version); a later version needs a newer program")
+                "must be \(Self.version), as a number; a later version needs a newer program")
         }
         try root.allow(keys: ["version"] + RequestKind.allCases.map(\.rawValue))
         let login = try root.required("login")
