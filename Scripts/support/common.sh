@@ -62,6 +62,9 @@ need_servers() {
     local environment=$root/.build/oauth-venv requirements=$root/Scripts/oauth/requirements.txt
     python=$environment/bin/python
     cmp -s "$requirements" "$environment/requirements.txt" && return
+    need python3
+    python3 -c 'import sys; sys.exit(sys.version_info < (3, 10))' ||
+        fail "the test servers need Python 3.10 or later as python3"
     python3 -c 'import ensurepip' 2>/dev/null || need python3-venv
     echo "Installing the test servers into .build/oauth-venv" >&2
     python3 -m venv --clear "$environment"

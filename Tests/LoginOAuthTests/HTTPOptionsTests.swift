@@ -1,6 +1,7 @@
 import Foundation
 import Login
 import LoginOAuth
+import TestSupport
 import Testing
 
 @MainActor
@@ -74,7 +75,9 @@ final class HTTPOptionsTests {
         #expect(exchanges.map(\.warning) == [nil])
     }
 
-    @Test(.enabled(if: TransportTests.hasNoProxy))
+    @Test(
+        .enabled(if: TransportTests.hasNoProxy),
+        .enabled(if: Project.isLinux, "Only libcurl takes a CA file."))
     func `an untrusted certificate is a network failure, with a warning`() async throws {
         let server = try await TLSServer()
         await #expect(throws: LoginError.network) {

@@ -49,10 +49,10 @@ struct StubEndToEndTests {
 
     @Test func `timers fire while a script waits for its next line`() async throws {
         let server = try StubServer(["/token": .answer(429, headers: ["Retry-After: 1"])])
-        let outcome = try await run(
-            #"coproc loginflow --server \#(server.url); cat >&"${COPROC[1]}"; timeout 100 grep -m 1 throttleEnded <&"${COPROC[0]}""#,
-            input: signIn)
-        #expect(outcome.lines == ["throttleEnded     error=none"])
+        let program = try await RunningProgram("loginflow --server \(server.url)", in: Folder())
+        try program.send(signIn)
+        try await program.wait(for: "throttleEnded")
+        #expect(try await program.finish().lines.last == "throttleEnded     error=none")
         #expect(server.requests.count == 2)
     }
 

@@ -181,14 +181,15 @@ struct SharedSessionEndToEndTests {
     }
 
     @Test func `the prompt goes on while another program holds the lock`() async throws {
+        let lock = try folder.lock(".s.renewal")
         try await Tmux.session { tmux in
             try await tmux.type(
-                "cd \(folder.path); exec 9> .s.renewal; flock 9; \(command.replacing("-q ", with: ""))\r"
+                "cd \(folder.path); \(command.replacing("-q ", with: ""))\r"
             )
             try await tmux.wait(forLastLine: "signed in>", after: "Profile")
             try await tmux.type("refresh\rstate\r")
             try await tmux.wait(forLastLine: "signed in>", after: "inFlight")
-            try await folder.run("rm .s.renewal")
+            try lock.close()
             try await tmux.wait(forLastLine: "signed in>", after: "renewalSucceeded")
         }
         #expect(try folder.read("s").contains("R2"))

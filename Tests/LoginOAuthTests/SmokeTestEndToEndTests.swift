@@ -53,8 +53,11 @@ struct SmokeTestEndToEndTests {
     @Test func `a session is tied to the description, but not to its layout`() async throws {
         try await folder.run("\(loginflow) --session s", input: signIn)
         let resume = "echo 'expect isLoggedIn true' | \(loginflow) --session s"
-        #expect(try await folder.run("sed -i 's/, /,\\r\\n/g' api.json; \(resume)").status == 0)
-        let outcome = try await folder.run("sed -i 's,/in,/elsewhere,' api.json; \(resume)")
+        try folder.write(folder.read("api.json").replacing(", ", with: ",\r\n"), to: "api.json")
+        #expect(try await folder.run(resume).status == 0)
+        try folder.write(
+            folder.read("api.json").replacing("/in", with: "/elsewhere"), to: "api.json")
+        let outcome = try await folder.run(resume)
         #expect(outcome.status == 2 && outcome.errors.contains("belongs to the backend"))
     }
 
@@ -106,7 +109,7 @@ struct SmokeTestEndToEndTests {
                 "not an earlier report"))
     }
 
-    @Test
+    @Test(.enabled(if: Project.isLinux, "Only libcurl takes a CA file."))
     func `a certificate is trusted by option or variable, and is otherwise named as the cause`()
         async throws
     {

@@ -5,6 +5,7 @@ import Testing
 
 @testable import LoginOAuth
 
+@Suite(.enabled(if: Project.isLinux, "These test libcurl, which only Linux uses."))
 struct TransportTests {
     typealias Reply = StubServer.Reply
 
@@ -156,6 +157,7 @@ struct TransportTests {
 }
 
 /// These need an environment of their own, and so a process.
+@Suite(.enabled(if: Project.isLinux, "These test libcurl, which only Linux uses."))
 struct TransportEndToEndTests {
     @Test(arguments: [("SSL_CERT_FILE=certificate.pem", "misconfigured"), ("", "network")])
     func `SSL_CERT_FILE is honoured`(variable: String, error: String) async throws {
