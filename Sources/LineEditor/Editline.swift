@@ -159,7 +159,7 @@ final class Editline: LineReading {
         if hiddenRest == nil { hideIfTooTall() }
         while pendingKeys.isEmpty, interruption == nil, hiddenRest == nil {
             let key = keyboard.nextKey()
-            killBuffer.note(key, on: self.currentLine)
+            killBuffer.note(key, on: currentLine)
             switch key {
             case .character("\u{19}"): pendingKeys = killBuffer.text
             case .character("\u{0C}"):

@@ -14,6 +14,7 @@ package final class LineEditor {
         get { editline.complete }
         set { editline.complete = newValue }
     }
+
     /// Whether a line is known to hold no secret. If not, Ctrl-Y does not bring it back, and it is
     /// never let into the scrollback.
     package var isFreeOfSecrets: (String) -> Bool {

@@ -61,7 +61,7 @@ extension Duration {
 extension FixedWidthInteger {
     /// Reads ASCII digits alone, with no sign.
     package init?(digits: some StringProtocol) {
-        guard digits.unicodeScalars.allSatisfy({ "0" <= $0 && $0 <= "9" }) else { return nil }
+        guard digits.unicodeScalars.allSatisfy({ $0 >= "0" && $0 <= "9" }) else { return nil }
         self.init(digits)
     }
 }

@@ -73,9 +73,9 @@ func roundTrip(count: Int) async -> Bool {
 @MainActor
 func run(_ workload: String, count: Int) async -> Bool {
     switch workload {
-    case "dispatch": return dispatch(count: count, subscriberCount: 1)
-    case "effect": return await roundTrip(count: count)
-    default: return false
+    case "dispatch": dispatch(count: count, subscriberCount: 1)
+    case "effect": await roundTrip(count: count)
+    default: false
     }
 }
 
@@ -85,4 +85,5 @@ Task {
     guard arguments.count == 3, let count = Int(arguments[2]) else { exit(64) }
     await exit(run(arguments[1], count: count) ? 0 : 1)
 }
+
 RunLoop.main.run()

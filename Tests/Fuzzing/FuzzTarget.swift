@@ -17,6 +17,7 @@
         private static let printer = (try? File(writing: "/dev/null")).map {
             Printer(program: "fuzz", output: $0, errors: $0)
         }
+
         private static let interpreter = printer.flatMap {
             try? Interpreter(app, context: RunContext(for: .inspection, printer: $0))
         }

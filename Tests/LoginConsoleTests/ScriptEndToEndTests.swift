@@ -12,6 +12,7 @@ struct ScriptEndToEndTests {
             // A script that has an API's description beside it needs that server.
             !FileManager.default.fileExists(atPath: $0.replacing(/login$/, with: "json"))
         }
+
         + Project.files(in: "Tests/ManualTests/Releases", endingIn: ".login")
 
     @Test(arguments: scripts)

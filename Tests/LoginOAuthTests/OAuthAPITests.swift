@@ -409,6 +409,7 @@ struct OAuthAPITests {
         func verify(code _: Secret, challenge _: Secret) throws -> Tokens {
             throw LoginError.server
         }
+
         func profile(accessToken _: Secret) throws -> Profile { throw LoginError.server }
         func refresh(refreshToken _: Secret) throws -> Tokens { throw LoginError.server }
         func logout(_: Tokens) {}

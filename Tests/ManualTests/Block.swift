@@ -4,7 +4,7 @@ import Testing
 
 /// One fenced block of the README or the manual.
 struct Block: CustomTestStringConvertible {
-    static let pages: [String] =
+    static let pages =
         ["\(Project.root)/README.md"] + Project.files(in: "Sources", endingIn: ".md")
     /// The examples of each release, which every later one must still pass.
     static let releasedPages: [String] = Project.files(

@@ -38,8 +38,8 @@ private final class RandomApp: Explorable {
                 switch plan.kind {
                 case 1: .send(result, after: delay)
                 case 2:
-                    .run { send in if (try? await clock.sleep(for: delay)) != nil { send(result) } }
-                case 3: .run { send in if (try? await stub.call(0)) != nil { send(result) } }
+                    .run { send in if await (try? clock.sleep(for: delay)) != nil { send(result) } }
+                case 3: .run { send in if await (try? stub.call(0)) != nil { send(result) } }
                 case 4:
                     .run { send in
                         for _ in 0..<2 { try? await clock.sleep(for: delay) }

@@ -8,7 +8,7 @@ struct TestStoreTests {
         var count = 0
         var password: Secret = "one"
         var names: Loadable<[String], EffectError> = .loaded(["a", "b"])
-        var scores: [String: Int] = ["a": 1]
+        var scores = ["a": 1]
         var note: String?
         var delay = Duration.seconds(1)
     }

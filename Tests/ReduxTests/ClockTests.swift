@@ -50,7 +50,7 @@ struct ClockTests {
         }
     }
 
-    @Test func `a parked effect counts as settled until its gate opens`() async throws {
+    @Test func `a parked effect counts as settled until its gate opens`() async {
         let store = makeLog()
         var gate: Gate<String>?
         store.run(

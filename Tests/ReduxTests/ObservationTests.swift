@@ -10,6 +10,7 @@ struct ObservationTests {
         var note = ""
         var isBlank: Bool { name.isEmpty }
     }
+
     struct State: Equatable { var form = Form(), count = 0 }
     enum Action {
         case named(String)

@@ -6,6 +6,7 @@ import LoginTesting
 let explorer = Explorer(rules: LoginWorld.rules) { clock in
     LoginWorld(clock: clock) { _ in Feature(reducer: Reducer { _, _ in }) }
 }
+
 let result = await explorer.explore(faults: CommandLine.arguments.last.flatMap(Int.init) ?? 3)
 precondition(result.verdict == .passed && result.isComplete, "\(result)")
 print(result.stateCount, "states")

@@ -17,7 +17,7 @@ struct HTTPClient: Sendable {
         let start = ContinuousClock.now
         let result = await options.timer.limit(toSeconds: request.secondsAllowed) {
             do throws(TransportFailure) {
-                return .success(try await Transport.send(request, caFile: options.caFile))
+                return try await .success(Transport.send(request, caFile: options.caFile))
             } catch {
                 return .failure(error)
             }

@@ -31,8 +31,8 @@ struct ResponsePattern: Sendable {
         }
         for condition in try node["if"]?.members() ?? [] {
             let location = try ResponseLocation(condition.key, at: condition)
-            conditions.append(
-                (location, location.isText ? .string(try condition.string()) : condition.json))
+            try conditions.append(
+                (location, location.isText ? .string(condition.string()) : condition.json))
         }
         for field in kind.fields {
             guard let value = node[field.rawValue] else { continue }

@@ -24,7 +24,7 @@ public struct Feature<State, Action>: Sendable {
                 feature.reducer(&state, action)
             }
         }
-        return Feature(reducer: reducer, middleware: features.flatMap { $0.middleware })
+        return Feature(reducer: reducer, middleware: features.flatMap(\.middleware))
     }
 
     /// Lifts this feature into a parent. Its effects get ids of their own, which nothing outside
@@ -48,9 +48,9 @@ public struct Feature<State, Action>: Sendable {
     ///
     /// When `id` changes, the old child's effects are cancelled, so its answers never reach the new
     /// one. The new child then starts as if it had just appeared.
-    public func scoped<ParentState, ParentAction, ID: Equatable & Sendable>(
+    public func scoped<ParentState, ParentAction>(
         state childState: any WritableKeyPath<ParentState, State> & Sendable,
-        id: @escaping @Sendable (State) -> ID,
+        id: @escaping @Sendable (State) -> some Equatable & Sendable,
         action childAction: @escaping @Sendable (ParentAction) -> Action?,
         embed: @escaping @Sendable (Action) -> ParentAction
     ) -> Feature<ParentState, ParentAction> {
@@ -76,9 +76,9 @@ public struct Feature<State, Action>: Sendable {
 
     /// Lifts this feature into a parent where it comes and goes, and where one child may replace
     /// another. A change of `id` counts as the old child going and the new one coming.
-    public func scoped<ParentState, ParentAction, ID: Equatable & Sendable>(
+    public func scoped<ParentState, ParentAction>(
         state childState: any WritableKeyPath<ParentState, State?> & Sendable,
-        id: @escaping @Sendable (State) -> ID,
+        id: @escaping @Sendable (State) -> some Equatable & Sendable,
         action childAction: @escaping @Sendable (ParentAction) -> Action?,
         embed: @escaping @Sendable (Action) -> ParentAction
     ) -> Feature<ParentState, ParentAction> {

@@ -38,6 +38,7 @@ public struct ConsoleApp<State: Equatable, Action: Equatable & Sendable> {
     public var announcement: (Action, _ old: State, _ new: State, Theme) -> [Line] = { _, _, _, _ in
         []
     }
+
     /// What to suggest for a line that is like no command, if the state awaits one thing.
     public var hint: (State) -> String? = { _ in nil }
     /// Takes the secrets out of a state that the timeline will keep in memory. Output masks them anyway.

@@ -14,6 +14,7 @@ public final class Run<State: Equatable, Action: Equatable & Sendable> {
         get { context.clock }
         set { context.clock = newValue }
     }
+
     /// The state to start from, if an option changes it.
     public var initialState: State
     /// What the prompt opens with.

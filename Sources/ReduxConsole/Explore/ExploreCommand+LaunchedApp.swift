@@ -29,7 +29,7 @@ extension ExploreCommand {
         let rows = app.actions.filter { row in
             row.typing.map { !worldCommands.contains($0.word) } ?? false
         }
-        for case let typing? in rows.map({ $0.typing }) where typing.samples.isEmpty {
+        for case let typing? in rows.map(\.typing) where typing.samples.isEmpty {
             printer.warning("`\(typing.word)` is never tried: its row has no values in `trying:`")
         }
         let moves = rows.flatMap { row in row.typing?.samples.compactMap(row.decode) ?? [] }

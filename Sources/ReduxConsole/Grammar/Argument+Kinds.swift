@@ -155,7 +155,7 @@ private protocol AnyOptional {
 }
 
 extension Optional: AnyOptional {
-    fileprivate static var simpleArgument: Any? { Argument<Wrapped>.simple.map { $0.optional } }
+    fileprivate static var simpleArgument: Any? { Argument<Wrapped>.simple.map(\.optional) }
 }
 
 extension [String] {

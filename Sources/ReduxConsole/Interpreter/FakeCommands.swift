@@ -7,7 +7,7 @@ extension RunContext {
         let fakes = fakes
         let fake = Argument.choice("kind", of: fakes.map(\.name)).map(
             { name in fakes.first { $0.name == name } }, back: { $0.name })
-        let reasons = fakes.flatMap(\.failures).map { $0.name }.reduce(into: [String]()) {
+        let reasons = fakes.flatMap(\.failures).map(\.name).reduce(into: [String]()) {
             if !$0.contains($1) { $0.append($1) }
         }
         let fail = Command(
@@ -45,7 +45,7 @@ extension RunContext {
     /// The rows that `state` adds, such as `requests held  login 1 (given up), login 2`. They have
     /// the numbers that `fake release` takes.
     var openRequests: [(name: String, value: String)] {
-        // Only the first few are looked at, because a script may hold a great many.
+        /// Only the first few are looked at, because a script may hold a great many.
         func list(_ requests: (FakeEndpoint) -> ArraySlice<FakeEndpoint.Request>) -> String {
             let names = fakes.flatMap { fake in
                 requests(fake).prefix(10).map {

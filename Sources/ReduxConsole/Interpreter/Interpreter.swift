@@ -63,7 +63,7 @@ final class Interpreter<State: Equatable, Action: Equatable & Sendable> {
         self.context = context
         printer = context.printer
         fields = app.fields
-        changingFields = fields.filter { $0.format.showsChanges }
+        changingFields = fields.filter(\.format.showsChanges)
         (run, feature) = try app.launch(in: context)
         state = run.initialState
         launchTime = context.clock.now

@@ -24,8 +24,8 @@ struct Recorder {
         try write(members, state: state)
     }
 
-    func record<State, Action>(
-        _ action: EncodedAction<State, Action>, number: Int, time: Duration, state: JSONValue
+    func record(
+        _ action: EncodedAction<some Any, some Any>, number: Int, time: Duration, state: JSONValue
     ) throws {
         try action.row.checkThatItCanRecord(action.texts)
         var members: [JSONValue.Member] = [

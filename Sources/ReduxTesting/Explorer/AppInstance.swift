@@ -184,8 +184,7 @@ final class AppInstance<App: Explorable> {
         guard canJudge else { return nil }
         if hadUnseenWait { return .unseenWait(effect: "an effect") }
         // What a cancellation handler starts may need a moment to end.
-        for _ in 0..<10 where scheduler.hasUntrackedTask || effects.contains(where: { $0.hasTask })
-        {
+        for _ in 0..<10 where scheduler.hasUntrackedTask || effects.contains(where: \.hasTask) {
             await finishStep()
         }
         return scheduler.finding

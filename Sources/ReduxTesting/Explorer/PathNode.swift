@@ -35,5 +35,5 @@ final class PathNode<App: Explorable> {
     /// The nodes from the empty path to this one.
     var lineage: [PathNode] { sequence(first: self) { $0.parent }.reversed() }
 
-    var path: [Step] { lineage.compactMap { $0.lastStep } }
+    var path: [Step] { lineage.compactMap(\.lastStep) }
 }

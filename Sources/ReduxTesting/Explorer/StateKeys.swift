@@ -65,7 +65,7 @@ struct StateKeys<App: Explorable> {
             TimerKey(delay: delay, effect: numbered.first { $0.effect === owner }?.number)
         }
         let key = Key(
-            situation: instance.situation, effects: numbered.map { $0.number }.sorted(),
+            situation: instance.situation, effects: numbered.map(\.number).sorted(),
             timers: timers)
         return State(key: key, histories: known)
     }

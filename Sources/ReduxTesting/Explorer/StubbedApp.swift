@@ -92,7 +92,7 @@ public struct StubbedApp<State, Action: Sendable>: Explorable {
     public var answers: [Answer] {
         fakes.flatMap { stub in
             stub.awaited.flatMap { request in
-                ([nil] + stub.failures.map { $0.error }).map {
+                ([nil] + stub.failures.map(\.error)).map {
                     Answer(stub.name, request.number, failure: $0)
                 }
             }

@@ -215,7 +215,7 @@ public final class TestStore<State: Equatable, Action: Equatable> {
         // What a listener hears may come from another thread, which no clock can see.
         let deadline = ContinuousClock.now + watchdog.limit
         while log.unreceived.isEmpty, store.runningEffects.contains(where: \.isListener),
-            .now < deadline,
+            deadline > .now,
             !Task.isCancelled
         {
             try? await Task.sleep(for: .milliseconds(1))

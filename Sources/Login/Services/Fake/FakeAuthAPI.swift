@@ -45,6 +45,7 @@ public final class FakeAuthAPI {
     package let endpoints: [FakeEndpoint] = zip(RequestKind.allCases, failuresByKind).map {
         FakeEndpoint(name: $0.rawValue, failures: $1, latency: .milliseconds(300))
     }
+
     private let clock: EffectClock?
 
     private static let failuresByKind: [[FakeEndpoint.Failure]] = RequestKind.allCases.map { kind in
