@@ -10,7 +10,7 @@ struct TOTPTests {
     static let tenDigits = "GEZDGNBVGY3TQOJQ"
 
     func code(_ secret: String, at seconds: TimeInterval) throws -> String {
-        try TOTP(Secret(secret)).code(at: Date(timeIntervalSince1970: seconds)).reveal()
+        try TOTP(Secret(secret)).code(at: .seconds(seconds)).reveal()
     }
 
     @Test(arguments: [
@@ -85,5 +85,13 @@ struct TOTPTests {
             return function.hmac(mac + filler, key: filler)
         }
         #expect(mac.starts(with: expected))
+    }
+
+    @Test func `the first moment of a period has that period's code`() throws {
+        let totp = try TOTP("GEZDGNBVGY3TQOJQ")
+        for period in 60_000_000..<60_000_200 {
+            let start = totp.sendingTime(from: .seconds(period * 30 - 1))
+            #expect(totp.code(at: start) == totp.code(at: .seconds(period * 30 + 15)))
+        }
     }
 }

@@ -162,17 +162,17 @@ struct DescribedStepEndToEndTests {
             arrivals.withLock { $0[request.path] = .now }
             return DescribedStepTests.secondFactorReply(to: request, at: url)
         }
+        let start = Date.now.timeIntervalSince1970
         let outcome = try await folder.run(
             "loginflow --server \(server.url) --api api.json",
             input: signIn + "totp \(key)\nexpect isLoggedIn true")
         #expect(outcome.status == 0, "\(outcome.errors)")
 
-        let login = try #require(arrivals.withLock { $0["/in"] }).timeIntervalSince1970
         let verification = try #require(arrivals.withLock { $0["/verify"] }).timeIntervalSince1970
-        let codes = try stride(from: login.rounded(.down) + 1, through: verification, by: 1).map {
-            try TOTP(Secret(key)).code(at: Date(timeIntervalSince1970: $0)).reveal()
+        let codes = try stride(from: start.rounded(.down) + 1, through: verification, by: 1).map {
+            try TOTP(Secret(key)).code(at: .seconds($0)).reveal()
         }
-        let body = try #require(server.requests.last).body
+        let body = try #require(server.requests.last { $0.path == "/verify" }).body
         #expect(codes.contains { body.contains($0) })
     }
 }

@@ -119,7 +119,8 @@ struct AllauthRealServerTests {
 
     @Test func `a TOTP code signs in, and works once`() async throws {
         let store = try Store(api: realAPI("allauth"), email: "totp2@example.com")
-        let code = try TOTP("GEZDGNBVGY3TQOJQGEZDGNBVGY3TQOJQ").code(at: .now)
+        let code = try TOTP("GEZDGNBVGY3TQOJQGEZDGNBVGY3TQOJQ").code(
+            at: .seconds(Date.now.timeIntervalSince1970))
         await store.settle(after: .loginTapped)
         await store.settle(after: .codeSubmitted("wrong"))
         #expect(store.state.error == .invalidCode)

@@ -33,8 +33,9 @@ struct TOTP: Sendable {
         self.period = period
     }
 
-    func code(at date: Date) -> Secret {
-        let step = UInt64(max(date.timeIntervalSince1970, 0)) / UInt64(period)
+    /// `time` is counted from 1970. As a `Double`, the start of a period could round to just before it.
+    func code(at time: Duration) -> Secret {
+        let step = UInt64(clamping: time.components.seconds) / UInt64(period)
         let mac = function.hmac(withUnsafeBytes(of: step.bigEndian, Array.init), key: key)
         // The last four bits say which four bytes make the code (RFC 4226, section 5.3).
         let offset = Int(mac[mac.count - 1] & 0xF)

@@ -1,4 +1,3 @@
-import Foundation
 import Login
 import LoginOAuth
 import ReduxConsole
@@ -17,8 +16,7 @@ extension LoginRun {
                 let totp = try TOTP(key)
                 let time = realServer == nil ? clock.now : totp.sendingTime(from: clock.now)
                 realServer?.earliestCodeTime = time
-                try dispatch(
-                    .codeSubmitted(totp.code(at: Date(timeIntervalSince1970: time / .seconds(1)))))
+                try dispatch(.codeSubmitted(totp.code(at: time)))
             } catch let error as ValidationError {
                 throw ConsoleError("totp: \(error)")
             }

@@ -23,9 +23,9 @@ public struct Row<State, Action: Equatable> {
 
     /// An action that only the app sends. It is recorded under `name`.
     public static func event(_ name: String, _ action: Action) -> Row {
-        Row(format: ActionFormat(name: name), decode: { _ in action }) { other, _ in
-            other == action ? [] : nil
-        }
+        Row(
+            format: ActionFormat(name: name), decode: { _ in action },
+            encode: { other, _ in other == action ? [] : nil })
     }
 
     /// An action with a payload, that only the app sends.
@@ -42,10 +42,12 @@ public struct Row<State, Action: Equatable> {
         let format = ActionFormat(
             name: name, payloadType: Value.self, parameters: argument?.parameters ?? [],
             validate: argument?.validate)
-        return Row(format: format, decode: { argument?.read($0).map(makeAction) }) { action, part in
-            guard let value = part as? Value, makeAction(value) == action else { return nil }
-            return argument?.write(value)
-        }
+        return Row(
+            format: format, decode: { argument?.read($0).map(makeAction) },
+            encode: { action, part in
+                guard let value = part as? Value, makeAction(value) == action else { return nil }
+                return argument?.write(value)
+            })
     }
 
     /// An action that is typed as one word.
