@@ -39,7 +39,8 @@ public func expectNoRace(
 
 /// How far a search goes, and which orders it tries. The defaults suit most scenarios.
 public struct RaceOptions: Sendable {
-    /// Whether searches work here. Where they do not, each fails at once, and says what is supported.
+    /// Whether searches work here. On Linux, a test of the Swift runtime decides that. Where they
+    /// do not work, each fails at once and says why.
     public static var isSupported: Bool { ScenarioRunner.isSupported }
 
     let schedules: Int

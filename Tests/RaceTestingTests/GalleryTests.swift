@@ -3,7 +3,7 @@ import Testing
 
 extension Trait where Self == ConditionTrait {
     static var needsRaceTesting: Self {
-        .enabled(if: RaceOptions.isSupported, "RaceTesting supports only Swift 6.3 on x86-64 Linux")
+        .enabled(if: RaceOptions.isSupported, "RaceTesting does not run here")
     }
 }
 

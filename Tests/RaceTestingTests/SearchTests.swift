@@ -72,6 +72,21 @@ struct SearchTests {
         #expect(Date().timeIntervalSince(before) < 86400)
     }
 
+    @Test func `a sleep with a tolerance, or without end, is virtual and can be cancelled`()
+        async throws
+    {
+        try await expectNoRace {
+            let start = ContinuousClock.now
+            let sleepers = [Duration.seconds(60), .seconds(Int64.max / 4)].map { delay in
+                Task { try await Task.sleep(for: delay, tolerance: .seconds(1)) }
+            }
+            try await Task.sleep(for: .seconds(5), tolerance: .seconds(1))
+            for sleeper in sleepers { sleeper.cancel() }
+            for sleeper in sleepers { _ = await sleeper.result }
+            try require(.now - start == .seconds(5), "five seconds")
+        }
+    }
+
     /// Fails only if the first task is interrupted once, late, by the whole of the second.
     func deepRace() async throws {
         let log = Log()
@@ -239,6 +254,8 @@ struct SearchTests {
     }
 }
 
+/// It also runs, and fails, if the self-test fails on Linux, so that the others are never all skipped
+/// unnoticed.
 @MainActor
 @Test(
     .disabled(if: RaceOptions.isSupported, "It needs a platform that RaceTesting does not support"))
@@ -246,5 +263,5 @@ func `elsewhere a search fails at once, and says what is supported`() async {
     let report = await findRace {}
     #expect(
         report.scheduleCount == 0
-            && report.failure?.reason.contains("Swift 6.3 on x86-64 Linux") == true)
+            && report.failure?.reason.contains("runs only on Linux") == true)
 }

@@ -1,8 +1,20 @@
-#if os(Linux) && arch(x86_64) && canImport(Glibc) && compiler(>=6.3) && !compiler(>=6.4) && !RACE_TESTING_UNSUPPORTED
+#if os(Linux) && canImport(Glibc) && (arch(x86_64) || arch(arm64)) && !RACE_TESTING_UNSUPPORTED
     import Glibc
 
     /// Redirects what the loaded libraries import, by rewriting their ELF import slots.
     enum ImportTable {
+        /// The files whose imports can be redirected.
+        enum Library: String {
+            case program = ""
+            case concurrency = "libswift_Concurrency.so"
+            case dispatch = "libswiftDispatch.so"
+            case cDispatch = "libdispatch.so"
+            case foundation = "libFoundation.so"
+            case foundationEssentials = "libFoundationEssentials.so"
+            case foundationInternationalization = "libFoundationInternationalization.so"
+            case foundationNetworking = "libFoundationNetworking.so"
+        }
+
         /// glibc's `link_map`, as far as it is public.
         private struct LinkMap {
             let base: Int
@@ -18,34 +30,42 @@
             let symbol: UInt32
             let addend: Int
 
-            /// Whether the kind is `R_X86_64_GLOB_DAT` or `R_X86_64_JUMP_SLOT`.
-            var isImport: Bool { kind == 6 || kind == 7 }
+            /// Whether the kind is `GLOB_DAT` or `JUMP_SLOT`, on x86-64 or on arm64.
+            var isImport: Bool { kind == 6 || kind == 7 || kind == 1025 || kind == 1026 }
         }
 
-        /// Points each import in `replacements` at its function, in the libraries whose file name
-        /// `isChosen` accepts. The program itself has an empty name.
-        static func redirect(
-            _ replacements: [String: UnsafeRawPointer], in isChosen: (Substring) -> Bool
-        ) {
+        private typealias Slot = UnsafeMutablePointer<UnsafeRawPointer>
+
+        /// The slots of each imported function. Nothing changes the table once it is made.
+        private nonisolated(unsafe) static let slots: [String: [(library: Library, slot: Slot)]] = {
+            var slots: [String: [(library: Library, slot: Slot)]] = [:]
             var next = dlopen(nil, RTLD_LAZY).map {
                 UnsafePointer($0.assumingMemoryBound(to: LinkMap.self))
             }
             while let library = next?.pointee {
                 next = library.next
-                guard isChosen(String(cString: library.path).split(separator: "/").last ?? "")
-                else { continue }
-                for (name, slot) in slots(of: library) {
-                    guard let replacement = replacements[name] else { continue }
-                    let page = UnsafeMutableRawPointer(
-                        bitPattern: Int(bitPattern: slot) & -Int(getpagesize()))
-                    if mprotect(page, 1, PROT_READ | PROT_WRITE) == 0 { slot.pointee = replacement }
+                let file = String(cString: library.path).split(separator: "/").last ?? ""
+                guard let name = Library(rawValue: String(file)) else { continue }
+                for (function, slot) in imports(of: library) {
+                    slots[function, default: []].append((name, slot))
                 }
+            }
+            return slots
+        }()
+
+        /// Makes `libraries` call `replacement`, a C function, wherever they call the function `name`.
+        static func redirect<Function>(
+            _ name: String, in libraries: [Library], to replacement: Function
+        ) {
+            for (library, slot) in slots[name] ?? [] where libraries.contains(library) {
+                let page = UnsafeMutableRawPointer(
+                    bitPattern: Int(bitPattern: slot) & -Int(getpagesize()))
+                guard mprotect(page, 1, PROT_READ | PROT_WRITE) == 0 else { continue }
+                slot.pointee = unsafeBitCast(replacement, to: UnsafeRawPointer.self)
             }
         }
 
-        private static func slots(of library: LinkMap) -> [(
-            String, UnsafeMutablePointer<UnsafeRawPointer>
-        )] {
+        private static func imports(of library: LinkMap) -> [(String, Slot)] {
             func value(of tag: Int) -> Int {
                 var entry = library.dynamicSection
                 while entry.pointee.tag != tag, entry.pointee.tag != 0 { entry += 1 }

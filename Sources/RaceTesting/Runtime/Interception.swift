@@ -1,13 +1,10 @@
-#if os(Linux) && arch(x86_64) && canImport(Glibc) && compiler(>=6.3) && !compiler(>=6.4) && !RACE_TESTING_UNSUPPORTED
+#if os(Linux) && canImport(Glibc) && (arch(x86_64) || arch(arm64)) && !RACE_TESTING_UNSUPPORTED
     import Glibc
 
     /// Replacements for the system's functions. On a thread with no run, each only passes its call
     /// on.
     enum Interception {
-        /// Any function of up to six integers or pointers.
-        private typealias CFunction = @convention(c) (Int, Int, Int, Int, Int, Int) -> Int
-
-        private static let taskCancel = "$sScT6cancelyyF"
+        private typealias Pointer = UnsafeMutableRawPointer
 
         /// The functions that hand work to another thread or to a real timer. A C function can
         /// capture nothing, so each spells its name again.
@@ -35,99 +32,99 @@
             "eventfd_write": { escape("eventfd_write")($0, $1, $2, $3, $4, $5) },
         ]
 
-        private static let originals: [String: CFunction] = (Array(escapes.keys) + [taskCancel])
-            .reduce(
-                into: [:]) { calls, name in
-                calls[name] = dlsym(nil, name).map { unsafeBitCast($0, to: CFunction.self) }
-            }
-
         static func install() {
+            // The originals are looked up first, so that no replacement has to wait for them.
+            _ = original
+            interceptJobs()
+            interceptTime()
+            interceptLocks()
+            for (name, replacement) in escapes {
+                ImportTable.redirect(
+                    name, in: [.program, .dispatch, .foundation, .foundationNetworking],
+                    to: replacement)
+            }
+        }
+
+        /// The runtime gives every job of the main actor, the pool and the default actors to Dispatch.
+        private static func interceptJobs() {
+            let enqueue: @convention(c) (Pointer, Pointer, Callback) -> Void = { queue, job, run in
+                let executor: JobExecutor =
+                    Int(bitPattern: queue) == original.mainQueue ? .mainActor : .pool
+                if ScenarioRun.claim(unsafeBitCast(job, to: UnownedJob.self), for: executor) {
+                    return
+                }
+                original.enqueue(queue, job, run)
+            }
+            ImportTable.redirect("dispatch_async_f", in: [.concurrency], to: enqueue)
+        }
+
+        private static func interceptTime() {
             let time: @convention(c) (clockid_t, UnsafeMutablePointer<timespec>) -> Int32 = {
                 clock, result in
                 guard let now = ScenarioRun.current?.time(on: clock) else {
-                    return SystemFunctions.clockTime(clock, result)
+                    return original.clockTime(clock, result)
                 }
                 result.pointee = now
                 return 0
             }
+            let sleep: @convention(c) (UInt64, Pointer, Pointer, Callback) -> Void = {
+                deadline, queue, context, wake in
+                guard let run = ScenarioRun.current else {
+                    return original.enqueueAfter(deadline, queue, context, wake)
+                }
+                run.addSleep(.wake(wake, context), until: deadline)
+            }
+            // A sleep with a tolerance sets a timer source's deadline, and then its handler.
+            let setTimer: @convention(c) (Pointer, UInt64, UInt64, UInt64) -> Void = {
+                source, deadline, interval, leeway in
+                guard let run = ScenarioRun.current else {
+                    return original.setTimer(source, deadline, interval, leeway)
+                }
+                run.sourceDeadline = deadline
+            }
+            let setHandler: @convention(c) (Pointer, Callback) -> Void = { source, wake in
+                guard let run = ScenarioRun.current else {
+                    return original.setHandler(source, wake)
+                }
+                run.addSleep(.wake(wake, original.context(source)), until: run.sourceDeadline)
+            }
+            ImportTable.redirect(
+                "clock_gettime",
+                in: [
+                    .program, .concurrency, .cDispatch, .foundation, .foundationEssentials,
+                    .foundationInternationalization, .foundationNetworking,
+                ], to: time)
+            ImportTable.redirect("dispatch_after_f", in: [.concurrency], to: sleep)
+            ImportTable.redirect("dispatch_source_set_timer", in: [.concurrency], to: setTimer)
+            ImportTable.redirect(
+                "dispatch_source_set_event_handler_f", in: [.concurrency], to: setHandler)
+        }
+
+        private static func interceptLocks() {
             let cancel: CFunction = { task, success, failure, witness, _, _ in
                 let run = ScenarioRun.current
                 run?.locks.cancelDepth += 1
-                let result = Interception.original(Interception.taskCancel)(
-                    task, success, failure, witness, 0, 0)
+                let result = original.cancelTask(task, success, failure, witness, 0, 0)
                 run?.locks.cancelDepth -= 1
                 run?.didCancelTask()
                 return result
             }
-            let lock: SystemFunctions.LockCall = { mutex in
+            let lock: @convention(c) (Pointer) -> Int32 = { mutex in
                 ScenarioRun.current?.willLock(Int(bitPattern: mutex))
-                return SystemFunctions.lock(mutex)
+                return original.lock(mutex)
             }
-            let unlock: SystemFunctions.LockCall = { mutex in
+            let unlock: @convention(c) (Pointer) -> Int32 = { mutex in
                 ScenarioRun.current?.locks.release(Int(bitPattern: mutex))
-                return SystemFunctions.unlock(mutex)
+                return original.unlock(mutex)
             }
-            // The originals are looked up before any import is redirected, so that no replacement
-            // has to look one up.
-            _ = (originals, SystemFunctions.clockTime, SystemFunctions.lock, SystemFunctions.unlock)
-
-            let isUser = { (name: Substring) in name.isEmpty || name.hasPrefix("libFoundation") }
-            ImportTable.redirect(["clock_gettime": unsafeBitCast(time, to: UnsafeRawPointer.self)])
-            {
-                isUser($0) || $0 == "libswift_Concurrency.so"
-            }
-            ImportTable.redirect(escapes.mapValues { unsafeBitCast($0, to: UnsafeRawPointer.self) })
-            {
-                isUser($0) || $0 == "libswiftDispatch.so"
-            }
-            ImportTable.redirect([
-                taskCancel: unsafeBitCast(cancel, to: UnsafeRawPointer.self),
-                "pthread_mutex_lock": unsafeBitCast(lock, to: UnsafeRawPointer.self),
-                "pthread_mutex_unlock": unsafeBitCast(unlock, to: UnsafeRawPointer.self),
-            ]) { $0.isEmpty || $0 == "libFoundation.so" }
+            ImportTable.redirect("$sScT6cancelyyF", in: [.program, .foundation], to: cancel)
+            ImportTable.redirect("pthread_mutex_lock", in: [.program, .foundation], to: lock)
+            ImportTable.redirect("pthread_mutex_unlock", in: [.program, .foundation], to: unlock)
         }
 
         private static func escape(_ name: String) -> CFunction {
             ScenarioRun.current?.fail(.escape("it called \(name)"))
-            return original(name)
-        }
-
-        private static func original(_ name: String) -> CFunction {
-            guard let call = originals[name] else { fatalError("RaceTesting: there is no \(name)") }
-            return call
-        }
-    }
-
-    /// The system's own functions. Calling them by name would lead back to their replacements.
-    enum SystemFunctions {
-        typealias LockCall = @convention(c) (UnsafeMutableRawPointer) -> Int32
-
-        static let clockTime = unsafeBitCast(
-            dlsym(nil, "clock_gettime"),
-            to: (@convention(c) (clockid_t, UnsafeMutablePointer<timespec>) -> Int32).self)
-        static let lock = unsafeBitCast(dlsym(nil, "pthread_mutex_lock"), to: LockCall.self)
-        static let unlock = unsafeBitCast(dlsym(nil, "pthread_mutex_unlock"), to: LockCall.self)
-    }
-
-    /// The start of a search's virtual time. It is the real time in whole seconds, so that rounding
-    /// is the same in every search.
-    struct VirtualTimeOrigin {
-        private let seconds: [(clock: clockid_t, start: Int)] = [
-            CLOCK_REALTIME, CLOCK_MONOTONIC, CLOCK_BOOTTIME,
-        ].map { clock in
-            var now = timespec()
-            _ = SystemFunctions.clockTime(clock, &now)
-            return (clock, now.tv_sec + 1)
-        }
-
-        /// Returns the virtual time, or `nil` for a clock that does not measure passing time, such
-        /// as a thread's CPU time.
-        func time(on clock: clockid_t, after nanoseconds: Int) -> timespec? {
-            seconds.first { $0.clock == clock }.map {
-                timespec(
-                    tv_sec: $0.start + nanoseconds / 1_000_000_000,
-                    tv_nsec: nanoseconds % 1_000_000_000)
-            }
+            return SystemFunctions.find(name)
         }
     }
 #endif

@@ -1,17 +1,15 @@
-#if os(Linux) && arch(x86_64) && canImport(Glibc) && compiler(>=6.3) && !compiler(>=6.4) && !RACE_TESTING_UNSUPPORTED
+#if os(Linux) && canImport(Glibc) && (arch(x86_64) || arch(arm64)) && !RACE_TESTING_UNSUPPORTED
     import Glibc
 
     /// Runs scenarios for one search. This is all that the rest of the module knows of the runtime.
     @MainActor
     final class ScenarioRunner {
-        nonisolated static var isSupported: Bool { true }
+        nonisolated static var isSupported: Bool { SelfTest.problem == nil }
         nonisolated static var currentRun: (any ScenarioHost)? { ScenarioRun.current }
 
         static var scheduleInEnvironment: String? {
             getenv(Schedule.variable).map { String(cString: $0) }.flatMap { $0.isEmpty ? nil : $0 }
         }
-
-        private static let selfTestProblem: String? = SelfTest.run()
 
         private let options: RaceOptions
         private let site: String
@@ -28,7 +26,7 @@
             guard ScenarioRun.current == nil else {
                 return "A scenario cannot start a search of its own."
             }
-            if let problem = Self.selfTestProblem {
+            if let problem = SelfTest.problem {
                 return
                     "RaceTesting does not work with this runtime, or with static linking: \(problem)."
             }
@@ -53,7 +51,7 @@
         }
     }
 #else
-    /// The substitute for platforms whose runtime is untested. It refuses every search.
+    /// The substitute for platforms whose runtime cannot be intercepted. It refuses every search.
     @MainActor
     struct ScenarioRunner {
         nonisolated static var isSupported: Bool { false }
@@ -64,7 +62,7 @@
         let site: String
 
         func start() -> String? {
-            "RaceTesting supports only Swift 6.3 on x86-64 Linux with glibc. Skip this test unless `RaceOptions.isSupported`."
+            "RaceTesting runs only on Linux with glibc, on x86-64 or arm64. Skip this test unless `RaceOptions.isSupported`."
         }
 
         func stop() {}

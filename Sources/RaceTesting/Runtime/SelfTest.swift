@@ -1,8 +1,7 @@
-#if os(Linux) && arch(x86_64) && canImport(Glibc) && compiler(>=6.3) && !compiler(>=6.4) && !RACE_TESTING_UNSUPPORTED
+#if os(Linux) && canImport(Glibc) && (arch(x86_64) || arch(arm64)) && !RACE_TESTING_UNSUPPORTED
     import Dispatch
 
     /// Checks each assumption about the runtime, before the first search relies on any.
-    @MainActor
     enum SelfTest {
         private actor ProbeActor {
             var count = 0
@@ -12,11 +11,11 @@
             }
         }
 
-        /// Returns the first assumption that does not hold.
-        static func run() -> String? {
+        /// The first assumption that does not hold. Asking for it installs the interception.
+        static let problem: String? = {
             Interception.install()
             return checkActorLayout() ?? checkTasks() ?? checkTime() ?? checkEscapes()
-        }
+        }()
 
         private static func perform(
             inspector: ((UnownedJob) -> Bool)? = nil,
@@ -44,17 +43,17 @@
             } _: {
                 await probe.touch()
             }
-            if jobs.isEmpty { return "its executors are not installed" }
+            if jobs.isEmpty { return "its jobs go unnoticed" }
             return isAsAssumed && problem == nil ? nil : "a job or an actor has another layout"
         }
 
         private static func checkTasks() -> String? {
+
             @Sendable func facts() -> [Bool] {
                 UnownedJob.currentTask.map {
                     [$0.isTask, $0.isChildTask, $0.isAsyncLet, $0.isFinishedTask]
                 } ?? []
             }
-            var isAsAssumed = false
             let problem = perform {
                 await withDiscardingTaskGroup { group in
                     group.addTask { await Task {}.value }
@@ -67,23 +66,25 @@
                 var ended: UnownedJob?
                 let task = Task { ended = UnownedJob.currentTask }
                 await task.value
-                guard let ended, let own = UnownedJob.currentTask else { return }
-                isAsAssumed =
+                let isAsAssumed =
                     await ofAsyncLet == [true, true, true, false]
                     && ofGroupChild == [true, true, false, false]
                     && facts() == [true, false, false, false]
-                    && ended.isFinishedTask
-                    && ended.taskID > own.taskID
+                    && ended?.isFinishedTask == true
+                    && ended?.taskID ?? 0 > UnownedJob.currentTask?.taskID ?? .max
                 withExtendedLifetime(task) {}
+                try require(isAsAssumed, "")
             }
-            return isAsAssumed && problem == nil ? nil : "a task has another layout"
+            return problem == nil ? nil : "a task has another layout"
         }
 
         private static func checkTime() -> String? {
             let problem = perform {
                 let start = ContinuousClock.now
                 let suspendingStart = SuspendingClock.now
-                try await Task.sleep(for: .seconds(60))
+                try await Task.sleep(for: .seconds(20))
+                try await Task.sleep(for: .seconds(20), tolerance: .seconds(1), clock: .suspending)
+                try await Task.sleep(nanoseconds: 20_000_000_000)
                 try require(
                     .now - start == .seconds(60) && .now - suspendingStart == .seconds(60), "")
             }

@@ -1,4 +1,4 @@
-#if os(Linux) && arch(x86_64) && canImport(Glibc) && compiler(>=6.3) && !compiler(>=6.4) && !RACE_TESTING_UNSUPPORTED
+#if os(Linux) && canImport(Glibc) && (arch(x86_64) || arch(arm64)) && !RACE_TESTING_UNSUPPORTED
     // This file reads the private layouts of the runtime's jobs, tasks and actors. `SelfTest`
     // checks each of them.
 
@@ -84,7 +84,7 @@
         func run(at executor: JobExecutor) {
             switch executor {
             case .pool: runSynchronously(on: unsafeBitCast((0, 0), to: UnownedTaskExecutor.self))
-            case .mainActor: runSynchronously(on: MainRouter.shared.asUnownedSerialExecutor())
+            case .mainActor: runSynchronously(on: MainActor.sharedUnownedExecutor)
             case .actor(let actor):
                 runSynchronously(on: unsafeBitCast((actor, 0), to: UnownedSerialExecutor.self))
             }

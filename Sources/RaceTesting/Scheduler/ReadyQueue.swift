@@ -1,8 +1,18 @@
-#if os(Linux) && arch(x86_64) && canImport(Glibc) && compiler(>=6.3) && !compiler(>=6.4) && !RACE_TESTING_UNSUPPORTED
+#if os(Linux) && canImport(Glibc) && (arch(x86_64) || arch(arm64)) && !RACE_TESTING_UNSUPPORTED
     /// The jobs and timers of a run, and which of them the real runtime could run next.
     struct ReadyQueue {
+        enum Work {
+            case job(UnownedJob)
+            /// The runtime's function that ends a sleep, and its argument.
+            case wake(Callback, UnsafeMutableRawPointer)
+
+            var priority: Int {
+                if case .job(let job) = self { Int(job.priority.rawValue) } else { 0 }
+            }
+        }
+
         struct QueuedJob {
-            let job: UnownedJob
+            let work: Work
             let executor: JobExecutor
             /// The job's task. Tasks are numbered in the order in which they appeared.
             let task: Int
@@ -38,12 +48,12 @@
 
         /// Removes and returns a task's timer. A task that wakes before its timer was cancelled, so
         /// the timer only needs to be freed.
-        mutating func takeTimer(of task: Int) -> UnownedJob? {
+        mutating func takeTimer(of task: Int) -> Work? {
             guard timerCount > 0,
                 let index = items.firstIndex(where: { $0.task == task && $0.due != nil })
             else { return nil }
             timerCount -= 1
-            return items.remove(at: index).job
+            return items.remove(at: index).work
         }
 
         /// Lists what may run next, oldest first, and the task of each.
@@ -97,7 +107,7 @@
                 else { continue }
                 let lead =
                     item.executor == .mainActor
-                    ? 0 : Int(items[other].job.priority.rawValue) - Int(item.job.priority.rawValue)
+                    ? 0 : items[other].work.priority - item.work.priority
                 if lead > 0 || (lead == 0 && other < index) { return false }
             }
             return true

@@ -1,4 +1,4 @@
-#if os(Linux) && arch(x86_64) && canImport(Glibc) && compiler(>=6.3) && !compiler(>=6.4) && !RACE_TESTING_UNSUPPORTED
+#if os(Linux) && canImport(Glibc) && (arch(x86_64) || arch(arm64)) && !RACE_TESTING_UNSUPPORTED
     import Glibc
     import Synchronization
 
@@ -24,6 +24,8 @@
 
         var locks = LockOrderTracker()
         var crashReporter: CrashReporter?
+        /// The deadline of the sleep with a tolerance that the runtime is setting up.
+        var sourceDeadline = UInt64.max
         /// A function that shows the self-test each job before anything relies on the job's layout.
         /// It returns whether to go on.
         var inspector: ((UnownedJob) -> Bool)?
@@ -47,7 +49,7 @@
         private var stepCount = 0
         /// Whether the scenario has ended, so that the remaining jobs run only to be freed.
         private var isOver = false
-        private var spentTimers: [UnownedJob] = []
+        private var spentTimers: [ReadyQueue.Work] = []
         private var idleWaiters: [UnsafeContinuation<Void, Never>] = []
 
         init(
@@ -68,11 +70,10 @@
             return Unmanaged<ScenarioRun>.fromOpaque(run).takeUnretainedValue()
         }
 
-        @MainActor
         func perform(_ scenario: @escaping @MainActor () async throws -> Void) -> ScenarioResult {
             pthread_setspecific(Self.key, Unmanaged.passUnretained(self).toOpaque())
             crashReporter?.watch(self)
-            Task(priority: .medium) {
+            Task(priority: .medium) { @MainActor in
                 do { try await scenario() } catch {
                     ScenarioRun.current?.fail(.broken("The scenario threw \(error)"))
                 }
@@ -119,19 +120,21 @@
             if work.isTask, let timer = queue.takeTimer(of: task) { spentTimers.append(timer) }
             queue.add(
                 ReadyQueue.QueuedJob(
-                    job: work, executor: actor.map(JobExecutor.actor) ?? executor, task: task,
+                    work: .job(work), executor: actor.map(JobExecutor.actor) ?? executor,
+                    task: task,
                     isInTransit: options.delaysHops && task == runningTask))
             return true
         }
 
-        func addTimer(_ job: UnownedJob, after delay: Duration) {
-            // The delay is capped at about a century, which keeps the sum in range.
-            let (seconds, attoseconds) = min(max(delay, .zero), .seconds(3_000_000_000)).components
-            let due =
-                min(queue.now, .max / 2) + Int(seconds) * 1_000_000_000
-                + Int(attoseconds / 1_000_000_000)
+        func addSleep(_ wake: ReadyQueue.Work, until deadline: UInt64) {
             let owner = UnownedJob.currentTask.flatMap(number) ?? runningTask
-            queue.add(ReadyQueue.QueuedJob(job: job, executor: .pool, task: owner, due: due))
+            // A sleep without end lasts a century, so that its timer is there to be freed.
+            let due =
+                timeOrigin.nanoseconds(until: deadline) ?? min(queue.now, .max / 2)
+                + 3_000_000_000_000_000_000
+            queue.add(
+                ReadyQueue.QueuedJob(
+                    work: wake, executor: .pool, task: owner, due: max(due, queue.now)))
         }
 
         /// Returns a task's number, or `nil` if the task is older than the run.
@@ -150,7 +153,7 @@
 
         /// Runs one job, and returns whether it did. At a preemption point it may choose not to.
         private func step() -> Bool {
-            while let timer = spentTimers.popLast() { timer.run(at: .pool) }
+            while case .wake(let wake, let context) = spentTimers.popLast() { wake(context) }
             if !idleWaiters.isEmpty, busyExecutors.isEmpty, queue.isIdle {
                 idleWaiters.removeFirst().resume()
             }
@@ -177,22 +180,25 @@
         }
 
         private func execute(_ item: ReadyQueue.QueuedJob) {
-            let isTask = item.due == nil && item.job.isTask
             stepCount += 1
             crashReporter?.noteProgress()
             if !isOver {
                 if item.task != result.taskOrder.last { result.switchCount += 1 }
                 result.taskOrder.append(item.task)
                 result.orderHash = (result.orderHash &* 31 &+ item.task &+ 1) &* 31 &+ queue.now
-                if isTask { stepLog?.record(item, at: queue.now) }
+                if case .job(let job) = item.work, job.isTask {
+                    stepLog?.record(job, item, at: queue.now)
+                }
             }
             let preempted = exchange(&runningTask, with: item.task)
             busyExecutors.append(item.executor)
-            if !isTask {
-                item.job.run(at: item.executor)
-            } else if item.job.runTask(at: item.executor) {
-                tasks[item.task].job = nil
+            switch item.work {
+            case .wake(let wake, let context): wake(context)
+            case .job(let job) where job.isTask:
+                if job.runTask(at: item.executor) { tasks[item.task].job = nil }
+            case .job(let job): job.run(at: item.executor)
             }
+
             busyExecutors.removeLast()
             runningTask = preempted
         }

@@ -1,4 +1,4 @@
-#if os(Linux) && arch(x86_64) && canImport(Glibc) && compiler(>=6.3) && !compiler(>=6.4) && !RACE_TESTING_UNSUPPORTED
+#if os(Linux) && canImport(Glibc) && (arch(x86_64) || arch(arm64)) && !RACE_TESTING_UNSUPPORTED
     /// Records a run's steps for a failure's report.
     final class StepLog {
         /// A log with more lines than this loses its middle.
@@ -27,12 +27,12 @@
             }
         }
 
-        func record(_ item: ReadyQueue.QueuedJob, at nanoseconds: Int) {
+        func record(_ job: UnownedJob, _ item: ReadyQueue.QueuedJob, at nanoseconds: Int) {
             let milliseconds = nanoseconds / 1_000_000
             let time = "\(milliseconds / 1000).\(String(1000 + milliseconds % 1000).dropFirst())s"
             let row = [
                 time, "task \(item.task + 1)", name(of: item.executor),
-                symbols.function(at: item.job.resumePoints)
+                symbols.function(at: job.resumePoints)
                     ?? (started.contains(item.task) ? "" : "starts"),
             ]
             started.insert(item.task)
