@@ -1,8 +1,8 @@
 /// Runs `scenario` in many orders of its tasks, and reports the first order in which it fails: by
 /// throwing, by hanging, or by never ending.
 ///
-/// Every job runs on one thread, in virtual time. The search is systematic at first, and then
-/// random with a fixed seed, so it is the same on every run. A job is atomic: a race inside
+/// Every job runs on one thread, in virtual time. The search mixes systematic orders with random
+/// ones from a fixed seed, so it is the same on every run. A job is atomic: a race inside
 /// synchronous code is found only at a ``preemptionPoint()``.
 ///
 /// - Parameters:
@@ -70,5 +70,15 @@ public struct RaceOptions: Sendable {
         self.racesTimers = racesTimers
         self.delaysHops = delaysHops
         self.preemptsAtLocks = preemptsAtLocks
+    }
+
+    /// A sentence for each kind of order that these options leave out.
+    var untriedOrders: [String] {
+        [
+            racesTimers ? nil : "a timer that fires while jobs are ready. Set `racesTimers: true`",
+            delaysHops ? nil : "a task that is overtaken between actors. Set `delaysHops: true`",
+            preemptsAtLocks
+                ? nil : "a switch at a lock or a `cancel()`. Set `preemptsAtLocks: true`",
+        ].compactMap { $0.map { "Not tried: \($0) in `RaceOptions` for that." } }
     }
 }

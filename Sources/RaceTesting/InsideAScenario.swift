@@ -10,7 +10,7 @@ public func require(
     if condition { return }
     let reason = "\(file):\(line): this does not hold: \(claim())"
     ScenarioRunner.currentRun?.fail(.broken(reason))
-    throw RaceFailure(reason: reason, steps: [], schedule: "")
+    throw RaceFailure(reason: reason, steps: [], schedule: "", isRefusal: false)
 }
 
 /// Suspends until no other task can run without time passing. Outside a scenario it does nothing.

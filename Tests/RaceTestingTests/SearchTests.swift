@@ -108,11 +108,25 @@ struct SearchTests {
     {
         var reports: [RaceReport] = []
         for _ in 0..<2 { await reports.append(findRace(RaceOptions(schedules: 4000), deepRace)) }
-        #expect(reports[0].scheduleCount > 800 && reports[0].description == reports[1].description)
+        #expect(reports[0].description == reports[1].description)
         let tasks = try #require(reports[0].failure).steps.compactMap {
             $0.firstMatch(of: /task \d/)?.0
         }
         #expect(zip(tasks, tasks.dropFirst()).count { $0 != $1 } == 4)
+    }
+
+    @Test func `a race at the start of a long run is found early`() async {
+        let report = await findRace {
+            let log = Log()
+            let writers = ["a", "b"].map { letter in Task.detached { await log.add(letter) } }
+            await withDiscardingTaskGroup { group in
+                for _ in 0..<4 { group.addTask { await Task.yield() } }
+            }
+            for writer in writers { await writer.value }
+            try require(await log.text == "ab", "in order")
+        }
+        #expect(report.failure?.isRefusal == false)
+        #expect(report.scheduleCount < 20)
     }
 
     @Test func `a task that polls starves nobody`() async throws {
@@ -169,6 +183,7 @@ struct SearchTests {
             }
         }
         #expect(report.failure?.reason.hasPrefix("Work escaped") == true, "\(report)")
+        #expect(report.failure?.isRefusal == true)
     }
 
     @Test func `a task from outside is left to its own executor`() async {
@@ -181,35 +196,71 @@ struct SearchTests {
         await waiter.value
     }
 
-    @Test func `a scenario that is not deterministic is a failure`() async {
-        var runs = 0
-        let growing = await findRace {
-            runs += 1
-            for _ in 0..<runs { await Task.yield() }
+    /// Wakes two waiters in an order that changes from run to run, as a dictionary's does.
+    func wakeInAnyOrder(_ run: Int) async -> String {
+        let log = Log()
+        var waiters: [UnsafeContinuation<Void, Never>] = []
+        for letter in ["a", "b"] {
+            Task {
+                await withUnsafeContinuation { waiters.append($0) }
+                await log.add(letter)
+            }
         }
-        #expect(growing.failure?.reason.contains("not deterministic") == true)
-        runs = 0
-        let once = await findRace {
+        await untilIdle()
+        for waiter in run.isMultiple(of: 3) ? waiters.reversed() : waiters { waiter.resume() }
+        await untilIdle()
+        return await log.text
+    }
+
+    @Test func `a scenario that is not deterministic is searched at random, and says so`() async {
+        var runs = 0
+        let report = await findRace(RaceOptions(schedules: 50)) {
+            runs += 1
+            _ = await wakeInAnyOrder(runs + 1)
+        }
+        #expect(report.failure == nil)
+        #expect(report.scheduleCount == 50)
+        #expect(!report.isExhaustive)
+        #expect(report.description.contains("not exhaustive and a replay may differ"))
+    }
+
+    @Test func `a failure that does not always repeat still has its steps`() async throws {
+        var runs = 0
+        let report = await findRace {
+            runs += 1
+            try require(await wakeInAnyOrder(runs) == "ab", "in order")
+        }
+        let failure = try #require(report.failure)
+        #expect(failure.reason.hasSuffix("in order"))
+        #expect(!failure.steps.isEmpty)
+    }
+
+    @Test func `a failure that never repeats is still a failure`() async throws {
+        var runs = 0
+        let report = await findRace {
             runs += 1
             try require(runs > 1, "not the first")
         }
-        #expect(once.failure?.reason.contains("not deterministic") == true)
+        let failure = try #require(report.failure)
+        #expect(failure.reason.hasSuffix("not the first"))
+        #expect(failure.description.contains("a replay may differ"))
     }
 
-    @Test func `a pass says what it does not show`() async {
+    @Test func `a pass says what it did not try, and how to try it`() async {
+        let text = await findRace(RaceOptions(delaysHops: true)) { _ = choose(1, 2, 3) }.description
+        #expect(text.hasPrefix("No race in all 3 schedules. A job is atomic"))
         #expect(
-            await findRace { _ = choose(1, 2, 3) }.description.hasPrefix(
-                "No race in all 3 schedules. A job is atomic"))
+            text.matches(of: /Set `(\w+): true`/).map(\.1) == ["racesTimers", "preemptsAtLocks"])
     }
 
     @Test(arguments: [
         ("oops", "is not a schedule"), ("abcdef-0.5", "does not fit"),
         ("abcdef-9.1", "does not fit"),
     ])
-    func `a bad schedule is refused`(schedule: String, cause: String) async {
-        #expect(
-            await findRace(replaying: schedule) { _ = choose(1, 2) }.failure?.reason.contains(cause)
-                == true)
+    func `a bad schedule is refused`(schedule: String, cause: String) async throws {
+        let failure = try #require(await findRace(replaying: schedule) { _ = choose(1, 2) }.failure)
+        #expect(failure.isRefusal)
+        #expect(failure.reason.contains(cause))
     }
 
     @Test func `the environment replays only the call that its schedule came from`() async {
@@ -224,7 +275,7 @@ struct SearchTests {
             let isRight =
                 again.scheduleCount == 1 && again.failure?.reason == found.failure?.reason
                 && other.isExhaustive
-            exit(isRight && found.scheduleCount == 3 ? 0 : 1)
+            exit(isRight && found.scheduleCount > 1 ? 0 : 1)
         }
     }
 
@@ -261,7 +312,6 @@ struct SearchTests {
     .disabled(if: RaceOptions.isSupported, "It needs a platform that RaceTesting does not support"))
 func `elsewhere a search fails at once, and says what is supported`() async {
     let report = await findRace {}
-    #expect(
-        report.scheduleCount == 0
-            && report.failure?.reason.contains("runs only on Linux") == true)
+    #expect(report.failure?.isRefusal == true)
+    #expect(report.failure?.reason.contains("runs only on Linux") == true, "\(report)")
 }

@@ -170,7 +170,7 @@
             var chosen = 0
             if optionIndices.count == 1, !isOver { strategy.willRunAlone(optionTasks[0]) }
             if optionIndices.count > 1, !isOver {
-                chosen = follow(strategy.chooseJob(among: optionTasks))
+                chosen = strategy.chooseJob(among: optionTasks)
                 result.choices.append(
                     ScenarioResult.RecordedChoice(index: chosen, task: optionTasks[chosen]))
             }
@@ -219,11 +219,6 @@
             } while stepsLeft > 0 && step()
         }
 
-        private func follow(_ choice: Int?) -> Int {
-            if choice == nil { fail(.divergence) }
-            return choice ?? 0
-        }
-
         // MARK: What the scenario does
 
         func fail(_ problem: ScenarioResult.ScenarioProblem) {
@@ -244,7 +239,7 @@
 
         func chooseValue(count: Int) -> Int {
             guard count > 1, !isOver else { return 0 }
-            let index = follow(strategy.chooseValue(count: count))
+            let index = strategy.chooseValue(count: count)
             result.choices.append(ScenarioResult.RecordedChoice(index: index, task: nil))
             return index
         }

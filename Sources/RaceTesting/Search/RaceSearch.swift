@@ -3,12 +3,16 @@
 final class RaceSearch {
     /// The most runs that each way of shrinking may take.
     private static let shrinkingLimit = 1000
+    /// The most runs in which a scenario that is not deterministic may try to fail again.
+    private static let repeatLimit = 20
 
     private let scenario: @MainActor () async throws -> Void
     private let options: RaceOptions
     private let site: String
     private let runner: ScenarioRunner
     private var count = 0
+    /// Whether the same choices have always led to the same steps.
+    private var isDeterministic = true
 
     init(
         _ scenario: @escaping @MainActor () async throws -> Void, options: RaceOptions,
@@ -32,70 +36,67 @@ final class RaceSearch {
         return isForAnotherCall ? await search() : replay(schedule)
     }
 
+    /// Takes turns between systematic and random schedules, until the systematic ones have had a fifth
+    /// of the search. A depth-first search varies the end of a run first, so alone it is slow to find a
+    /// race at the start.
     private func search() async -> RaceReport {
         let first = runner.run(scenario, by: GuidedStrategy())
         count = 1
         if first.problem != nil { return report(first) }
         let depthFirst = DepthFirstStrategy()
+        var systematicCount = 0
         var length = 0
         for index in 0..<options.schedules {
             // The search suspends now and then, because other tests need the main actor too.
             if index % 500 == 499 { await Task.detached {}.value }
             guard !Task.isCancelled else { return refusal("The search was cancelled.") }
-            let isSystematic = index <= options.schedules / 5
+            let isSystematic =
+                isDeterministic && index.isMultiple(of: 2)
+                && systematicCount <= options.schedules / 5
             let strategy: any SchedulingStrategy =
-                isSystematic ? depthFirst : PCTStrategy(seed: index, length: length)
-            var result = runner.run(scenario, by: strategy)
+                isSystematic
+                ? depthFirst : PCTStrategy(seed: index - systematicCount, length: length)
+            let result = runner.run(scenario, by: strategy)
             count = index + 1
-            if result.problem == nil, isSystematic {
-                if !depthFirst.wasFollowed || (index == 0 && result.orderHash != first.orderHash) {
-                    result.problem = .divergence
-                }
-                length = max(length, result.choices.count)
-            }
             if result.problem != nil { return report(result) }
-            if isSystematic, !depthFirst.advance() {
-                return RaceReport(failure: nil, scheduleCount: count, isExhaustive: true)
+            guard isSystematic else { continue }
+            systematicCount += 1
+            length = max(length, result.choices.count)
+            isDeterministic =
+                depthFirst.wasFollowed && (index > 0 || result.orderHash == first.orderHash)
+            if isDeterministic, !depthFirst.advance() {
+                count = systematicCount
+                return pass(isExhaustive: true)
             }
         }
-        return RaceReport(failure: nil, scheduleCount: count, isExhaustive: false)
+        return pass(isExhaustive: false)
     }
 
     private func replay(_ schedule: Schedule) -> RaceReport {
         let strategy = ReplayStrategy(schedule)
         let result = runner.run(scenario, by: strategy, loggingSteps: true)
         count = 1
-        guard result.problem != .divergence, strategy.wasFollowed else {
+        guard strategy.wasFollowed else {
             return refusal(
                 "The schedule does not fit. It belongs to one scenario, with its options, in one build."
             )
         }
-        return RaceReport(failure: failure(of: result), scheduleCount: 1, isExhaustive: false)
+        return result.problem == nil ? pass(isExhaustive: false) : failure(of: result)
     }
 
-    /// Shrinks a failure, and runs it once more to log its steps.
+    /// Shrinks a failure, and runs it again to log its steps.
     private func report(_ found: ScenarioResult) -> RaceReport {
-        var result = found
-        if found.problem != .divergence {
-            let shrunk =
-                found.problem == .endless || found.problem?.isEscape == true ? found : shrink(found)
-            result = runner.run(
-                scenario, by: ReplayStrategy(Schedule(site: site, choices: shrunk.choices)),
-                loggingSteps: true
-            )
-            if result.problem != found.problem {
-                // Code that starts a thread or a queue may do so only once, so an escape need not
-                // repeat.
-                result =
-                    found.problem?.isEscape == true
-                    ? found
-                    : ScenarioResult(
-                        problem: .divergence,
-                        steps: found.problem.map { ["It failed once, but not again: \($0.reason)"] }
-                            ?? [])
-            }
+        let isEscape = found.problem?.isEscape == true
+        let shrunk = found.problem == .endless || isEscape ? found : shrink(found)
+        let schedule = Schedule(site: site, choices: shrunk.choices)
+        for _ in 0..<Self.repeatLimit {
+            let result = runner.run(scenario, by: ReplayStrategy(schedule), loggingSteps: true)
+            if result.problem == found.problem { return failure(of: result) }
+            // Code that starts a thread may do so only once, so an escape need not repeat.
+            if isEscape { break }
+            isDeterministic = false
         }
-        return RaceReport(failure: failure(of: result), scheduleCount: count, isExhaustive: false)
+        return failure(of: shrunk)
     }
 
     /// Returns the same failure with the fewest task switches that can be found. That is the
@@ -128,21 +129,36 @@ final class RaceSearch {
         return best
     }
 
-    private func failure(of result: ScenarioResult) -> RaceFailure? {
-        guard let problem = result.problem else { return nil }
-        let isStuck = problem == .hang || problem == .endless
-        return RaceFailure(
-            reason: problem.reason
-                + (isStuck ? " Still waiting: \(result.waiting.joined(separator: "; "))." : ""),
-            steps: result.steps,
-            schedule: problem == .divergence
-                ? "" : Schedule(site: site, choices: result.choices).text)
+    private var determinismCaveats: [String] {
+        if isDeterministic { return [] }
+        return [
+            "The scenario is not deterministic, so the search was not exhaustive and a replay may differ. "
+                + "The order of a set or a dictionary, a random number, or state from an earlier run can cause that."
+        ]
+    }
+
+    private func pass(isExhaustive: Bool) -> RaceReport {
+        RaceReport(
+            failure: nil, scheduleCount: count, isExhaustive: isExhaustive,
+            caveats: determinismCaveats + options.untriedOrders)
+    }
+
+    private func failure(of result: ScenarioResult) -> RaceReport {
+        let waiting =
+            result.waiting.isEmpty
+            ? "" : " Still waiting: \(result.waiting.joined(separator: "; "))."
+        let failure = result.problem.map { problem in
+            RaceFailure(
+                reason: problem.reason + waiting, steps: result.steps,
+                schedule: Schedule(site: site, choices: result.choices).text,
+                isRefusal: problem.isEscape, caveats: determinismCaveats)
+        }
+        return RaceReport(failure: failure, scheduleCount: count, isExhaustive: false)
     }
 
     private func refusal(_ reason: String) -> RaceReport {
-        RaceReport(
-            failure: RaceFailure(reason: reason, steps: [], schedule: ""), scheduleCount: count,
-            isExhaustive: false)
+        let failure = RaceFailure(reason: reason, steps: [], schedule: "", isRefusal: true)
+        return RaceReport(failure: failure, scheduleCount: count, isExhaustive: false)
     }
 }
 

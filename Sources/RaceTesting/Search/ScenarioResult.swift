@@ -8,8 +8,7 @@ struct ScenarioResult {
         case lockOrder
         /// Work left the scheduler. The text says how.
         case escape(String)
-        /// The scenario did not offer the choice that it did before.
-        case divergence
+
     }
 
     /// One decision among two or more options.
@@ -59,9 +58,6 @@ extension ScenarioResult.ScenarioProblem {
             "Two tasks take the same two locks in opposite orders, which can deadlock."
         case .escape(let how):
             "Work escaped the search: \(how). It cannot order Dispatch, threads or URLSession, so put a fake in their place."
-        case .divergence:
-            "The scenario is not deterministic: the same choices led somewhere else. It must make all its "
-                + "state afresh, and not depend on randomness or on the order of a set or a dictionary."
         }
     }
 }

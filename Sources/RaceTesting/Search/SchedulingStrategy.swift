@@ -1,10 +1,9 @@
 /// Decides what a run does wherever it has a choice. Option 0 is the job that has waited longest,
 /// so always taking it is fair to all.
 protocol SchedulingStrategy: AnyObject {
-    /// Returns the index of the job to run, given the task of each, or `nil` if the run no longer
-    /// offers the choices that the strategy expects.
-    func chooseJob(among tasks: [Int]) -> Int?
-    func chooseValue(count: Int) -> Int?
+    /// Returns the index of the job to run, given the task of each.
+    func chooseJob(among tasks: [Int]) -> Int
+    func chooseValue(count: Int) -> Int
     /// Reports a step for which only one job was ready.
     func willRunAlone(_ task: Int)
 }
@@ -15,28 +14,43 @@ extension SchedulingStrategy {
 
 /// Tries every sequence of choices, one in each run.
 final class DepthFirstStrategy: SchedulingStrategy {
-    private var path: [(taken: Int, count: Int)] = []
-    private var position = 0
-
-    /// Whether the last run made all the choices that it was meant to.
-    var wasFollowed: Bool { position == path.count }
-
-    func chooseJob(among tasks: [Int]) -> Int? {
-        chooseValue(count: tasks.count)
+    private struct Choice {
+        var taken = 0
+        let count: Int
+        /// A hash of the tasks that were offered.
+        let offer: Int
     }
 
-    func chooseValue(count: Int) -> Int? {
-        if position == path.count { path.append((0, count)) }
-        defer { position += 1 }
-        return path[position].count == count ? path[position].taken : nil
+    private var path: [Choice] = []
+    private var position = 0
+    private var wasOfferedSame = true
+
+    /// Whether the last run offered all the choices that the runs before it had led to expect.
+    var wasFollowed: Bool { wasOfferedSame && position == path.count }
+
+    func chooseJob(among tasks: [Int]) -> Int {
+        choose(count: tasks.count, offer: tasks.reduce(1) { $0 &* 31 &+ $1 })
+    }
+
+    func chooseValue(count: Int) -> Int {
+        choose(count: count, offer: 0)
+    }
+
+    private func choose(count: Int, offer: Int) -> Int {
+        if position == path.count { path.append(Choice(count: count, offer: offer)) }
+        let choice = path[position]
+        position += 1
+        if choice.count != count || choice.offer != offer { wasOfferedSame = false }
+        return min(choice.taken, count - 1)
     }
 
     /// Moves on to the next sequence, and returns whether there is one.
     func advance() -> Bool {
         position = 0
-        while let last = path.popLast() {
-            guard last.taken + 1 < last.count else { continue }
-            path.append((last.taken + 1, last.count))
+        while var last = path.popLast() {
+            last.taken += 1
+            guard last.taken < last.count else { continue }
+            path.append(last)
             return true
         }
         return false
@@ -63,7 +77,7 @@ final class PCTStrategy: SchedulingStrategy {
         self.random = random
     }
 
-    func chooseJob(among tasks: [Int]) -> Int? {
+    func chooseJob(among tasks: [Int]) -> Int {
         defer { position += 1 }
         guard position < tail else { return 0 }
         for task in tasks {
@@ -73,7 +87,7 @@ final class PCTStrategy: SchedulingStrategy {
         return highest(among: tasks)
     }
 
-    func chooseValue(count: Int) -> Int? {
+    func chooseValue(count: Int) -> Int {
         random.next(below: count)
     }
 
@@ -90,21 +104,24 @@ final class PCTStrategy: SchedulingStrategy {
 final class ReplayStrategy: SchedulingStrategy {
     private let schedule: Schedule
     private var position = 0
+    private var wereAllOffered = true
 
     init(_ schedule: Schedule) {
         self.schedule = schedule
     }
 
-    var wasFollowed: Bool { schedule.choices.keys.allSatisfy { $0 < position } }
+    var wasFollowed: Bool { wereAllOffered && schedule.choices.keys.allSatisfy { $0 < position } }
 
-    func chooseJob(among tasks: [Int]) -> Int? {
+    func chooseJob(among tasks: [Int]) -> Int {
         chooseValue(count: tasks.count)
     }
 
-    func chooseValue(count: Int) -> Int? {
+    func chooseValue(count: Int) -> Int {
         defer { position += 1 }
         let index = schedule.choices[position] ?? 0
-        return index < count ? index : nil
+        if (0..<count).contains(index) { return index }
+        wereAllOffered = false
+        return 0
     }
 }
 
@@ -119,16 +136,16 @@ final class GuidedStrategy: SchedulingStrategy {
         self.values = values[...]
     }
 
-    func chooseJob(among ready: [Int]) -> Int? {
+    func chooseJob(among ready: [Int]) -> Int {
         guard let index = tasks.firstIndex(where: ready.contains) else { return 0 }
-        return ready.firstIndex(of: tasks.remove(at: index))
+        return ready.firstIndex(of: tasks.remove(at: index)) ?? 0
     }
 
     func willRunAlone(_ task: Int) {
         _ = chooseJob(among: [task])
     }
 
-    func chooseValue(count: Int) -> Int? {
+    func chooseValue(count: Int) -> Int {
         min(values.popFirst() ?? 0, count - 1)
     }
 }
