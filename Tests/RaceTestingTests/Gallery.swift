@@ -6,11 +6,16 @@ enum Race: CaseIterable {
     case doubleRefresh, savedAfterSignOut, doubleTap, previousUsersProfile, lateFailure
     case timedOutButSaved, lostWaiter, staleRejection, tokenExpiresInTransit, tornCredentials
     case cancelledBeforeStored, checkThenAct, cancelThenClear, lockOrder, stuckSpinner
+    case resumeUnderLock, callbackAfterSignOut, unorderedSaves, staleTimeOut, checkThenActOnQueue
+    case reentrantQueueActor, queueOrder
 
     var options: RaceOptions {
         RaceOptions(
             schedules: 2000, delaysHops: self == .tornCredentials,
-            preemptsAtLocks: [.checkThenAct, .cancelThenClear, .lockOrder].contains(self))
+            preemptsAtLocks: [
+                .checkThenAct, .cancelThenClear, .lockOrder, .resumeUnderLock, .checkThenActOnQueue,
+                .queueOrder,
+            ].contains(self))
     }
 
     @MainActor
@@ -151,6 +156,55 @@ enum Race: CaseIterable {
             async let signOut: Void =
                 isFixed
                 ? tokens.withLock { profile.withLock {} } : profile.withLock { tokens.withLock {} }
+            _ = await (signIn, signOut)
+
+        case .resumeUnderLock:
+            let gate = LockedGate(isFixed: isFixed)
+            let waiter = Task.detached { await gate.wait() }
+            async let opened: Void = gate.open()
+            async let cancelled: Void = waiter.cancel()
+            _ = await (opened, cancelled, waiter.value)
+
+        case .callbackAfterSignOut:
+            let session = QueueSession(isFixed: isFixed)
+            session.refresh()
+            session.signOut()
+            await untilIdle()
+            try require(session.currentToken == nil, "nobody is signed in")
+
+        case .unorderedSaves:
+            let session = QueueSession(isFixed: isFixed)
+            session.saveInBackground("old")
+            session.saveInBackground("new")
+            await untilIdle()
+            try require(session.currentToken == "new", "the last token is saved")
+
+        case .staleTimeOut:
+            let session = QueueSession(isFixed: isFixed)
+            session.signIn("ann", lifetime: 10)
+            try await Task.sleep(for: .seconds(5))
+            session.signIn("bob", lifetime: 10)
+            try await Task.sleep(for: .seconds(6))
+            try require(session.currentToken == "bob", "a token lasts for its own lifetime")
+
+        case .checkThenActOnQueue:
+            let session = QueueSession(isFixed: isFixed)
+            async let first = session.claimRefresh()
+            async let second = session.claimRefresh()
+            try require(await [first, second] != [true, true], "one refresh")
+
+        case .reentrantQueueActor:
+            let counter = QueueCounter()
+            async let first: Void = counter.addSlowly(isFixed: isFixed)
+            async let second: Void = counter.addSlowly(isFixed: isFixed)
+            _ = await (first, second)
+            try require(await counter.count == 2, "both attempts are counted")
+
+        case .queueOrder:
+            let tokens = DispatchQueue(label: "tokens")
+            let profile = DispatchQueue(label: "profile")
+            async let signIn: Void = tokens.sync { profile.sync {} }
+            async let signOut: Void = profile.sync { isFixed ? tokens.async {} : tokens.sync {} }
             _ = await (signIn, signOut)
         }
     }

@@ -16,15 +16,15 @@ struct GalleryTests {
             await findRace(race.options) { try await race.run(isFixed: false) }.failure)
         let kind = [
             .lostWaiter: "hangs", .cancelledBeforeStored: "hangs", .lockOrder: "opposite orders",
+            .resumeUnderLock: "opposite orders", .queueOrder: "opposite orders",
         ][race]
         #expect(failure.reason.contains(kind ?? "does not hold"), "\(failure)")
         let again = await findRace(race.options, replaying: failure.schedule) {
             try await race.run(isFixed: false)
         }
-        #expect(
-            (again.failure?.reason, again.failure?.steps, again.scheduleCount) == (
-                failure.reason, failure.steps, 1
-            ))
+        #expect(again.failure?.reason == failure.reason)
+        #expect(again.failure?.steps == failure.steps)
+        #expect(again.scheduleCount == 1)
     }
 
     @Test(arguments: Race.allCases)

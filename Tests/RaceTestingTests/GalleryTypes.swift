@@ -163,3 +163,115 @@ final class LockedSession: @unchecked Sendable {
         lock.withLock { if !isFixed || refreshes == 0 { refreshes += 1 } }
     }
 }
+
+final class LockedGate: @unchecked Sendable {
+    private let isFixed: Bool
+    private let lock = NSLock()
+    private var isOpen = false
+    private var waiter: UnsafeContinuation<Void, Never>?
+
+    init(isFixed: Bool) {
+        self.isFixed = isFixed
+    }
+
+    func wait() async {
+        await withTaskCancellationHandler {
+            await withUnsafeContinuation { next in
+                lock.withLock { if isOpen { next.resume() } else { waiter = next } }
+            }
+        } onCancel: {
+            open()
+        }
+    }
+
+    func open() {
+        let next = lock.withLock {
+            isOpen = true
+            if !isFixed { waiter.take()?.resume() }
+            return waiter.take()
+        }
+        next?.resume()
+    }
+}
+
+/// A session in the style of callbacks, whose state belongs to a serial queue.
+final class QueueSession: @unchecked Sendable {
+    private let isFixed: Bool
+    private let queue = DispatchQueue(label: "session")
+    private var token: String? = "first"
+    private var isRefreshing = false
+    private var expiry: DispatchWorkItem?
+
+    init(isFixed: Bool) {
+        self.isFixed = isFixed
+    }
+
+    var currentToken: String? { queue.sync { token } }
+
+    func signIn(_ name: String, lifetime: Double) {
+        queue.async { [self] in
+            if isFixed { expiry?.cancel() }
+            let item = DispatchWorkItem { [weak self] in self?.token = nil }
+            token = name
+            expiry = item
+            queue.asyncAfter(deadline: .now() + lifetime, execute: item)
+        }
+    }
+
+    func signOut() {
+        queue.async { self.token = nil }
+    }
+
+    func refresh() {
+        DispatchQueue.global().async { [self] in
+            queue.async { [self] in
+                if !isFixed || token != nil { token = "renewed" }
+            }
+        }
+    }
+
+    func saveInBackground(_ new: String) {
+        guard !isFixed else { return queue.async { self.token = new } }
+        DispatchQueue.global().async { [self] in queue.sync { token = new } }
+    }
+
+    func claimRefresh() -> Bool {
+        if isFixed { return queue.sync { !exchange(&isRefreshing, with: true) } }
+        guard !queue.sync(execute: { isRefreshing }) else { return false }
+        queue.sync { isRefreshing = true }
+        return true
+    }
+}
+
+final class QueueExecutor: SerialExecutor {
+    private let queue = DispatchQueue(label: "executor")
+
+    func enqueue(_ job: UnownedJob) {
+        queue.async { job.runSynchronously(on: self.asUnownedSerialExecutor()) }
+    }
+}
+
+actor QueueCounter {
+    private let executor = QueueExecutor()
+    private(set) var count = 0
+
+    nonisolated var unownedExecutor: UnownedSerialExecutor { executor.asUnownedSerialExecutor() }
+
+    func next() -> Int {
+        count += 1
+        return count
+    }
+
+    func addSlowly(isFixed: Bool) async {
+        let before = count
+        try? await Task.sleep(for: .seconds(1))
+        count = (isFixed ? count : before) + 1
+    }
+
+    func startTimer() {
+        Task {
+            try await Task.sleep(for: .seconds(3600))
+            count = 0
+        }
+    }
+}

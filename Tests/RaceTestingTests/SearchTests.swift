@@ -164,28 +164,6 @@ struct SearchTests {
         #expect(endless?.reason.contains("does not end") == true && endless?.steps.count == 81)
     }
 
-    @Test(arguments: 0..<8)
-    func `work that escapes is a failure`(way: Int) async {
-        let report = await findRace {
-            switch way {
-            case 0: DispatchQueue.global().async {}
-            case 1: DispatchQueue.main.asyncAfter(deadline: .now() + 1) {}
-            case 2: Thread.detachNewThread {}
-            case 3: DispatchGroup().notify(queue: .global()) {}
-            case 4: OperationQueue().addOperation {}
-            case 6:
-                RunLoop.main.add(Timer(timeInterval: 1, repeats: false) { _ in }, forMode: .default)
-            case 5: DispatchQueue.concurrentPerform(iterations: 2) { _ in }
-            default:
-                await withUnsafeContinuation { waiter in
-                    DispatchQueue.global().async { waiter.resume() }
-                }
-            }
-        }
-        #expect(report.failure?.reason.hasPrefix("Work escaped") == true, "\(report)")
-        #expect(report.failure?.isRefusal == true)
-    }
-
     @Test func `a task from outside is left to its own executor`() async {
         let (gate, opener) = AsyncStream<UnsafeContinuation<Void, Never>>.makeStream()
         let waiter = Task { await withUnsafeContinuation { _ = opener.yield($0) } }

@@ -4,13 +4,16 @@
     /// Replacements for the system's functions. On a thread with no run, each only passes its call
     /// on.
     enum Interception {
-        private typealias Pointer = UnsafeMutableRawPointer
+        typealias Pointer = UnsafeMutableRawPointer
 
-        /// The functions that hand work to another thread or to a real timer. A C function can
+        /// The functions whose effect on the order of work a run does not model. A C function can
         /// capture nothing, so each spells its name again.
         private static let escapes: [String: CFunction] = [
             "dispatch_async": { escape("dispatch_async")($0, $1, $2, $3, $4, $5) },
-            "dispatch_after": { escape("dispatch_after")($0, $1, $2, $3, $4, $5) },
+            "dispatch_suspend": { escape("dispatch_suspend")($0, $1, $2, $3, $4, $5) },
+            "dispatch_queue_attr_make_initially_inactive": {
+                escape("dispatch_queue_attr_make_initially_inactive")($0, $1, $2, $3, $4, $5)
+            },
             "dispatch_barrier_async": { escape("dispatch_barrier_async")($0, $1, $2, $3, $4, $5) },
             "dispatch_group_async": { escape("dispatch_group_async")($0, $1, $2, $3, $4, $5) },
             "dispatch_group_notify": { escape("dispatch_group_notify")($0, $1, $2, $3, $4, $5) },
@@ -28,6 +31,8 @@
             "dispatch_read": { escape("dispatch_read")($0, $1, $2, $3, $4, $5) },
             "dispatch_write": { escape("dispatch_write")($0, $1, $2, $3, $4, $5) },
             "pthread_create": { escape("pthread_create")($0, $1, $2, $3, $4, $5) },
+            "pthread_cond_wait": { escape("pthread_cond_wait")($0, $1, $2, $3, $4, $5) },
+            "pthread_cond_timedwait": { escape("pthread_cond_timedwait")($0, $1, $2, $3, $4, $5) },
             "timerfd_settime": { escape("timerfd_settime")($0, $1, $2, $3, $4, $5) },
             "eventfd_write": { escape("eventfd_write")($0, $1, $2, $3, $4, $5) },
         ]
@@ -38,24 +43,48 @@
             interceptJobs()
             interceptTime()
             interceptLocks()
+            interceptWaits()
             for (name, replacement) in escapes {
                 ImportTable.redirect(
                     name, in: [.program, .dispatch, .foundation, .foundationNetworking],
                     to: replacement)
             }
+            // This comes last, because it replaces the escape for `dispatch_async` in Swift's Dispatch.
+            interceptQueues()
         }
 
         /// The runtime gives every job of the main actor, the pool and the default actors to Dispatch.
         private static func interceptJobs() {
             let enqueue: @convention(c) (Pointer, Pointer, Callback) -> Void = { queue, job, run in
-                let executor: JobExecutor =
-                    Int(bitPattern: queue) == original.mainQueue ? .mainActor : .pool
-                if ScenarioRun.claim(unsafeBitCast(job, to: UnownedJob.self), for: executor) {
+                let executor: JobExecutor = SystemQueue(address: queue).isMain ? .mainActor : .pool
+
+                if ScenarioRun.claim(UnownedJob(address: job), for: executor) {
                     return
                 }
                 original.enqueue(queue, job, run)
             }
             ImportTable.redirect("dispatch_async_f", in: [.concurrency], to: enqueue)
+            // An executor of the program's own runs its jobs with one of these.
+            let run: @convention(c) (Pointer, Int, Int) -> Void = { job, executor, witness in
+                ScenarioRun.observe(UnownedJob(address: job)) {
+                    original.runJob(job, executor, witness)
+                }
+            }
+            let runOnPool: @convention(c) (Pointer, Int, Int) -> Void = { job, executor, witness in
+                ScenarioRun.observe(UnownedJob(address: job)) {
+                    original.runJobOnPool(job, executor, witness)
+                }
+            }
+            let runOnBoth: @convention(c) (Pointer, Int, Int, Int, Int) -> Void = {
+                job, a, b, c, d in
+                ScenarioRun.observe(UnownedJob(address: job)) {
+                    original.runJobOnBoth(job, a, b, c, d)
+                }
+            }
+            ImportTable.redirect("swift_job_run", in: [.program], to: run)
+            ImportTable.redirect("swift_job_run_on_task_executor", in: [.program], to: runOnPool)
+            ImportTable.redirect(
+                "swift_job_run_on_serial_and_task_executor", in: [.program], to: runOnBoth)
         }
 
         private static func interceptTime() {
@@ -102,28 +131,36 @@
 
         private static func interceptLocks() {
             let cancel: CFunction = { task, success, failure, witness, _, _ in
-                let run = ScenarioRun.current
-                run?.locks.cancelDepth += 1
-                let result = original.cancelTask(task, success, failure, witness, 0, 0)
-                run?.locks.cancelDepth -= 1
-                run?.didCancelTask()
-                return result
+                let cancel = { _ = original.cancelTask(task, success, failure, witness, 0, 0) }
+                if let run = ScenarioRun.current { run.cancelTask(by: cancel) } else { cancel() }
+                return 0
             }
             let lock: @convention(c) (Pointer) -> Int32 = { mutex in
-                ScenarioRun.current?.willLock(Int(bitPattern: mutex))
+                ScenarioRun.current?.willLock(mutex) == false ? 0 : original.lock(mutex)
+            }
+            let lockInRuntime: @convention(c) (Pointer) -> Int32 = { mutex in
+                ScenarioRun.current?.runtimeWillLock(mutex)
                 return original.lock(mutex)
             }
             let unlock: @convention(c) (Pointer) -> Int32 = { mutex in
-                ScenarioRun.current?.locks.release(Int(bitPattern: mutex))
+                ScenarioRun.current?.locks.release(mutex)
                 return original.unlock(mutex)
+            }
+            let destroy: @convention(c) (Pointer) -> Int32 = { mutex in
+                ScenarioRun.current?.locks.forget(mutex)
+                return original.destroyLock(mutex)
             }
             ImportTable.redirect("$sScT6cancelyyF", in: [.program, .foundation], to: cancel)
             ImportTable.redirect("pthread_mutex_lock", in: [.program, .foundation], to: lock)
-            ImportTable.redirect("pthread_mutex_unlock", in: [.program, .foundation], to: unlock)
+            ImportTable.redirect("pthread_mutex_lock", in: [.concurrency], to: lockInRuntime)
+            ImportTable.redirect(
+                "pthread_mutex_unlock", in: [.program, .foundation, .concurrency], to: unlock)
+            ImportTable.redirect(
+                "pthread_mutex_destroy", in: [.program, .foundation, .concurrency], to: destroy)
         }
 
         private static func escape(_ name: String) -> CFunction {
-            ScenarioRun.current?.fail(.escape("it called \(name)"))
+            ScenarioRun.current?.escape("called \(name)")
             return SystemFunctions.find(name)
         }
     }

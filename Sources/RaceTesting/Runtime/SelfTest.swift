@@ -1,5 +1,6 @@
 #if os(Linux) && canImport(Glibc) && (arch(x86_64) || arch(arm64)) && !RACE_TESTING_UNSUPPORTED
     import Dispatch
+    import Synchronization
 
     /// Checks each assumption about the runtime, before the first search relies on any.
     enum SelfTest {
@@ -14,7 +15,7 @@
         /// The first assumption that does not hold. Asking for it installs the interception.
         static let problem: String? = {
             Interception.install()
-            return checkActorLayout() ?? checkTasks() ?? checkTime() ?? checkEscapes()
+            return checkActorLayout() ?? checkTasks() ?? checkTime() ?? checkQueues()
         }()
 
         private static func perform(
@@ -26,7 +27,7 @@
                 stepLog: nil)
             run.inspector = inspector
             let problem = run.perform(scenario).problem
-            return problem ?? (run.unfinishedCount > 0 ? .hang : nil)
+            return problem ?? (run.tasks.unfinishedCount > 0 ? .hang : nil)
         }
 
         private static func checkActorLayout() -> String? {
@@ -91,9 +92,25 @@
             return problem == nil ? nil : "its time is not virtual"
         }
 
-        private static func checkEscapes() -> String? {
-            perform { DispatchQueue.global().async {} }?.isEscape == true
-                ? nil : "calls of Dispatch go unnoticed"
+        private static func checkQueues() -> String? {
+            let problem = perform {
+                let start = ContinuousClock.now
+                let serial = DispatchQueue(label: "serial")
+                let concurrent = DispatchQueue(label: "concurrent", attributes: .concurrent)
+                await withUnsafeContinuation { next in
+                    concurrent.asyncAfter(wallDeadline: .now() + 30) {
+                        serial.asyncAfter(deadline: .now() + 30) { next.resume() }
+                    }
+                }
+                let count = Atomic(0)
+                serial.async { count.add(1, ordering: .relaxed) }
+                concurrent.async { count.add(2, ordering: .relaxed) }
+                concurrent.sync {}
+                try require(
+                    serial.sync { count.load(ordering: .relaxed) } == 1
+                        && .now - start == .seconds(60), "")
+            }
+            return problem == nil ? nil : "its Dispatch queues cannot be scheduled"
         }
     }
 #endif

@@ -16,7 +16,16 @@
             "clock_gettime")
         let lock: @convention(c) (Pointer) -> Int32 = find("pthread_mutex_lock")
         let unlock: @convention(c) (Pointer) -> Int32 = find("pthread_mutex_unlock")
+        let destroyLock: @convention(c) (Pointer) -> Int32 = find("pthread_mutex_destroy")
+
         let cancelTask: CFunction = find("$sScT6cancelyyF")
+        let runJob: @convention(c) (Pointer, Int, Int) -> Void = find("swift_job_run")
+        let runJobOnPool: @convention(c) (Pointer, Int, Int) -> Void = find(
+            "swift_job_run_on_task_executor")
+
+        let runJobOnBoth: @convention(c) (Pointer, Int, Int, Int, Int) -> Void = find(
+            "swift_job_run_on_serial_and_task_executor")
+
         let enqueue: @convention(c) (Pointer, Pointer, Callback) -> Void = find("dispatch_async_f")
         let enqueueAfter: @convention(c) (UInt64, Pointer, Pointer, Callback) -> Void = find(
             "dispatch_after_f")
@@ -25,7 +34,16 @@
         let setHandler: @convention(c) (Pointer, Callback) -> Void = find(
             "dispatch_source_set_event_handler_f")
         let context: @convention(c) (Pointer) -> Pointer = find("dispatch_get_context")
-        let mainQueue = Int(bitPattern: dlsym(nil, "_dispatch_main_q"))
+        let async: @convention(c) (Pointer, Pointer) -> Void = find("dispatch_async")
+        let asyncAfter: @convention(c) (UInt64, Pointer, Pointer) -> Void = find("dispatch_after")
+        let sync: @convention(c) (Pointer, Pointer) -> Void = find("dispatch_sync")
+        let barrierSync: @convention(c) (Pointer, Pointer) -> Void = find("dispatch_barrier_sync")
+        let makeWorkItem: CFunction = find("dispatch_block_create_with_qos_class")
+        let assertNotOnQueue: Callback = find("dispatch_assert_queue_not")
+        let retainQueue: Callback = find("dispatch_retain")
+        let releaseQueue: Callback = find("dispatch_release")
+        let copyBlock: @convention(c) (Pointer) -> Pointer = find("_Block_copy")
+        let releaseBlock: Callback = find("_Block_release")
 
         static func find<Function>(_ name: String) -> Function {
             unsafeBitCast(dlsym(nil, name), to: Function.self)

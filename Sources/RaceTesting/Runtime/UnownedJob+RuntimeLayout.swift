@@ -10,11 +10,16 @@
     enum JobExecutor: Equatable {
         case pool, mainActor
         case actor(UnsafeMutableRawPointer)
+        case serialQueue(SystemQueue)
     }
 
     extension UnownedJob {
         private static let actorOffset = 0x40
         private static let newestJobOffset = 0x28
+
+        init(address: UnsafeMutableRawPointer) {
+            self = unsafeBitCast(address, to: UnownedJob.self)
+        }
 
         private var address: UnsafeMutableRawPointer {
             unsafeBitCast(self, to: UnsafeMutableRawPointer.self)
@@ -64,7 +69,7 @@
         /// Empties a drain's actor and lets the drain find nothing, so that the actor is idle again.
         func discardDrain() {
             drained.actor.storeBytes(of: 0, toByteOffset: Self.newestJobOffset, as: Int.self)
-            runSynchronously(on: unsafeBitCast((0, 0), to: UnownedSerialExecutor.self))
+            original.runJob(address, 0, 0)
         }
 
         /// The address at which a suspended task will resume, followed by that of each of its
@@ -83,18 +88,20 @@
         /// choice.
         func run(at executor: JobExecutor) {
             switch executor {
-            case .pool: runSynchronously(on: unsafeBitCast((0, 0), to: UnownedTaskExecutor.self))
-            case .mainActor: runSynchronously(on: MainActor.sharedUnownedExecutor)
-            case .actor(let actor):
-                runSynchronously(on: unsafeBitCast((actor, 0), to: UnownedSerialExecutor.self))
+            case .pool, .serialQueue: original.runJobOnPool(address, 0, 0)
+            case .actor(let actor): original.runJob(address, Int(bitPattern: actor), 0)
+            case .mainActor:
+                let (main, witness) = unsafeBitCast(
+                    MainActor.sharedUnownedExecutor, to: (Int, Int).self)
+                original.runJob(address, main, witness)
             }
         }
 
-        /// Runs a task's job, and returns whether that finished the task.
-        func runTask(at executor: JobExecutor) -> Bool {
+        /// Returns whether `run`, which runs this task's job, finishes the task.
+        func isFinished(by run: () -> Void) -> Bool {
             let kept = isAsyncLet ? nil : Unmanaged<AnyObject>.fromOpaque(address).retain()
             defer { kept?.release() }
-            run(at: executor)
+            run()
             return isFinishedTask
         }
 

@@ -1,36 +1,65 @@
-/// The locks that a run holds, and the orders in which it has taken them.
-struct LockOrderTracker {
-    private struct Nesting {
-        let outer: [Int]
-        let inner: Int
-        let task: Int
-        /// The actor that it ran on, if any. Two jobs of one actor cannot deadlock each other.
-        let actor: Int?
-    }
-
-    /// The number of calls of `Task.cancel()` in progress. The runtime holds a lock of its own
-    /// during each.
-    var cancelDepth = 0
-    private var held: [Int] = []
-    private var nestings: [Nesting] = []
-
-    var holdsNone: Bool { held.isEmpty && cancelDepth == 0 }
-
-    /// Returns whether another task has taken this lock and one that is held in the opposite order,
-    /// with nothing else to keep the two apart.
-    mutating func take(_ lock: Int, task: Int, actor: Int?) -> Bool {
-        defer { held.append(lock) }
-        guard !held.isEmpty, !held.contains(lock) else { return false }
-        let isInversion = nestings.contains { other in
-            other.task != task && (actor == nil || other.actor != actor)
-                && other.outer.contains(lock)
-                && held.contains(other.inner) && !other.outer.contains(where: held.contains)
+#if os(Linux) && canImport(Glibc) && (arch(x86_64) || arch(arm64)) && !RACE_TESTING_UNSUPPORTED
+    /// The locks that a run holds, and the orders in which it has taken them. A serial queue counts as a
+    /// lock.
+    struct LockOrderTracker {
+        struct Lock {
+            let address: UnsafeMutableRawPointer
+            let task: Int
+            /// Whether it is the Swift runtime's own, such as the lock that a task has for its status.
+            var isInRuntime = false
         }
-        nestings.append(Nesting(outer: held, inner: lock, task: task, actor: actor))
-        return isInversion
-    }
 
-    mutating func release(_ lock: Int) {
-        if let index = held.lastIndex(of: lock) { held.remove(at: index) }
+        private struct Nesting {
+            let outer: [UnsafeMutableRawPointer]
+            let inner: Lock
+            /// The executor that it ran on. Two jobs of one actor cannot deadlock each other.
+            let executor: JobExecutor
+        }
+
+        private var held: [Lock] = []
+        private var nestings: [Nesting] = []
+
+        var holdsNone: Bool { held.isEmpty }
+
+        /// Returns the task that holds a lock.
+        func holder(of address: UnsafeMutableRawPointer) -> Int? {
+            held.first { $0.address == address }?.task
+        }
+
+        /// Notes that `lock` is about to be taken. Returns whether another task has taken it and one that
+        /// is held in the opposite order, with nothing else to keep the two apart.
+        mutating func checkOrder(of lock: Lock, on executor: JobExecutor) -> Bool {
+            guard !held.isEmpty, holder(of: lock.address) == nil else { return false }
+            let outer = held.map(\.address)
+            defer { nestings.append(Nesting(outer: outer, inner: lock, executor: executor)) }
+            return nestings.contains { other in
+                other.outer.contains(lock.address) && outer.contains(other.inner.address)
+                    && other.inner.task != lock.task
+                    && (executor == .pool || other.executor != executor)
+                    && !other.outer.contains(where: outer.contains)
+                    && !(lock.isInRuntime && other.inner.isInRuntime)
+            }
+        }
+
+        mutating func take(_ lock: Lock) {
+            held.append(lock)
+        }
+
+        mutating func release(_ address: UnsafeMutableRawPointer) {
+            if held.isEmpty { return }
+            if let index = held.lastIndex(where: { $0.address == address }) {
+                held.remove(at: index)
+            }
+        }
+
+        /// Forgets a lock that has been destroyed, since another may get its address.
+        mutating func forget(_ address: UnsafeMutableRawPointer) {
+            if nestings.isEmpty { return }
+            nestings = nestings.filter { $0.inner.address != address }.map {
+                Nesting(
+                    outer: $0.outer.filter { $0 != address }, inner: $0.inner, executor: $0.executor
+                )
+            }
+        }
     }
-}
+#endif

@@ -3,6 +3,7 @@
     struct ReadyQueue {
         enum Work {
             case job(UnownedJob)
+            case block(QueueBlock)
             /// The runtime's function that ends a sleep, and its argument.
             case wake(Callback, UnsafeMutableRawPointer)
 
@@ -14,7 +15,7 @@
         struct QueuedJob {
             let work: Work
             let executor: JobExecutor
-            /// The job's task. Tasks are numbered in the order in which they appeared.
+            /// The number of the job's task, or of the block.
             let task: Int
             /// The time at which a timer is due, in nanoseconds, or `nil` for any other job.
             var due: Int?
@@ -44,6 +45,26 @@
                 timerCount -= 1
             }
             return item
+        }
+
+        /// Returns the index of the oldest job or block that waits for `executor`.
+        func firstIndex(on executor: JobExecutor) -> Int? {
+            items.firstIndex { $0.executor == executor }
+        }
+
+        func count(on executor: JobExecutor) -> Int {
+            items.count { $0.executor == executor }
+        }
+
+        /// Removes and returns the blocks that are ready.
+        mutating func takeBlocks() -> [QueueBlock] {
+            var blocks: [QueueBlock] = []
+            items.removeAll { item in
+                guard item.due == nil, case .block(let block) = item.work else { return false }
+                blocks.append(block)
+                return true
+            }
+            return blocks
         }
 
         /// Removes and returns a task's timer. A task that wakes before its timer was cancelled, so
@@ -93,8 +114,8 @@
             }
         }
 
-        /// Returns whether a job is next on its executor. The main actor takes its jobs as they
-        /// come, and other actors take them by priority first.
+        /// Returns whether a job is next on its executor. The main actor and serial queues take
+        /// theirs as they come, and other actors take them by priority first.
         private func isNext(_ index: Int, busyExecutors: [JobExecutor]) -> Bool {
             let item = items[index]
             if item.executor == .pool { return true }

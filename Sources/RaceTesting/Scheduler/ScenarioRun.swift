@@ -1,54 +1,49 @@
 #if os(Linux) && canImport(Glibc) && (arch(x86_64) || arch(arm64)) && !RACE_TESTING_UNSUPPORTED
     import Glibc
-    import Synchronization
 
     /// One execution of a scenario. It owns every job, and runs them one at a time on its own thread.
     final class ScenarioRun: ScenarioHost {
-        private struct TaskRecord {
-            let id: UInt32
-            /// The task's job. It is `nil` once the task has finished, since its memory may be
-            /// gone.
-            var job: UnownedJob?
-        }
 
-        private static let stepLimit = 100_000
         private static let key: pthread_key_t = {
             var key = pthread_key_t()
             pthread_key_create(&key, nil)
             return key
         }()
 
-        /// The state that other threads use: the tasks of the current run, and whether another
-        /// thread has woken one of them.
-        private static let shared = Mutex((taskIDs: [UInt32](), wasWokenFromOutside: false))
+        let options: RaceOptions
+        let timeOrigin: VirtualTimeOrigin
+        let stepLog: StepLog?
+        private let strategy: any SchedulingStrategy
 
-        var locks = LockOrderTracker()
         var crashReporter: CrashReporter?
-        /// The deadline of the sleep with a tolerance that the runtime is setting up.
-        var sourceDeadline = UInt64.max
         /// A function that shows the self-test each job before anything relies on the job's layout.
         /// It returns whether to go on.
         var inspector: ((UnownedJob) -> Bool)?
 
-        private let options: RaceOptions
-        private let strategy: any SchedulingStrategy
-        private let timeOrigin: VirtualTimeOrigin
-        private let stepLog: StepLog?
+        var queue = ReadyQueue()
+        var tasks = TaskTable()
+        var locks = LockOrderTracker()
+        var dispatch = DispatchState()
+        /// The deadline of the sleep with a tolerance that the runtime is setting up.
+        var sourceDeadline = UInt64.max
 
         private(set) var result = ScenarioResult()
-        private var queue = ReadyQueue()
-        private var tasks: [TaskRecord] = []
-        /// The executors of the job that is running, and of the jobs that it has preempted.
-        private var busyExecutors: [JobExecutor] = []
+        private(set) var runningTask = 0
+        /// The executors of the job that is running, and of the jobs that it runs on top of.
+        private(set) var busyExecutors: [JobExecutor] = []
+        /// The number of jobs that are stopped at a preemption point.
+        private(set) var preemptedCount = 0
+        /// Whether the scenario has ended, so that the remaining jobs run only to be freed.
+        private(set) var isOver = false
+
         /// The options of the current step. They are properties so that every step reuses their
         /// storage.
         private var optionIndices: [Int] = []
         private var optionTasks: [Int] = []
-
-        private var runningTask = 0
-        private var stepCount = 0
-        /// Whether the scenario has ended, so that the remaining jobs run only to be freed.
-        private var isOver = false
+        /// The steps that may still run before the scenario counts as endless.
+        private var stepsLeft = 100_000
+        /// The number of calls of `Task.cancel()` in progress. The runtime holds a lock during each.
+        private var cancelDepth = 0
         private var spentTimers: [ReadyQueue.Work] = []
         private var idleWaiters: [UnsafeContinuation<Void, Never>] = []
 
@@ -62,13 +57,13 @@
             self.stepLog = stepLog
         }
 
-        var unfinishedCount: Int { tasks.count { $0.job != nil } }
-
         /// The run on this thread.
         static var current: ScenarioRun? {
             guard let run = pthread_getspecific(key) else { return nil }
             return Unmanaged<ScenarioRun>.fromOpaque(run).takeUnretainedValue()
         }
+
+        var hasEscaped: Bool { result.problem?.isEscape == true }
 
         func perform(_ scenario: @escaping @MainActor () async throws -> Void) -> ScenarioResult {
             pthread_setspecific(Self.key, Unmanaged.passUnretained(self).toOpaque())
@@ -79,16 +74,13 @@
                 }
                 ScenarioRun.current?.isOver = true
             }
-            while !isOver, stepCount < Self.stepLimit, step() {}
-            if !isOver { fail(stepCount < Self.stepLimit ? .hang : .endless) }
+            while !isOver, step() {}
+            if !isOver { fail(stepsLeft > 0 ? .hang : .endless) }
             cancelRemainingTasks()
-            let wasWoken = Self.shared.withLock { shared in
-                shared.taskIDs.removeAll(keepingCapacity: true)
-                return exchange(&shared.wasWokenFromOutside, with: false)
-            }
-            if wasWoken { fail(.escape("another thread woke one of its tasks")) }
+            if TaskTable.endRun() { fail(.escape("another thread woke one of its tasks")) }
             crashReporter?.watch(nil)
             pthread_setspecific(Self.key, nil)
+            releaseQueues()
             result.steps = stepLog?.steps ?? []
             return result
         }
@@ -97,14 +89,7 @@
 
         /// Returns whether a run has taken the job. If not, the real executor must.
         static func claim(_ job: UnownedJob, for executor: JobExecutor) -> Bool {
-            if let run = current { return run.claim(job, for: executor) }
-            guard job.isTask else { return false }
-            // The task is dropped: it must not go on beside the run that it belongs to.
-            return shared.withLock { shared in
-                let isOurs = shared.taskIDs.contains(job.taskID)
-                if isOurs { shared.wasWokenFromOutside = true }
-                return isOurs
-            }
+            current?.claim(job, for: executor) ?? TaskTable.claimFromOutside(job)
         }
 
         private func claim(_ job: UnownedJob, for executor: JobExecutor) -> Bool {
@@ -112,12 +97,8 @@
             let drained = job.isActorDrain ? job.drained : nil
             let actor = drained?.actor
             let work = drained?.job ?? job
-            guard let task = work.isTask ? number(of: work) : runningTask else {
-                fail(.escape("it woke a task that it had not started"))
-                return false
-            }
+            guard let task = work.isTask ? wake(work) : runningTask else { return false }
             if actor != nil { job.discardDrain() }
-            if work.isTask, let timer = queue.takeTimer(of: task) { spentTimers.append(timer) }
             queue.add(
                 ReadyQueue.QueuedJob(
                     work: .job(work), executor: actor.map(JobExecutor.actor) ?? executor,
@@ -126,8 +107,32 @@
             return true
         }
 
+        /// Keeps track of a job that an executor of the program's own runs by calling `body`.
+        static func observe(_ job: UnownedJob, _ body: () -> Void) {
+            guard let run = current else {
+                if !TaskTable.claimFromOutside(job) { body() }
+                return
+            }
+            // The jobs inside a drain would run unseen.
+            if job.isActorDrain { run.escape("ran an actor on a task executor") }
+            guard job.isTask, let task = run.wake(job) else { return body() }
+            let outer = exchange(&run.runningTask, with: task)
+            if job.isFinished(by: body) { run.tasks.jobs[task] = nil }
+            run.runningTask = outer
+        }
+
+        /// Returns the number of a task that is ready to run, or `nil` if it is not one of the run's.
+        private func wake(_ job: UnownedJob) -> Int? {
+            guard let task = tasks.number(of: job) else {
+                escape("woke a task that the scenario had not started")
+                return nil
+            }
+            if let timer = queue.takeTimer(of: task) { spentTimers.append(timer) }
+            return task
+        }
+
         func addSleep(_ wake: ReadyQueue.Work, until deadline: UInt64) {
-            let owner = UnownedJob.currentTask.flatMap(number) ?? runningTask
+            let owner = UnownedJob.currentTask.flatMap { tasks.number(of: $0) } ?? runningTask
             // A sleep without end lasts a century, so that its timer is there to be freed.
             let due =
                 timeOrigin.nanoseconds(until: deadline) ?? min(queue.now, .max / 2)
@@ -137,35 +142,24 @@
                     work: wake, executor: .pool, task: owner, due: max(due, queue.now)))
         }
 
-        /// Returns a task's number, or `nil` if the task is older than the run.
-        private func number(of task: UnownedJob) -> Int? {
-            let id = task.taskID
-            var number = tasks.count - 1
-            while number >= 0, tasks[number].id != id { number -= 1 }
-            if number >= 0 { return number }
-            guard tasks.isEmpty || id > tasks[0].id else { return nil }
-            tasks.append(TaskRecord(id: id, job: task))
-            Self.shared.withLock { $0.taskIDs.append(id) }
-            return tasks.count - 1
-        }
-
         // MARK: Running them
 
         /// Runs one job, and returns whether it did. At a preemption point it may choose not to.
-        private func step() -> Bool {
+        func step() -> Bool {
+            guard stepsLeft > 0 else { return false }
             while case .wake(let wake, let context) = spentTimers.popLast() { wake(context) }
             if !idleWaiters.isEmpty, busyExecutors.isEmpty, queue.isIdle {
                 idleWaiters.removeFirst().resume()
             }
             optionIndices.removeAll(keepingCapacity: true)
             optionTasks.removeAll(keepingCapacity: true)
-            if !busyExecutors.isEmpty {
+            if !busyExecutors.isEmpty, !isOver {
                 optionIndices.append(-1)
                 optionTasks.append(runningTask)
             }
             queue.listOptions(
                 in: &optionIndices, &optionTasks, busyExecutors: busyExecutors,
-                racesTimers: options.racesTimers)
+                racesTimers: options.racesTimers || isOver)
             guard !optionIndices.isEmpty else { return false }
             var chosen = 0
             if optionIndices.count == 1, !isOver { strategy.willRunAlone(optionTasks[0]) }
@@ -179,8 +173,8 @@
             return true
         }
 
-        private func execute(_ item: ReadyQueue.QueuedJob) {
-            stepCount += 1
+        func execute(_ item: ReadyQueue.QueuedJob) {
+            stepsLeft -= 1
             crashReporter?.noteProgress()
             if !isOver {
                 if item.task != result.taskOrder.last { result.switchCount += 1 }
@@ -190,33 +184,36 @@
                     stepLog?.record(job, item, at: queue.now)
                 }
             }
-            let preempted = exchange(&runningTask, with: item.task)
+            let outer = exchange(&runningTask, with: item.task)
             busyExecutors.append(item.executor)
             switch item.work {
-            case .wake(let wake, let context): wake(context)
             case .job(let job) where job.isTask:
-                if job.runTask(at: item.executor) { tasks[item.task].job = nil }
+                if job.isFinished(by: { job.run(at: item.executor) }) {
+                    tasks.jobs[item.task] = nil
+                }
             case .job(let job): job.run(at: item.executor)
+            case .block(let block) where item.due != nil: enqueue(block, number: item.task)
+            case .block(let block): run(block)
+            case .wake(let wake, let context): wake(context)
             }
-
             busyExecutors.removeLast()
-            runningTask = preempted
+            runningTask = outer
         }
 
         /// Cancels the tasks that are left, and lets them end, so that they do not pile up.
         private func cancelRemainingTasks() {
             isOver = true
             // Work that has escaped may be in any state, and its cancellation handlers can block.
-            guard result.problem?.isEscape != true else { return }
+            guard !hasEscaped else { return }
             var cancelledCount = 0
-            var stepsLeft = 1000 + 100 * tasks.count
+            stepsLeft = 1000 + 100 * tasks.unfinishedCount
+
             repeat {
-                while cancelledCount < tasks.count {
-                    if let job = tasks[cancelledCount].job, !job.isChildTask { job.cancelTask() }
+                while cancelledCount < tasks.jobs.count {
+                    if let job = tasks.jobs[cancelledCount], !job.isChildTask { job.cancelTask() }
                     cancelledCount += 1
                 }
-                stepsLeft -= 1
-            } while stepsLeft > 0 && step()
+            } while step()
         }
 
         // MARK: What the scenario does
@@ -224,13 +221,20 @@
         func fail(_ problem: ScenarioResult.ScenarioProblem) {
             // An escape replaces any problem that it may have caused, and counts even after the
             // scenario has ended.
-            guard !isOver || (problem.isEscape && result.problem?.isEscape != true) else { return }
+            guard !isOver || (problem.isEscape && !hasEscaped) else { return }
             result.problem = problem
             isOver = true
             guard let stepLog, problem == .hang || problem == .endless else { return }
-            result.waiting = tasks.enumerated().compactMap { number, task in
-                task.job.map { stepLog.location(of: $0, number: number) }
+            result.waiting = tasks.jobs.enumerated().compactMap { number, job in
+                job.map { stepLog.location(of: $0, number: number) }
             }
+        }
+
+        /// Fails the run, because the calling code did something that the search cannot follow.
+        func escape(_ action: String) {
+            guard !hasEscaped else { return }
+            fail(.escape("it \(action)"))
+            handOverBlocks()
         }
 
         func resumeWhenIdle(_ continuation: UnsafeContinuation<Void, Never>) {
@@ -248,34 +252,53 @@
             if !isOver, let stepLog { stepLog.note(text()) }
         }
 
-        func preempt() {
-            guard !busyExecutors.isEmpty, locks.holdsNone else { return }
-            let before = stepCount
-            while !isOver, stepCount < Self.stepLimit, step() {}
-            if stepCount > before {
-                note("task \(runningTask + 1) goes on from where it was preempted")
-            }
-        }
-
         func time(on clock: clockid_t) -> timespec? {
             timeOrigin.time(on: clock, after: queue.now)
         }
 
-        func didCancelTask() {
+        func preempt() {
+            guard !busyExecutors.isEmpty, locks.holdsNone, cancelDepth == 0, dispatch.syncDepth == 0
+            else { return }
+            let before = stepsLeft
+            preemptedCount += 1
+            while !isOver, step() {}
+            preemptedCount -= 1
+            if stepsLeft < before {
+                note("task \(runningTask + 1) goes on from where it was preempted")
+            }
+        }
+
+        func cancelTask(by cancel: () -> Void) {
+            cancelDepth += 1
+            cancel()
+            cancelDepth -= 1
             if options.preemptsAtLocks { preempt() }
         }
 
-        func willLock(_ lock: Int) {
+        /// Returns whether the mutex can be locked. It cannot if a job that waits in `sync` holds it.
+        func willLock(_ mutex: UnsafeMutableRawPointer) -> Bool {
             if options.preemptsAtLocks { preempt() }
-            let actor: Int? =
-                switch busyExecutors.last {
-                case .actor(let actor): Int(bitPattern: actor)
-                case .mainActor: 0
-                case .pool, nil: nil
-                }
-            if locks.take(lock, task: runningTask, actor: actor), options.preemptsAtLocks {
+            if dispatch.syncDepth > 0, let holder = locks.holder(of: mutex), holder != runningTask {
+                fail(.deadlock)
+                return false
+            }
+            take(LockOrderTracker.Lock(address: mutex, task: runningTask))
+            return true
+        }
+
+        /// The runtime holds a task's lock while it calls the task's cancellation handlers, and takes it
+        /// to resume the task. So that lock can be one side of a deadlock.
+        func runtimeWillLock(_ mutex: UnsafeMutableRawPointer) {
+            guard options.preemptsAtLocks else { return }
+            take(LockOrderTracker.Lock(address: mutex, task: runningTask, isInRuntime: true))
+        }
+
+        func take(_ lock: LockOrderTracker.Lock) {
+            if options.preemptsAtLocks, locks.checkOrder(of: lock, on: busyExecutors.last ?? .pool)
+            {
                 fail(.lockOrder)
             }
+            locks.take(lock)
         }
     }
 #endif

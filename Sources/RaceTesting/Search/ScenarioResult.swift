@@ -6,6 +6,7 @@ struct ScenarioResult {
         case hang
         case endless
         case lockOrder
+        case deadlock
         /// Work left the scheduler. The text says how.
         case escape(String)
 
@@ -55,9 +56,12 @@ extension ScenarioResult.ScenarioProblem {
         case .endless:
             "The scenario does not end, though tasks keep running."
         case .lockOrder:
-            "Two tasks take the same two locks in opposite orders, which can deadlock."
+            "Two tasks take the same two locks in opposite orders, which can deadlock. A serial queue counts as a lock. "
+                + "So does a task, whose lock is held while its cancellation handler runs, and is taken to resume it."
+        case .deadlock:
+            "The scenario deadlocks: a `sync` waits for a queue or a lock that its own caller holds."
         case .escape(let how):
-            "Work escaped the search: \(how). It cannot order Dispatch, threads or URLSession, so put a fake in their place."
+            "Work escaped the search: \(how). The search can order only tasks and plain Dispatch queues, so put a fake in its place."
         }
     }
 }
