@@ -1,6 +1,7 @@
 /// Fails the scenario unless `condition` holds, even if the error is caught.
 ///
-/// Use it instead of `#expect`, whose failure the search cannot see.
+/// Prefer it to `#expect`, which records an issue each time that it fails, so that the search cannot
+/// run the scenario again to shorten its steps.
 public func require(
     _ condition: Bool,
     _ claim: @autoclosure () -> String,

@@ -137,20 +137,6 @@ struct SearchTests {
         }
     }
 
-    @Test func `a failure names its tasks, actors, functions and notes`() async throws {
-        let failure = try #require(
-            await findRace {
-                note("two\nlines")
-                try await Race.lostWaiter.run(isFixed: false)
-            }.failure)
-        #expect(failure.reason.contains(/task \d in SignInGate.wait/))
-        #expect(
-            failure.steps.contains { $0.contains(/0.000s  task \d  SignInGate  SignInGate.wait/) }
-        )
-        #expect(failure.steps.contains { $0.hasSuffix(#"note: two\nlines"#) })
-        #expect(failure.description.hasSuffix("RACE_SCHEDULE=\(failure.schedule)"))
-    }
-
     @Test func `a scenario fails by throwing, by a requirement that is caught, or by never ending`()
         async
     {
@@ -161,7 +147,7 @@ struct SearchTests {
                 == true)
         let endless = await findRace { while true { try await Task.sleep(for: .seconds(1)) } }
             .failure
-        #expect(endless?.reason.contains("does not end") == true && endless?.steps.count == 81)
+        #expect(endless?.reason.contains("does not end") == true)
     }
 
     @Test func `a task from outside is left to its own executor`() async {

@@ -3,7 +3,8 @@
     import Glibc
     import Synchronization
 
-    /// Prints the schedule of a run that traps or blocks its thread, since no report will follow.
+    /// Prints the schedule of a run that traps or blocks its thread, since no report will follow. If the
+    /// run is a replay, it prints the story so far too.
     final class CrashReporter: Sendable {
         private static let traps: [Int32] = [SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE, SIGSEGV]
 
@@ -28,17 +29,7 @@
             self.blockingLimit = blockingLimit
             _ = Self.earlierActions
             // The watch has a thread of its own, because Dispatch's threads may all be blocked too.
-            var thread = pthread_t()
-            pthread_create(
-                &thread, nil,
-                { context in
-                    let reporter = context.map {
-                        Unmanaged<CrashReporter>.fromOpaque($0).takeRetainedValue()
-                    }
-                    reporter?.watchForBlocking()
-                    return nil
-                }, Unmanaged.passRetained(self).toOpaque())
-            pthread_detach(thread)
+            pthread_detach(Self.startThread { self.watchForBlocking() })
         }
 
         func stop() {
@@ -81,16 +72,42 @@
         /// Reports a trap and restores the previous handler, under which the faulty instruction
         /// then runs again.
         private static func didTrap(_ number: Int32) {
-            if let run = ScenarioRun.current { run.crashReporter?.report("trapped", in: run) }
+            if let run = exchange(&ScenarioRun.current, with: nil) {
+                // A signal's stack is too small for writing a story. The alarm ends the process if the trap
+                // has left a lock held that the writing needs.
+                alarm(20)
+                pthread_join(startThread { run.crashReporter?.report("trapped", in: run) }, nil)
+                alarm(0)
+            }
+
             var earlier = earlierActions[number] ?? sigaction()
             sigaction(number, &earlier, nil)
         }
 
         private func report(_ what: String, in run: ScenarioRun) {
+            func print(_ line: String) {
+                _ = write(STDERR_FILENO, line + "\n", line.utf8.count + 1)
+            }
             let schedule = Schedule(site: site, choices: run.result.choices).text
-            let message =
-                "RaceTesting: the scenario \(what). \(Schedule.advice(replaying: schedule))\n"
-            _ = write(STDERR_FILENO, message, message.utf8.count)
+            print("RaceTesting: the scenario \(what). \(Schedule.advice(replaying: schedule))")
+            guard let log = run.stepLog else {
+                return print("The replay prints the steps that led here.")
+            }
+            for line in log.lines { print("  " + line) }
+        }
+
+        private static func startThread(_ body: @escaping () -> Void) -> pthread_t {
+            let context = UnsafeMutablePointer<() -> Void>.allocate(capacity: 1)
+            context.initialize(to: body)
+            var thread = pthread_t()
+            pthread_create(
+                &thread, nil,
+                { context in
+                    context?.assumingMemoryBound(to: (() -> Void).self).move()()
+                    context?.deallocate()
+                    return nil
+                }, context)
+            return thread
         }
     }
 #endif

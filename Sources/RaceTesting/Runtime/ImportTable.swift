@@ -13,6 +13,7 @@
             case foundationEssentials = "libFoundationEssentials.so"
             case foundationInternationalization = "libFoundationInternationalization.so"
             case foundationNetworking = "libFoundationNetworking.so"
+            case testing = "libTesting.so"
         }
 
         /// glibc's `link_map`, as far as it is public.
@@ -21,6 +22,14 @@
             let path: UnsafePointer<CChar>
             let dynamicSection: UnsafePointer<(tag: Int, value: Int)>
             let next: UnsafePointer<LinkMap>?
+        }
+
+        /// The layout of `Elf64_Sym`.
+        private struct Symbol {
+            let name: UInt32
+            let attributes: UInt32
+            let address: UInt
+            let size: UInt
         }
 
         /// The layout of `Elf64_Rela`.
@@ -81,7 +90,7 @@
             }
             // The tags 5 and 6 are DT_STRTAB and DT_SYMTAB.
             guard let names = UnsafePointer<CChar>(bitPattern: value(of: 5)),
-                let symbols = UnsafePointer<ELFSymbol>(bitPattern: value(of: 6))
+                let symbols = UnsafePointer<Symbol>(bitPattern: value(of: 6))
             else { return [] }
             return relocations.compactMap { relocation in
                 UnsafeMutablePointer(bitPattern: library.base + relocation.offset).map {
@@ -91,11 +100,4 @@
         }
     }
 
-    /// The layout of `Elf64_Sym`.
-    struct ELFSymbol {
-        let name: UInt32
-        let attributes: UInt32
-        let address: UInt
-        let size: UInt
-    }
 #endif

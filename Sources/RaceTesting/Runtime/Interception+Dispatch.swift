@@ -28,6 +28,10 @@
                 if flags & 1 != 0 { ScenarioRun.current?.escape("made a barrier") }
                 return original.makeWorkItem(flags, quality, priority, block, 0, 0)
             }
+            let cancelWorkItem: Callback = { block in
+                ScenarioRun.current?.stepLog?.recordCancellation(ofWorkItem: block)
+                original.cancelWorkItem(block)
+            }
             // A run's one thread can be inside several queues at once, so the check would trap wrongly.
             let assertNotOnQueue: Callback = { queue in
                 if ScenarioRun.current == nil { original.assertNotOnQueue(queue) }
@@ -38,6 +42,7 @@
             ImportTable.redirect("dispatch_barrier_sync", in: [.dispatch], to: barrierSync)
             ImportTable.redirect(
                 "dispatch_block_create_with_qos_class", in: [.dispatch], to: makeWorkItem)
+            ImportTable.redirect("dispatch_block_cancel", in: [.dispatch], to: cancelWorkItem)
             ImportTable.redirect("dispatch_assert_queue_not", in: [.dispatch], to: assertNotOnQueue)
         }
 

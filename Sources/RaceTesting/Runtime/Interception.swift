@@ -44,6 +44,7 @@
             interceptTime()
             interceptLocks()
             interceptWaits()
+            interceptExpectations()
             for (name, replacement) in escapes {
                 ImportTable.redirect(
                     name, in: [.program, .dispatch, .foundation, .foundationNetworking],
@@ -132,7 +133,11 @@
         private static func interceptLocks() {
             let cancel: CFunction = { task, success, failure, witness, _, _ in
                 let cancel = { _ = original.cancelTask(task, success, failure, witness, 0, 0) }
-                if let run = ScenarioRun.current { run.cancelTask(by: cancel) } else { cancel() }
+                if let run = ScenarioRun.current {
+                    run.cancel(unsafeBitCast(task, to: UnownedJob.self), by: cancel)
+                } else {
+                    cancel()
+                }
                 return 0
             }
             let lock: @convention(c) (Pointer) -> Int32 = { mutex in
@@ -157,6 +162,21 @@
                 "pthread_mutex_unlock", in: [.program, .foundation, .concurrency], to: unlock)
             ImportTable.redirect(
                 "pthread_mutex_destroy", in: [.program, .foundation, .concurrency], to: destroy)
+        }
+
+        /// Swift Testing makes an `ExpectationFailedError` for each `#expect` or `#require` that fails.
+        private static func interceptExpectations() {
+            let makeError: @convention(c) (Pointer, Int, Int, Int) -> timespec = {
+                type, witness, value, isTaken in
+                if let run = ScenarioRun.current,
+                    String(reflecting: unsafeBitCast(type, to: Any.Type.self))
+                        == "Testing.ExpectationFailedError"
+                {
+                    run.fail(.expectation)
+                }
+                return original.makeError(type, witness, value, isTaken)
+            }
+            ImportTable.redirect("swift_allocError", in: [.testing], to: makeError)
         }
 
         private static func escape(_ name: String) -> CFunction {

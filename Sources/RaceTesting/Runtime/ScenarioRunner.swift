@@ -14,6 +14,7 @@
         private let options: RaceOptions
         private let site: String
         private let timeOrigin = VirtualTimeOrigin()
+        private let symbols = SymbolTable()
         private var crashReporter: CrashReporter?
 
         init(options: RaceOptions, site: String) {
@@ -40,16 +41,32 @@
 
         func run(
             _ scenario: @escaping @MainActor () async throws -> Void,
-            by strategy: any SchedulingStrategy,
-            loggingSteps: Bool = false
+            by strategy: any SchedulingStrategy
         ) -> ScenarioResult {
+            makeRun(strategy: strategy, stepLog: nil).perform(scenario)
+        }
+
+        /// Runs one schedule, and writes its story if it fails.
+        func replay(
+            _ scenario: @escaping @MainActor () async throws -> Void, by strategy: ReplayStrategy
+        ) -> ScenarioResult {
+            let log = StepLog(symbols: symbols, turningPoint: strategy.schedule.turningPoint)
+            Interception.startWatchingAccesses()
+            var result = makeRun(strategy: strategy, stepLog: log).perform(scenario)
+            Interception.stopWatchingAccesses()
+            if result.problem != nil { result.steps = log.lines }
+            return result
+        }
+
+        private func makeRun(strategy: any SchedulingStrategy, stepLog: StepLog?) -> ScenarioRun {
             let run = ScenarioRun(
-                options: options, strategy: strategy, timeOrigin: timeOrigin,
-                stepLog: loggingSteps ? StepLog() : nil)
+                options: options, strategy: strategy, timeOrigin: timeOrigin, symbols: symbols,
+                stepLog: stepLog)
             run.crashReporter = crashReporter
-            return run.perform(scenario)
+            return run
         }
     }
+
 #else
     /// The substitute for platforms whose runtime cannot be intercepted. It refuses every search.
     @MainActor
@@ -68,10 +85,15 @@
         func stop() {}
 
         func run(
-            _: @escaping @MainActor () async throws -> Void, by _: any SchedulingStrategy,
-            loggingSteps _: Bool = false
+            _: @escaping @MainActor () async throws -> Void, by _: any SchedulingStrategy
         ) -> ScenarioResult {
             preconditionFailure("No search starts here")
+        }
+
+        func replay(
+            _ scenario: @escaping @MainActor () async throws -> Void, by strategy: ReplayStrategy
+        ) -> ScenarioResult {
+            run(scenario, by: strategy)
         }
     }
 #endif

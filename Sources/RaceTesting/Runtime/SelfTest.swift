@@ -24,7 +24,7 @@
         ) -> ScenarioResult.ScenarioProblem? {
             let run = ScenarioRun(
                 options: RaceOptions(), strategy: GuidedStrategy(), timeOrigin: VirtualTimeOrigin(),
-                stepLog: nil)
+                symbols: SymbolTable(), stepLog: nil)
             run.inspector = inspector
             let problem = run.perform(scenario).problem
             return problem ?? (run.tasks.unfinishedCount > 0 ? .hang : nil)

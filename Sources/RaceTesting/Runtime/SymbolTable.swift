@@ -1,98 +1,152 @@
 #if os(Linux) && canImport(Glibc) && (arch(x86_64) || arch(arm64)) && !RACE_TESTING_UNSUPPORTED
-    import Glibc
+    import FoundationEssentials
+    import Runtime
 
-    /// Names the program's functions, from the symbol table in its file. The dynamic linker knows
-    /// only those that are exported, which the parts of an `async` function are not.
+    /// Names the program's functions, and finds their files and lines.
     final class SymbolTable {
-        /// The layout of `Elf64_Shdr`.
-        private struct ELFSection {
-            let name: UInt32
-            let kind: UInt32
-            let flags: Int
-            let address: Int
-            let offset: Int
-            let size: Int
-            let link: UInt32
-            let info: UInt32
-            let alignment: Int
-            let entrySize: Int
+        private enum Symbol {
+            case function(StackFrame)
+            /// A function of this module. It is part of the log if it records accesses.
+            case scheduler(isPartOfLog: Bool)
+            /// A thunk, or a function of a system library.
+            case other
         }
 
-        private typealias Demangle =
-            @convention(c) (UnsafePointer<CChar>, Int, UnsafeRawPointer?, UnsafeRawPointer?, UInt32)
-            -> UnsafeMutablePointer<CChar>?
+        private static let systemModules: Set<Substring> = [
+            "Dispatch", "Foundation", "FoundationEssentials", "Observation", "Synchronization",
+            "Testing",
+        ]
 
-        private var file = UnsafeMutableRawBufferPointer(start: nil, count: 0)
-        private var known: [UInt: String?] = [:]
+        private lazy var images = ImageMap.capture()
+        /// The addresses of the program's own code, as opposed to that of shared libraries.
+        private lazy var program: Range<UInt> =
+            images.map { (UInt($0.baseAddress) ?? 0)..<(UInt($0.endOfText) ?? 0) }
+            .first { $0.contains(Self.callStack().first ?? 0) } ?? 0..<0
+        private var symbols: [UInt: Symbol] = [:]
+        private var locations: [UInt: SourceLine?] = [:]
 
-        init() {
-            let descriptor = open("/proc/self/exe", O_RDONLY | O_CLOEXEC)
-            defer { close(descriptor) }
-            let size = lseek(descriptor, 0, SEEK_END)
-            guard size > 0, let start = mmap(nil, size, PROT_READ, MAP_PRIVATE, descriptor, 0),
-                start != MAP_FAILED
-            else { return }
-            file = UnsafeMutableRawBufferPointer(start: start, count: size)
+        /// The addresses of the calls that led to the caller, innermost first.
+        @inline(never)
+        static func callStack() -> [UInt] {
+            let returns = [UInt](unsafeUninitializedCapacity: 128) { buffer, count in
+                count = Int(original.backtrace(buffer.baseAddress, Int32(buffer.count)))
+            }
+            // A return address can belong to the line after its call.
+            return returns.map { $0 &- 1 }
         }
 
-        deinit {
-            munmap(file.baseAddress, file.count)
-        }
-
-        /// Returns the name of the first function of the user's among `addresses`, or `nil` if
-        /// there is none or the program is stripped.
-        func function(at addresses: [UInt]) -> String? {
+        /// Returns the user's functions among `addresses`, as far as the scheduler that called them.
+        func frames(at addresses: some Sequence<UInt>) -> [StackFrame] {
+            var frames: [StackFrame] = []
             for address in addresses {
-                let name = known[address] ?? demangledName(at: address).flatMap(Self.shorten)
-                known[address] = name
-                if let name { return name }
+                switch symbol(at: address) {
+                case .function(let frame): frames.append(frame)
+                case .scheduler where !frames.isEmpty: return frames
+                case .scheduler, .other: continue
+                }
             }
-            return nil
+            return frames
         }
 
-        /// Shortens `(1) suspend resume partial function for App.Manager.token() async -> …` to
-        /// `Manager.token`.
-        static func shorten(_ demangled: String) -> String? {
-            guard !demangled.contains("thunk"), !demangled.contains("forwarder") else { return nil }
-            var text = demangled.replacing(/\((`[^`]*`|\w+) in _[0-9A-F]+\)/) { $0.1 }.replacing(
-                " #1(", with: "(")
-            // Once brackets are emptied, the last name before one is the outermost function.
-            while let group = text.firstRange(of: /\([^()]*\)|<[^<>]*>/) {
-                text.replaceSubrange(group, with: text[group].first == "(" ? "\u{1}" : "")
-            }
-            guard
-                let match = text.matches(
-                    of: /(\w+)\.((?:(?:`[^`]*`|\w+)\.)*(?:`[^`]*`|\w+))(?:\u{1}|\.getter)/
-                ).last,
-                !["Swift", "_Concurrency", "RaceTesting"].contains(match.1)
-            else { return nil }
-            return (text.contains("closure") ? "a closure in " : "") + match.2
+        /// Returns the innermost of the user's functions that led to the caller, even through `await`.
+        func caller() -> StackFrame? {
+            let calls =
+                (try? Backtrace.capture(limit: 128, images: images)).map { Array($0.frames) } ?? []
+            return frames(at: calls.compactMap { UInt($0.adjustedProgramCounter) }).first
         }
 
-        private func demangledName(at address: UInt) -> String? {
-            // The program's own entry in the list of libraries starts with where it was loaded.
-            guard let start = file.baseAddress,
-                let base = dlopen(nil, RTLD_LAZY)?.load(as: UInt.self), address >= base
-            else { return nil }
-            let sections = UnsafeBufferPointer(
-                start: (start + file.load(fromByteOffset: 0x28, as: Int.self)).assumingMemoryBound(
-                    to: ELFSection.self),
-                count: Int(file.load(fromByteOffset: 0x3C, as: UInt16.self)))
-            guard let table = sections.first(where: { $0.kind == 2 }) else { return nil }
-            let symbols = UnsafeBufferPointer(
-                start: (start + table.offset).assumingMemoryBound(to: ELFSymbol.self),
-                count: table.size / MemoryLayout<ELFSymbol>.stride)
-            guard let symbol = symbols.first(where: { $0.address == address - base }),
-                let demangle = dlsym(nil, "swift_demangle")
-            else { return nil }
-            let mangled = (start + sections[Int(table.link)].offset + Int(symbol.name))
-                .assumingMemoryBound(to: CChar.self)
-            guard
-                let name = unsafeBitCast(demangle, to: Demangle.self)(
-                    mangled, strlen(mangled), nil, nil, 0)
-            else { return nil }
-            defer { free(name) }
-            return String(cString: name)
+        /// Returns the calls that led to the access that is being recorded. There are none if the scheduler
+        /// made the access itself.
+        func framesOfAccess() -> [StackFrame] {
+            let addresses = Self.callStack()
+            for address in addresses {
+                switch symbol(at: address) {
+                case .function: return frames(at: addresses)
+                case .scheduler(isPartOfLog: false): return []
+                case .scheduler, .other: continue
+                }
+            }
+            return []
+        }
+
+        /// Returns the line of a call, or `nil` without debug information. Each new address costs a pass
+        /// over the program's line tables.
+        func sourceLine(of frame: StackFrame) -> SourceLine? {
+            if let known = locations[frame.address] { return known }
+            // Code that the compiler adds has no line, but the code that it serves follows closely.
+            let nearby = [0, 8, 24, 56].lazy.compactMap {
+                self.lookUp(frame.address + $0, options: .showSourceLocations)
+            }
+            var line: SourceLine?
+            for symbol in nearby {
+                guard
+                    StackFrame(demangled: symbol.name, address: 0).declaration == frame.declaration,
+                    let source = symbol.sourceLocation
+                else { break }
+                guard source.line > 0 else { continue }
+                // The expansion of a macro has lines of its own, which mean nothing to the reader.
+                if source.path.contains("@__swiftmacro") { break }
+                let lines = (try? Data(contentsOf: URL(filePath: source.path)))?.split(
+                    separator: UInt8(ascii: "\n"), omittingEmptySubsequences: false)
+                line = SourceLine(
+                    place: "\(source.path.split(separator: "/").last ?? ""):\(source.line)",
+                    code: String(
+                        String(
+                            decoding: lines?.dropFirst(source.line - 1).first ?? Data(),
+                            as: UTF8.self
+                        ).trimmingPrefix(while: \.isWhitespace)))
+                break
+            }
+            locations[frame.address] = .some(line)
+            return line
+        }
+
+        /// Returns text such as `Account.signOut (Account.swift:12)`.
+        func describe(_ frame: StackFrame) -> String {
+            frame.function + (sourceLine(of: frame).map { " (\($0.place))" } ?? "")
+        }
+
+        private func symbol(at address: UInt) -> Symbol {
+            guard program.contains(address) else { return .other }
+            if let known = symbols[address] { return known }
+            let symbol =
+                lookUp(address, options: []).map { Self.classify($0, at: address) } ?? .other
+            symbols[address] = symbol
+            return symbol
+        }
+
+        private static func classify(_ symbol: SymbolicatedBacktrace.Symbol, at address: UInt)
+            -> Symbol
+        {
+            let function = Symbol.function(StackFrame(demangled: symbol.name, address: address))
+            // A mangled name starts with its module, or with a type of the standard library and then
+            // the module that extends it.
+            guard let match = symbol.rawName.prefixMatch(of: /\$s(?:Sc?[A-Za-z])?([1-9]\d*)/),
+                let length = Int(match.1)
+            else { return symbol.rawName.hasPrefix("async_Main") ? function : .other }
+            let module = symbol.rawName[match.range.upperBound...].prefix(length)
+            if module == "RaceTesting" {
+                // These words are in the name of every function between an access and its stack walk.
+                return .scheduler(isPartOfLog: symbol.name.contains(/Access|callStack|whileBusy/))
+            }
+            let isGenerated = symbol.name.contains(
+                /thunk|partial apply|protocol witness|^outlined|^key path|__allocating_init/)
+            let isExtension = symbol.rawName[module.endIndex...].hasPrefix("E")
+            let isOfStandardLibrary = symbol.rawName.hasPrefix("$sS") && !isExtension
+            return isGenerated || isOfStandardLibrary || systemModules.contains(module)
+                ? .other : function
+        }
+
+        /// Decoding is the one public way to make a `Backtrace` of a given address. The bytes are in
+        /// Swift's Compact Backtrace Format: a 64-bit header, one absolute program counter, and the end.
+        private func lookUp(_ address: UInt, options: Backtrace.SymbolicationOptions)
+            -> SymbolicatedBacktrace.Symbol?
+        {
+            let bytes = Data(
+                [0x02, 0x1F] + withUnsafeBytes(of: address.bigEndian, Array.init) + [0x00])
+            let json = #"{"architecture": "", "backtrace": "\#(bytes.base64EncodedString())"}"#
+            let backtrace = try? JSONDecoder().decode(Backtrace.self, from: Data(json.utf8))
+            return backtrace?.symbolicated(with: images, options: options)?.frames.first?.symbol
         }
     }
 #endif

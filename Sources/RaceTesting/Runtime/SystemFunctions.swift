@@ -18,6 +18,16 @@
         let unlock: @convention(c) (Pointer) -> Int32 = find("pthread_mutex_unlock")
         let destroyLock: @convention(c) (Pointer) -> Int32 = find("pthread_mutex_destroy")
 
+        let backtrace: @convention(c) (UnsafeMutablePointer<UInt>?, Int32) -> Int32 = find(
+            "backtrace")
+
+        let beginAccess: @convention(c) (Int, Int, Int, Int) -> Void = find("swift_beginAccess")
+        let freeInstance: CFunction = find("swift_deallocClassInstance")
+        let freeBox: CFunction = find("swift_deallocObject")
+        /// It returns two pointers, which are in the registers that a `timespec` would be in.
+        let makeError: @convention(c) (Pointer, Int, Int, Int) -> timespec = find(
+            "swift_allocError")
+
         let cancelTask: CFunction = find("$sScT6cancelyyF")
         let runJob: @convention(c) (Pointer, Int, Int) -> Void = find("swift_job_run")
         let runJobOnPool: @convention(c) (Pointer, Int, Int) -> Void = find(
@@ -39,6 +49,9 @@
         let sync: @convention(c) (Pointer, Pointer) -> Void = find("dispatch_sync")
         let barrierSync: @convention(c) (Pointer, Pointer) -> Void = find("dispatch_barrier_sync")
         let makeWorkItem: CFunction = find("dispatch_block_create_with_qos_class")
+        let cancelWorkItem: Callback = find("dispatch_block_cancel")
+        let queueLabel: @convention(c) (Pointer) -> UnsafePointer<CChar> = find(
+            "dispatch_queue_get_label")
         let assertNotOnQueue: Callback = find("dispatch_assert_queue_not")
         let retainQueue: Callback = find("dispatch_retain")
         let releaseQueue: Callback = find("dispatch_release")

@@ -9,6 +9,7 @@
 
         let address: UnsafeMutableRawPointer
 
+        var label: String { String(cString: original.queueLabel(address)) }
         var isMain: Bool { Int(bitPattern: address) == Self.mainAddress }
         var isSerial: Bool { address.load(fromByteOffset: Self.widthOffset, as: UInt16.self) == 1 }
         /// The queue on which this one runs its blocks. Only a global queue has none.

@@ -36,6 +36,7 @@
         /// Whether the task is an `async let`, which lives in its parent's memory and is not
         /// reference counted.
         var isAsyncLet: Bool { flags & (1 << 28) != 0 }
+        var taskPriority: TaskPriority { TaskPriority(rawValue: priority.rawValue) }
         /// The task's id, which grows with each task that the process starts.
         var taskID: UInt32 { address.load(fromByteOffset: 0x24, as: UInt32.self) }
 

@@ -26,19 +26,20 @@
             held.first { $0.address == address }?.task
         }
 
-        /// Notes that `lock` is about to be taken. Returns whether another task has taken it and one that
-        /// is held in the opposite order, with nothing else to keep the two apart.
-        mutating func checkOrder(of lock: Lock, on executor: JobExecutor) -> Bool {
-            guard !held.isEmpty, holder(of: lock.address) == nil else { return false }
+        /// Notes that `lock` is about to be taken. Returns the lock that another task took while it held this one, if that
+        /// is one that the caller holds and nothing else keeps the two tasks apart.
+        mutating func inversion(of lock: Lock, on executor: JobExecutor) -> Lock? {
+
+            guard !held.isEmpty, holder(of: lock.address) == nil else { return nil }
             let outer = held.map(\.address)
             defer { nestings.append(Nesting(outer: outer, inner: lock, executor: executor)) }
-            return nestings.contains { other in
+            return nestings.last { other in
                 other.outer.contains(lock.address) && outer.contains(other.inner.address)
                     && other.inner.task != lock.task
                     && (executor == .pool || other.executor != executor)
                     && !other.outer.contains(where: outer.contains)
                     && !(lock.isInRuntime && other.inner.isInRuntime)
-            }
+            }?.inner
         }
 
         mutating func take(_ lock: Lock) {

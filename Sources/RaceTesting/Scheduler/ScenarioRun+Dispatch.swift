@@ -24,6 +24,7 @@
             retain(block.queue)
             let copy = QueueBlock(queue: block.queue, address: original.copyBlock(block.address))
             let number = tasks.numberBlock()
+            stepLog?.recordSubmission(of: copy, number: number)
             if due > queue.now {
                 queue.add(
                     ReadyQueue.QueuedJob(

@@ -13,6 +13,7 @@
         let options: RaceOptions
         let timeOrigin: VirtualTimeOrigin
         let stepLog: StepLog?
+        private let symbols: SymbolTable
         private let strategy: any SchedulingStrategy
 
         var crashReporter: CrashReporter?
@@ -34,7 +35,9 @@
         /// The number of jobs that are stopped at a preemption point.
         private(set) var preemptedCount = 0
         /// Whether the scenario has ended, so that the remaining jobs run only to be freed.
-        private(set) var isOver = false
+        private(set) var isOver = false {
+            didSet { stepLog?.close() }
+        }
 
         /// The options of the current step. They are properties so that every step reuses their
         /// storage.
@@ -49,24 +52,30 @@
 
         init(
             options: RaceOptions, strategy: any SchedulingStrategy, timeOrigin: VirtualTimeOrigin,
-            stepLog: StepLog?
+            symbols: SymbolTable, stepLog: StepLog?
         ) {
             self.options = options
             self.strategy = strategy
             self.timeOrigin = timeOrigin
+            self.symbols = symbols
             self.stepLog = stepLog
         }
 
         /// The run on this thread.
         static var current: ScenarioRun? {
-            guard let run = pthread_getspecific(key) else { return nil }
-            return Unmanaged<ScenarioRun>.fromOpaque(run).takeUnretainedValue()
+            get {
+                guard let run = pthread_getspecific(key) else { return nil }
+                return Unmanaged<ScenarioRun>.fromOpaque(run).takeUnretainedValue()
+            }
+            set {
+                pthread_setspecific(key, newValue.map { Unmanaged.passUnretained($0).toOpaque() })
+            }
         }
 
         var hasEscaped: Bool { result.problem?.isEscape == true }
 
         func perform(_ scenario: @escaping @MainActor () async throws -> Void) -> ScenarioResult {
-            pthread_setspecific(Self.key, Unmanaged.passUnretained(self).toOpaque())
+            Self.current = self
             crashReporter?.watch(self)
             Task(priority: .medium) { @MainActor in
                 do { try await scenario() } catch {
@@ -79,9 +88,8 @@
             cancelRemainingTasks()
             if TaskTable.endRun() { fail(.escape("another thread woke one of its tasks")) }
             crashReporter?.watch(nil)
-            pthread_setspecific(Self.key, nil)
+            Self.current = nil
             releaseQueues()
-            result.steps = stepLog?.steps ?? []
             return result
         }
 
@@ -97,7 +105,9 @@
             let drained = job.isActorDrain ? job.drained : nil
             let actor = drained?.actor
             let work = drained?.job ?? job
+            let firstNew = tasks.jobs.count
             guard let task = work.isTask ? wake(work) : runningTask else { return false }
+            if task == firstNew { stepLog?.record(.startsTask(task, priority: work.taskPriority)) }
             if actor != nil { job.discardDrain() }
             queue.add(
                 ReadyQueue.QueuedJob(
@@ -115,7 +125,10 @@
             }
             // The jobs inside a drain would run unseen.
             if job.isActorDrain { run.escape("ran an actor on a task executor") }
+            let firstNew = run.tasks.jobs.count
             guard job.isTask, let task = run.wake(job) else { return body() }
+            run.stepLog?.beginStep(of: job, task: task, isNew: task == firstNew)
+            defer { run.stepLog?.endStep() }
             let outer = exchange(&run.runningTask, with: task)
             if job.isFinished(by: body) { run.tasks.jobs[task] = nil }
             run.runningTask = outer
@@ -165,6 +178,9 @@
             if optionIndices.count == 1, !isOver { strategy.willRunAlone(optionTasks[0]) }
             if optionIndices.count > 1, !isOver {
                 chosen = strategy.chooseJob(among: optionTasks)
+                if let stepLog, stepLog.turningPoint == result.choices.count {
+                    stepLog.markTurningPoint(task: optionTasks[chosen])
+                }
                 result.choices.append(
                     ScenarioResult.RecordedChoice(index: chosen, task: optionTasks[chosen]))
             }
@@ -180,10 +196,8 @@
                 if item.task != result.taskOrder.last { result.switchCount += 1 }
                 result.taskOrder.append(item.task)
                 result.orderHash = (result.orderHash &* 31 &+ item.task &+ 1) &* 31 &+ queue.now
-                if case .job(let job) = item.work, job.isTask {
-                    stepLog?.record(job, item, at: queue.now)
-                }
             }
+            stepLog?.beginStep(item, at: queue.now)
             let outer = exchange(&runningTask, with: item.task)
             busyExecutors.append(item.executor)
             switch item.work {
@@ -196,6 +210,7 @@
             case .block(let block): run(block)
             case .wake(let wake, let context): wake(context)
             }
+            stepLog?.endStep()
             busyExecutors.removeLast()
             runningTask = outer
         }
@@ -219,21 +234,29 @@
         // MARK: What the scenario does
 
         func fail(_ problem: ScenarioResult.ScenarioProblem) {
-            // An escape replaces any problem that it may have caused, and counts even after the
-            // scenario has ended.
-            guard !isOver || (problem.isEscape && !hasEscaped) else { return }
+            // An escape or an `#expect` counts even after the scenario has ended, and an escape replaces any
+            // problem that it may have caused.
+            guard !hasEscaped, !isOver || problem.isEscape || problem == .expectation else {
+                return
+            }
+
+            if problem == .deadlock { stepLog?.record(.action("waits for ever")) }
+            if problem == .expectation { stepLog?.record(.action("fails")) }
             result.problem = problem
             isOver = true
             guard let stepLog, problem == .hang || problem == .endless else { return }
             result.waiting = tasks.jobs.enumerated().compactMap { number, job in
-                job.map { stepLog.location(of: $0, number: number) }
+                job.map { stepLog.whereabouts(of: $0, task: number) }
             }
         }
 
         /// Fails the run, because the calling code did something that the search cannot follow.
         func escape(_ action: String) {
             guard !hasEscaped else { return }
-            fail(.escape("it \(action)"))
+            stepLog?.record(.action(action))
+            stepLog?.close()
+            let caller = symbols.caller().map(symbols.describe)
+            fail(.escape("\(caller ?? "a library") \(action)"))
             handOverBlocks()
         }
 
@@ -249,7 +272,7 @@
         }
 
         func note(_ text: @autoclosure () -> String) {
-            if !isOver, let stepLog { stepLog.note(text()) }
+            if !isOver { stepLog?.record(.note(text())) }
         }
 
         func time(on clock: clockid_t) -> timespec? {
@@ -259,16 +282,17 @@
         func preempt() {
             guard !busyExecutors.isEmpty, locks.holdsNone, cancelDepth == 0, dispatch.syncDepth == 0
             else { return }
-            let before = stepsLeft
+            let runOthers = { [self] in while !isOver, step() {} }
             preemptedCount += 1
-            while !isOver, step() {}
+            if let stepLog { stepLog.recordPreemption(during: runOthers) } else { runOthers() }
             preemptedCount -= 1
-            if stepsLeft < before {
-                note("task \(runningTask + 1) goes on from where it was preempted")
-            }
         }
 
-        func cancelTask(by cancel: () -> Void) {
+        func cancel(_ task: UnownedJob, by cancel: () -> Void) {
+            stepLog?.record(
+                tasks.knownNumber(of: task).map(StoryEvent.Kind.cancels)
+                    ?? .action("cancels a task"))
+
             cancelDepth += 1
             cancel()
             cancelDepth -= 1
@@ -294,10 +318,15 @@
         }
 
         func take(_ lock: LockOrderTracker.Lock) {
-            if options.preemptsAtLocks, locks.checkOrder(of: lock, on: busyExecutors.last ?? .pool)
-            {
-                fail(.lockOrder)
+            if options.preemptsAtLocks, !locks.holdsNone {
+                stepLog?.record(.nestsLock(address: Int(bitPattern: lock.address)))
+                if let other = locks.inversion(of: lock, on: busyExecutors.last ?? .pool) {
+                    stepLog?.showNesting(of: other)
+                    stepLog?.showNesting(of: lock)
+                    fail(.lockOrder)
+                }
             }
+
             locks.take(lock)
         }
     }

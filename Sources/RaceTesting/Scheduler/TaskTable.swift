@@ -15,13 +15,20 @@
 
         var unfinishedCount: Int { jobs.count { $0 != nil } }
 
-        /// Returns a task's number, or `nil` if the task is older than the run.
-        mutating func number(of task: UnownedJob) -> Int? {
+        /// Returns the number of a task that has one.
+        func knownNumber(of task: UnownedJob) -> Int? {
             let id = task.taskID
             var index = numbers.count - 1
             while index >= 0, numbers[index].id != id { index -= 1 }
-            if index >= 0 { return numbers[index].number }
+            return index >= 0 ? numbers[index].number : nil
+        }
+
+        /// Returns a task's number, which may be new, or `nil` if the task is older than the run.
+        mutating func number(of task: UnownedJob) -> Int? {
+            if let known = knownNumber(of: task) { return known }
+            let id = task.taskID
             guard numbers.isEmpty || id > numbers[0].id else { return nil }
+
             numbers.append((id, jobs.count))
             jobs.append(task)
             Self.shared.withLock { $0.ids.append(id) }

@@ -1,8 +1,7 @@
 /// The search that one call of `findRace` makes.
 @MainActor
 final class RaceSearch {
-    /// The most runs that each way of shrinking may take.
-    private static let shrinkingLimit = 1000
+
     /// The most runs in which a scenario that is not deterministic may try to fail again.
     private static let repeatLimit = 20
 
@@ -74,59 +73,29 @@ final class RaceSearch {
 
     private func replay(_ schedule: Schedule) -> RaceReport {
         let strategy = ReplayStrategy(schedule)
-        let result = runner.run(scenario, by: strategy, loggingSteps: true)
+        let result = runner.replay(scenario, by: strategy)
         count = 1
         guard strategy.wasFollowed else {
             return refusal(
                 "The schedule does not fit. It belongs to one scenario, with its options, in one build."
             )
         }
-        return result.problem == nil ? pass(isExhaustive: false) : failure(of: result)
+        return result.problem == nil
+            ? pass(isExhaustive: false) : failure(of: result, schedule: schedule)
     }
 
-    /// Shrinks a failure, and runs it again to log its steps.
+    /// Simplifies a failure, and runs it again to write its story.
     private func report(_ found: ScenarioResult) -> RaceReport {
-        let isEscape = found.problem?.isEscape == true
-        let shrunk = found.problem == .endless || isEscape ? found : shrink(found)
-        let schedule = Schedule(site: site, choices: shrunk.choices)
+        let schedule = Shrinker(found) { [self] in runner.run(scenario, by: $0) }.schedule(
+            site: site)
         for _ in 0..<Self.repeatLimit {
-            let result = runner.run(scenario, by: ReplayStrategy(schedule), loggingSteps: true)
-            if result.problem == found.problem { return failure(of: result) }
+            let result = runner.replay(scenario, by: ReplayStrategy(schedule))
+            if result.problem == found.problem { return failure(of: result, schedule: schedule) }
             // Code that starts a thread may do so only once, so an escape need not repeat.
-            if isEscape { break }
+            if found.problem?.isEscape == true { break }
             isDeterministic = false
         }
-        return failure(of: shrunk)
-    }
-
-    /// Returns the same failure with the fewest task switches that can be found. That is the
-    /// minimum if there are few enough schedules to try them all.
-    private func shrink(_ found: ScenarioResult) -> ScenarioResult {
-        var best = found
-        func improves(_ strategy: any SchedulingStrategy) -> Bool {
-            let result = runner.run(scenario, by: strategy)
-            guard result.problem == found.problem, result.switchCount < best.switchCount else {
-                return false
-            }
-            best = result
-            return true
-        }
-        let depthFirst = DepthFirstStrategy()
-        for _ in 0..<Self.shrinkingLimit {
-            _ = improves(depthFirst)
-            guard depthFirst.advance() else { return best }
-        }
-        // There are too many schedules, so two stretches of one task are joined for as long as that
-        // helps.
-        var untried = best.rearrangements[...]
-        for _ in 0..<Self.shrinkingLimit {
-            guard let tasks = untried.popFirst() else { break }
-            let values = best.choices.filter { $0.task == nil }.map(\.index)
-            if improves(GuidedStrategy(tasks: tasks, values: values)) {
-                untried = best.rearrangements[...]
-            }
-        }
-        return best
+        return failure(of: found, schedule: Schedule(site: site, choices: found.choices))
     }
 
     private var determinismCaveats: [String] {
@@ -143,15 +112,18 @@ final class RaceSearch {
             caveats: determinismCaveats + options.untriedOrders)
     }
 
-    private func failure(of result: ScenarioResult) -> RaceReport {
+    private func failure(of result: ScenarioResult, schedule: Schedule) -> RaceReport {
         let waiting =
             result.waiting.isEmpty
             ? "" : " Still waiting: \(result.waiting.joined(separator: "; "))."
+        let isMarked = result.steps.contains { $0.hasPrefix(Story.mark) }
+        let legend =
+            isMarked ? ["The scenario passes if the step marked \(Story.mark) is held back."] : []
         let failure = result.problem.map { problem in
             RaceFailure(
                 reason: problem.reason + waiting, steps: result.steps,
-                schedule: Schedule(site: site, choices: result.choices).text,
-                isRefusal: problem.isEscape, caveats: determinismCaveats)
+                schedule: schedule.text,
+                isRefusal: problem.isEscape, caveats: legend + determinismCaveats)
         }
         return RaceReport(failure: failure, scheduleCount: count, isExhaustive: false)
     }
@@ -159,35 +131,5 @@ final class RaceSearch {
     private func refusal(_ reason: String) -> RaceReport {
         let failure = RaceFailure(reason: reason, steps: [], schedule: "", isRefusal: true)
         return RaceReport(failure: failure, scheduleCount: count, isExhaustive: false)
-    }
-}
-
-extension ScenarioResult {
-    /// Variants of the task order. In each, one stretch of a task's steps is moved up to that
-    /// task's previous stretch, or down to its next one or to the end.
-    fileprivate var rearrangements: [[Int]] {
-        var stretches: [[Int]] = []
-        for task in taskOrder {
-            if stretches.last?.first == task {
-                stretches[stretches.count - 1].append(task)
-            } else {
-                stretches.append([task])
-            }
-        }
-        func moving(_ from: Int, to: Int) -> [Int] {
-            var moved = stretches
-            moved.insert(moved.remove(at: from), at: to)
-            return Array(moved.joined())
-        }
-        return stretches.indices.prefix(200).flatMap { index in
-            guard
-                let next = stretches[(index + 1)...].firstIndex(where: {
-                    $0[0] == stretches[index][0]
-                })
-            else {
-                return [moving(index, to: stretches.count - 1)]
-            }
-            return [moving(next, to: index + 1), moving(index, to: next - 1)]
-        }
     }
 }

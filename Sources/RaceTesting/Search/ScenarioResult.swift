@@ -3,6 +3,8 @@ struct ScenarioResult {
     enum ScenarioProblem: Equatable {
         /// A requirement did not hold, or the scenario threw.
         case broken(String)
+        /// Swift Testing recorded a failed `#expect` or `#require`.
+        case expectation
         case hang
         case endless
         case lockOrder
@@ -27,7 +29,7 @@ struct ScenarioResult {
     var switchCount = 0
     /// A hash that is equal for two runs of the same tasks at the same times.
     var orderHash = 0
-    /// The lines of the step log. It is empty unless the run kept one.
+    /// The lines of the story. It is empty unless the run kept one.
     var steps: [String] = []
     /// Where each unfinished task was suspended. It is empty unless the run kept a step log.
     var waiting: [String] = []
@@ -51,6 +53,8 @@ extension ScenarioResult.ScenarioProblem {
         switch self {
         case .broken(let reason):
             reason
+        case .expectation:
+            "An expectation failed. With `require` in its place, the search can also shorten these steps and mark their turning point."
         case .hang:
             "The scenario hangs: no task can run, and no timer is set."
         case .endless:

@@ -102,7 +102,7 @@ final class PCTStrategy: SchedulingStrategy {
 
 /// Makes the choices of a schedule.
 final class ReplayStrategy: SchedulingStrategy {
-    private let schedule: Schedule
+    let schedule: Schedule
     private var position = 0
     private var wereAllOffered = true
 
@@ -122,6 +122,33 @@ final class ReplayStrategy: SchedulingStrategy {
         if (0..<count).contains(index) { return index }
         wereAllOffered = false
         return 0
+    }
+}
+
+/// Repeats a run as far as one choice, and then holds back the task that was chosen there while any
+/// other can run.
+final class HoldingBackStrategy: SchedulingStrategy {
+    private var repeated: ArraySlice<ScenarioResult.RecordedChoice>
+    private var laterValues: ArraySlice<ScenarioResult.RecordedChoice>
+    private let task: Int?
+    /// The choices for which the task is still held back. Otherwise one that polls could starve it.
+    private var patience: Int
+
+    init(_ choices: [ScenarioResult.RecordedChoice], at position: Int) {
+        repeated = choices[..<position]
+        laterValues = choices[position...].filter { $0.task == nil }[...]
+        task = choices[position].task
+        patience = 2 * choices.count + 20
+    }
+
+    func chooseJob(among tasks: [Int]) -> Int {
+        if let choice = repeated.popFirst() { return min(choice.index, tasks.count - 1) }
+        patience -= 1
+        return patience > 0 ? tasks.firstIndex { $0 != task } ?? 0 : 0
+    }
+
+    func chooseValue(count: Int) -> Int {
+        min((repeated.popFirst() ?? laterValues.popFirst())?.index ?? 0, count - 1)
     }
 }
 
