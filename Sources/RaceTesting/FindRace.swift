@@ -60,8 +60,8 @@ public struct RaceOptions: Sendable {
     ///   - delaysHops: Whether a task on its way from one actor to another may be overtaken. That
     ///     can report orders which today's runtime never gives, but does not rule out.
     ///   - preemptsAtLocks: Whether there is a ``preemptionPoint()`` after each `Task.cancel()`, and
-    ///     before taking an `NSLock` or a pthread mutex; and whether to report such locks being
-    ///     taken in both orders. Leave it off for code that does either while it holds a `Mutex`.
+    ///     before each `NSLock`, pthread mutex and queue's `sync`; and whether to report locks being
+    ///     taken in both orders. Leave it off for code that does these while it holds a `Mutex`.
     public init(
         schedules: Int = 10_000, racesTimers: Bool = false, delaysHops: Bool = false,
         preemptsAtLocks: Bool = false

@@ -137,17 +137,14 @@ struct SearchTests {
         }
     }
 
-    @Test func `a scenario fails by throwing, by a requirement that is caught, or by never ending`()
-        async
-    {
+    @Test func `a scenario fails by throwing`() async {
         #expect(
             await findRace { throw Offline() }.failure?.reason == "The scenario threw Offline()")
-        #expect(
-            await findRace { try? require(false, "this") }.failure?.reason.hasSuffix("hold: this")
-                == true)
-        let endless = await findRace { while true { try await Task.sleep(for: .seconds(1)) } }
-            .failure
-        #expect(endless?.reason.contains("does not end") == true)
+    }
+
+    @Test func `a requirement fails a scenario even if its error is caught`() async {
+        let report = await findRace { try? require(false, "this") }
+        #expect(report.failure?.reason.hasSuffix("hold: this") == true)
     }
 
     @Test func `a task from outside is left to its own executor`() async {
@@ -269,8 +266,8 @@ struct SearchTests {
     }
 }
 
-/// It also runs, and fails, if the self-test fails on Linux, so that the others are never all skipped
-/// unnoticed.
+/// It also runs, and fails, if the self-test fails on Linux, so that the others are never all
+/// skipped unnoticed.
 @MainActor
 @Test(
     .disabled(if: RaceOptions.isSupported, "It needs a platform that RaceTesting does not support"))

@@ -3,8 +3,8 @@
     import Glibc
     import Synchronization
 
-    /// Prints the schedule of a run that traps or blocks its thread, since no report will follow. If the
-    /// run is a replay, it prints the story so far too.
+    /// Prints the schedule of a run that traps or blocks its thread, since no report will follow.
+    /// If the run is a replay, it prints the story so far too.
     final class CrashReporter: Sendable {
         private static let traps: [Int32] = [SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE, SIGSEGV]
 
@@ -73,13 +73,12 @@
         /// then runs again.
         private static func didTrap(_ number: Int32) {
             if let run = exchange(&ScenarioRun.current, with: nil) {
-                // A signal's stack is too small for writing a story. The alarm ends the process if the trap
-                // has left a lock held that the writing needs.
+                // A signal's stack is too small for writing a story. The alarm ends the process if
+                // the trap has left a lock held that the writing needs.
                 alarm(20)
                 pthread_join(startThread { run.crashReporter?.report("trapped", in: run) }, nil)
                 alarm(0)
             }
-
             var earlier = earlierActions[number] ?? sigaction()
             sigaction(number, &earlier, nil)
         }

@@ -62,7 +62,12 @@
             return slots
         }()
 
-        /// Makes `libraries` call `replacement`, a C function, wherever they call the function `name`.
+        static func isImported(_ name: String, by library: Library) -> Bool {
+            slots[name]?.contains { $0.library == library } == true
+        }
+
+        /// Makes `libraries` call `replacement`, a C function, wherever they call the function
+        /// `name`.
         static func redirect<Function>(
             _ name: String, in libraries: [Library], to replacement: Function
         ) {

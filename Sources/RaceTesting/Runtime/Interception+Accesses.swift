@@ -3,7 +3,8 @@
     /// every thread, so they are in place only while a run is logged.
     extension Interception {
         static func startWatchingAccesses() {
-            // Swift calls this to check exclusive access to a property, a global or a captured variable.
+            // Swift calls this to check exclusive access to a property, a global or a captured
+            // variable.
             let beginAccess: @convention(c) (Int, Int, Int, Int) -> Void = {
                 address, scratch, flags, caller in
                 ScenarioRun.current?.stepLog?.recordAccess(to: address, isWrite: flags & 1 != 0)

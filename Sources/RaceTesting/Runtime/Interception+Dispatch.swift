@@ -32,7 +32,8 @@
                 ScenarioRun.current?.stepLog?.recordCancellation(ofWorkItem: block)
                 original.cancelWorkItem(block)
             }
-            // A run's one thread can be inside several queues at once, so the check would trap wrongly.
+            // A run's one thread can be inside several queues at once, so the check would trap
+            // wrongly.
             let assertNotOnQueue: Callback = { queue in
                 if ScenarioRun.current == nil { original.assertNotOnQueue(queue) }
             }
@@ -63,8 +64,8 @@
             }
         }
 
-        /// A wait that would block is an escape. The other jobs then run inside it, so that it ends and
-        /// the escape can be reported.
+        /// A wait that would block is an escape. The other jobs then run inside it, so that it ends
+        /// and the escape can be reported.
         private static func wait(_ name: String, for object: Pointer, until deadline: UInt64) -> Int
         {
             let wait: @convention(c) (Pointer, UInt64) -> Int = SystemFunctions.find(name)

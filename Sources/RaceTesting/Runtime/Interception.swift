@@ -9,7 +9,6 @@
         /// The functions whose effect on the order of work a run does not model. A C function can
         /// capture nothing, so each spells its name again.
         private static let escapes: [String: CFunction] = [
-            "dispatch_async": { escape("dispatch_async")($0, $1, $2, $3, $4, $5) },
             "dispatch_suspend": { escape("dispatch_suspend")($0, $1, $2, $3, $4, $5) },
             "dispatch_queue_attr_make_initially_inactive": {
                 escape("dispatch_queue_attr_make_initially_inactive")($0, $1, $2, $3, $4, $5)
@@ -37,12 +36,15 @@
             "eventfd_write": { escape("eventfd_write")($0, $1, $2, $3, $4, $5) },
         ]
 
+        /// Each search calls this again. If another thread was making its first call of a function,
+        /// the dynamic linker may have overwritten that function's replacement.
         static func install() {
             // The originals are looked up first, so that no replacement has to wait for them.
             _ = original
             interceptJobs()
             interceptTime()
             interceptLocks()
+            interceptQueues()
             interceptWaits()
             interceptExpectations()
             for (name, replacement) in escapes {
@@ -50,15 +52,16 @@
                     name, in: [.program, .dispatch, .foundation, .foundationNetworking],
                     to: replacement)
             }
-            // This comes last, because it replaces the escape for `dispatch_async` in Swift's Dispatch.
-            interceptQueues()
+            // A run schedules only the blocks that come through Swift's Dispatch module.
+            let async: CFunction = { Interception.escape("dispatch_async")($0, $1, $2, $3, $4, $5) }
+            ImportTable.redirect("dispatch_async", in: [.program, .foundation], to: async)
         }
 
-        /// The runtime gives every job of the main actor, the pool and the default actors to Dispatch.
+        /// The runtime gives every job of the main actor, the pool and the default actors to
+        /// Dispatch.
         private static func interceptJobs() {
             let enqueue: @convention(c) (Pointer, Pointer, Callback) -> Void = { queue, job, run in
                 let executor: JobExecutor = SystemQueue(address: queue).isMain ? .mainActor : .pool
-
                 if ScenarioRun.claim(UnownedJob(address: job), for: executor) {
                     return
                 }
@@ -164,7 +167,8 @@
                 "pthread_mutex_destroy", in: [.program, .foundation, .concurrency], to: destroy)
         }
 
-        /// Swift Testing makes an `ExpectationFailedError` for each `#expect` or `#require` that fails.
+        /// Swift Testing makes an `ExpectationFailedError` for each `#expect` or `#require` that
+        /// fails.
         private static func interceptExpectations() {
             let makeError: @convention(c) (Pointer, Int, Int, Int) -> timespec = {
                 type, witness, value, isTaken in

@@ -11,10 +11,13 @@
             getenv(Schedule.variable).map { String(cString: $0) }.flatMap { $0.isEmpty ? nil : $0 }
         }
 
+        /// All searches share one table, because finding a line is slow in a large program.
+        private static let symbols = SymbolTable()
+
         private let options: RaceOptions
         private let site: String
         private let timeOrigin = VirtualTimeOrigin()
-        private let symbols = SymbolTable()
+
         private var crashReporter: CrashReporter?
 
         init(options: RaceOptions, site: String) {
@@ -31,6 +34,7 @@
                 return
                     "RaceTesting does not work with this runtime, or with static linking: \(problem)."
             }
+            Interception.install()
             crashReporter = CrashReporter(site: site, blockingLimit: options.blockingLimit)
             return nil
         }
@@ -50,7 +54,7 @@
         func replay(
             _ scenario: @escaping @MainActor () async throws -> Void, by strategy: ReplayStrategy
         ) -> ScenarioResult {
-            let log = StepLog(symbols: symbols, turningPoint: strategy.schedule.turningPoint)
+            let log = StepLog(symbols: Self.symbols, turningPoint: strategy.schedule.turningPoint)
             Interception.startWatchingAccesses()
             var result = makeRun(strategy: strategy, stepLog: log).perform(scenario)
             Interception.stopWatchingAccesses()
@@ -60,7 +64,7 @@
 
         private func makeRun(strategy: any SchedulingStrategy, stepLog: StepLog?) -> ScenarioRun {
             let run = ScenarioRun(
-                options: options, strategy: strategy, timeOrigin: timeOrigin, symbols: symbols,
+                options: options, strategy: strategy, timeOrigin: timeOrigin, symbols: Self.symbols,
                 stepLog: stepLog)
             run.crashReporter = crashReporter
             return run

@@ -14,6 +14,10 @@
 
         /// The first assumption that does not hold. Asking for it installs the interception.
         static let problem: String? = {
+            // Under static linking, the replacements would also catch the calls that they make themselves.
+            guard ImportTable.isImported("dispatch_async_f", by: .concurrency) else {
+                return "its calls of Dispatch cannot be redirected"
+            }
             Interception.install()
             return checkActorLayout() ?? checkTasks() ?? checkTime() ?? checkQueues()
         }()
@@ -49,7 +53,6 @@
         }
 
         private static func checkTasks() -> String? {
-
             @Sendable func facts() -> [Bool] {
                 UnownedJob.currentTask.map {
                     [$0.isTask, $0.isChildTask, $0.isAsyncLet, $0.isFinishedTask]

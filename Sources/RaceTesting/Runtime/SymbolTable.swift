@@ -48,15 +48,8 @@
             return frames
         }
 
-        /// Returns the innermost of the user's functions that led to the caller, even through `await`.
-        func caller() -> StackFrame? {
-            let calls =
-                (try? Backtrace.capture(limit: 128, images: images)).map { Array($0.frames) } ?? []
-            return frames(at: calls.compactMap { UInt($0.adjustedProgramCounter) }).first
-        }
-
-        /// Returns the calls that led to the access that is being recorded. There are none if the scheduler
-        /// made the access itself.
+        /// Returns the calls that led to the access that is being recorded. There are none if the
+        /// scheduler made the access itself.
         func framesOfAccess() -> [StackFrame] {
             let addresses = Self.callStack()
             for address in addresses {
@@ -69,33 +62,19 @@
             return []
         }
 
-        /// Returns the line of a call, or `nil` without debug information. Each new address costs a pass
-        /// over the program's line tables.
+        /// Returns the line of a call, or `nil` without debug information. Each new address costs a
+        /// pass over the program's line tables.
         func sourceLine(of frame: StackFrame) -> SourceLine? {
             if let known = locations[frame.address] { return known }
-            // Code that the compiler adds has no line, but the code that it serves follows closely.
-            let nearby = [0, 8, 24, 56].lazy.compactMap {
-                self.lookUp(frame.address + $0, options: .showSourceLocations)
-            }
-            var line: SourceLine?
-            for symbol in nearby {
-                guard
-                    StackFrame(demangled: symbol.name, address: 0).declaration == frame.declaration,
-                    let source = symbol.sourceLocation
-                else { break }
-                guard source.line > 0 else { continue }
-                // The expansion of a macro has lines of its own, which mean nothing to the reader.
-                if source.path.contains("@__swiftmacro") { break }
-                let lines = (try? Data(contentsOf: URL(filePath: source.path)))?.split(
-                    separator: UInt8(ascii: "\n"), omittingEmptySubsequences: false)
-                line = SourceLine(
+            let line = findSource(of: frame).map { source in
+                let file = (try? String(contentsOfFile: source.path, encoding: .utf8)) ?? ""
+                let lines = file.split(
+                    omittingEmptySubsequences: false, whereSeparator: \.isNewline)
+                let code = lines.dropFirst(source.line - 1).first?.trimmingPrefix(
+                    while: \.isWhitespace)
+                return SourceLine(
                     place: "\(source.path.split(separator: "/").last ?? ""):\(source.line)",
-                    code: String(
-                        String(
-                            decoding: lines?.dropFirst(source.line - 1).first ?? Data(),
-                            as: UTF8.self
-                        ).trimmingPrefix(while: \.isWhitespace)))
-                break
+                    code: String(code ?? ""))
             }
             locations[frame.address] = .some(line)
             return line
@@ -104,6 +83,19 @@
         /// Returns text such as `Account.signOut (Account.swift:12)`.
         func describe(_ frame: StackFrame) -> String {
             frame.function + (sourceLine(of: frame).map { " (\($0.place))" } ?? "")
+        }
+
+        private func findSource(of frame: StackFrame) -> SymbolicatedBacktrace.SourceLocation? {
+            // Code that the compiler adds has line 0, but the code that it serves follows closely.
+            for offset: UInt in [0, 8, 24, 56] {
+                guard let symbol = lookUp(frame.address + offset, options: .showSourceLocations),
+                    StackFrame(demangled: symbol.name, address: 0).declaration == frame.declaration,
+                    let source = symbol.sourceLocation
+                else { return nil }
+                // The expansion of a macro has lines of its own, which mean nothing to the reader.
+                if source.line > 0 { return source.path.contains("@__swiftmacro") ? nil : source }
+            }
+            return nil
         }
 
         private func symbol(at address: UInt) -> Symbol {
@@ -126,7 +118,8 @@
             else { return symbol.rawName.hasPrefix("async_Main") ? function : .other }
             let module = symbol.rawName[match.range.upperBound...].prefix(length)
             if module == "RaceTesting" {
-                // These words are in the name of every function between an access and its stack walk.
+                // These words are in the name of every function between an access and its stack
+                // walk.
                 return .scheduler(isPartOfLog: symbol.name.contains(/Access|callStack|whileBusy/))
             }
             let isGenerated = symbol.name.contains(
@@ -137,8 +130,9 @@
                 ? .other : function
         }
 
-        /// Decoding is the one public way to make a `Backtrace` of a given address. The bytes are in
-        /// Swift's Compact Backtrace Format: a 64-bit header, one absolute program counter, and the end.
+        /// Decoding is the one public way to make a `Backtrace` of a given address. The bytes are
+        /// in Swift's Compact Backtrace Format: a 64-bit header, one absolute program counter, and
+        /// the end.
         private func lookUp(_ address: UInt, options: Backtrace.SymbolicationOptions)
             -> SymbolicatedBacktrace.Symbol?
         {

@@ -1,8 +1,8 @@
 #if os(Linux) && canImport(Glibc) && (arch(x86_64) || arch(arm64)) && !RACE_TESTING_UNSUPPORTED
     import Glibc
 
-    /// A C function of up to six integers or pointers. It can stand for one that has fewer, since they
-    /// are all passed in registers.
+    /// A C function of up to six integers or pointers. It can stand for one that has fewer, since
+    /// they are all passed in registers.
     typealias CFunction = @convention(c) (Int, Int, Int, Int, Int, Int) -> Int
 
     /// A C function that takes a context, as Dispatch's functions that end in `_f` do.

@@ -1,7 +1,8 @@
 #if os(Linux) && canImport(Glibc) && (arch(x86_64) || arch(arm64)) && !RACE_TESTING_UNSUPPORTED
     import Glibc
 
-    /// A `dispatch_queue_t`. Its fields are private, but Dispatch publishes their offsets for debuggers.
+    /// A `dispatch_queue_t`. Its fields are private, but Dispatch publishes their offsets for
+    /// debuggers.
     struct SystemQueue: Equatable {
         private static let mainAddress = Int(bitPattern: dlsym(nil, "_dispatch_main_q"))
         private static let widthOffset = publishedOffset(7)
@@ -40,8 +41,8 @@
         let queue: SystemQueue
         let address: UnsafeMutableRawPointer
 
-        /// Runs the block through its idle queue, so that `dispatchPrecondition` and `getSpecific` work.
-        /// The main queue needs no entering, because a search runs on it.
+        /// Runs the block through its idle queue, so that `dispatchPrecondition` and `getSpecific`
+        /// work. The main queue needs no entering, because a search runs on it.
         func run() {
             if queue.serialQueues.contains(where: \.isMain) {
                 call()

@@ -31,8 +31,8 @@
                 tv_nsec: nanoseconds % Self.second)
         }
 
-        /// Returns the nanoseconds from the origin to a `dispatch_time_t`, whose top two bits tell its
-        /// clock, or `nil` if it means never.
+        /// Returns the nanoseconds from the origin to a `dispatch_time_t`, whose top two bits tell
+        /// its clock, or `nil` if it means never.
         func nanoseconds(until deadline: UInt64) -> Int? {
             guard deadline != .max else { return nil }
             switch deadline >> 62 {

@@ -1,11 +1,12 @@
 #if os(Linux) && canImport(Glibc) && (arch(x86_64) || arch(arm64)) && !RACE_TESTING_UNSUPPORTED
-    /// The locks that a run holds, and the orders in which it has taken them. A serial queue counts as a
-    /// lock.
+    /// The locks that a run holds, and the orders in which it has taken them. A serial queue counts
+    /// as a lock.
     struct LockOrderTracker {
         struct Lock {
             let address: UnsafeMutableRawPointer
             let task: Int
-            /// Whether it is the Swift runtime's own, such as the lock that a task has for its status.
+            /// Whether it is the Swift runtime's own, such as the lock that a task has for its
+            /// status.
             var isInRuntime = false
         }
 
@@ -26,10 +27,10 @@
             held.first { $0.address == address }?.task
         }
 
-        /// Notes that `lock` is about to be taken. Returns the lock that another task took while it held this one, if that
-        /// is one that the caller holds and nothing else keeps the two tasks apart.
+        /// Notes that `lock` is about to be taken. Returns the lock that another task took while it
+        /// held this one, if that is one that the caller holds and nothing else keeps the two tasks
+        /// apart.
         mutating func inversion(of lock: Lock, on executor: JobExecutor) -> Lock? {
-
             guard !held.isEmpty, holder(of: lock.address) == nil else { return nil }
             let outer = held.map(\.address)
             defer { nestings.append(Nesting(outer: outer, inner: lock, executor: executor)) }

@@ -2,8 +2,8 @@
     /// How a run schedules the blocks of Dispatch queues.
     extension ScenarioRun {
         struct DispatchState {
-            /// The number of calls of `sync` in progress. A job is not preempted inside one, since the
-            /// jobs on top of it could not enter the queue.
+            /// The number of calls of `sync` in progress. A job is not preempted inside one, since
+            /// the jobs on top of it could not enter the queue.
             fileprivate(set) var syncDepth = 0
             /// The queue of each block that is ready or running.
             fileprivate var queuesWithBlocks: [SystemQueue] = []
@@ -82,8 +82,8 @@
             occupy(serialQueues) { block.run() }
         }
 
-        /// Gives the blocks that are ready to their real queues, because work that has escaped may wait
-        /// for them.
+        /// Gives the blocks that are ready to their real queues, because work that has escaped may
+        /// wait for them.
         func handOverBlocks() {
             for block in queue.takeBlocks() {
                 original.async(block.queue.address, block.address)

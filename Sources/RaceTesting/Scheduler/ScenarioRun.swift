@@ -1,7 +1,8 @@
 #if os(Linux) && canImport(Glibc) && (arch(x86_64) || arch(arm64)) && !RACE_TESTING_UNSUPPORTED
     import Glibc
 
-    /// One execution of a scenario. It owns every job, and runs them one at a time on its own thread.
+    /// One execution of a scenario. It owns every job, and runs them one at a time on its own
+    /// thread.
     final class ScenarioRun: ScenarioHost {
 
         private static let key: pthread_key_t = {
@@ -134,7 +135,8 @@
             run.runningTask = outer
         }
 
-        /// Returns the number of a task that is ready to run, or `nil` if it is not one of the run's.
+        /// Returns the number of a task that is ready to run, or `nil` if it is not one of the
+        /// run's.
         private func wake(_ job: UnownedJob) -> Int? {
             guard let task = tasks.number(of: job) else {
                 escape("woke a task that the scenario had not started")
@@ -222,7 +224,6 @@
             guard !hasEscaped else { return }
             var cancelledCount = 0
             stepsLeft = 1000 + 100 * tasks.unfinishedCount
-
             repeat {
                 while cancelledCount < tasks.jobs.count {
                     if let job = tasks.jobs[cancelledCount], !job.isChildTask { job.cancelTask() }
@@ -234,28 +235,26 @@
         // MARK: What the scenario does
 
         func fail(_ problem: ScenarioResult.ScenarioProblem) {
-            // An escape or an `#expect` counts even after the scenario has ended, and an escape replaces any
-            // problem that it may have caused.
+            // An escape or an `#expect` counts even after the scenario has ended, and an escape
+            // replaces any problem that it may have caused.
             guard !hasEscaped, !isOver || problem.isEscape || problem == .expectation else {
                 return
             }
-
             if problem == .deadlock { stepLog?.record(.action("waits for ever")) }
             if problem == .expectation { stepLog?.record(.action("fails")) }
             result.problem = problem
             isOver = true
             guard let stepLog, problem == .hang || problem == .endless else { return }
-            result.waiting = tasks.jobs.enumerated().compactMap { number, job in
-                job.map { stepLog.whereabouts(of: $0, task: number) }
-            }
+            result.waiting = stepLog.whereabouts(of: tasks.jobs)
         }
 
         /// Fails the run, because the calling code did something that the search cannot follow.
         func escape(_ action: String) {
             guard !hasEscaped else { return }
+            let caller =
+                (symbols.frames(at: SymbolTable.callStack()).first ?? stepLog?.resumedFrame).map(
+                    symbols.describe)
             stepLog?.record(.action(action))
-            stepLog?.close()
-            let caller = symbols.caller().map(symbols.describe)
             fail(.escape("\(caller ?? "a library") \(action)"))
             handOverBlocks()
         }
@@ -292,14 +291,14 @@
             stepLog?.record(
                 tasks.knownNumber(of: task).map(StoryEvent.Kind.cancels)
                     ?? .action("cancels a task"))
-
             cancelDepth += 1
             cancel()
             cancelDepth -= 1
             if options.preemptsAtLocks { preempt() }
         }
 
-        /// Returns whether the mutex can be locked. It cannot if a job that waits in `sync` holds it.
+        /// Returns whether the mutex can be locked. It cannot if a job that waits in `sync` holds
+        /// it.
         func willLock(_ mutex: UnsafeMutableRawPointer) -> Bool {
             if options.preemptsAtLocks { preempt() }
             if dispatch.syncDepth > 0, let holder = locks.holder(of: mutex), holder != runningTask {
@@ -310,8 +309,8 @@
             return true
         }
 
-        /// The runtime holds a task's lock while it calls the task's cancellation handlers, and takes it
-        /// to resume the task. So that lock can be one side of a deadlock.
+        /// The runtime holds a task's lock while it calls the task's cancellation handlers, and
+        /// takes it to resume the task. So that lock can be one side of a deadlock.
         func runtimeWillLock(_ mutex: UnsafeMutableRawPointer) {
             guard options.preemptsAtLocks else { return }
             take(LockOrderTracker.Lock(address: mutex, task: runningTask, isInRuntime: true))
@@ -326,7 +325,6 @@
                     fail(.lockOrder)
                 }
             }
-
             locks.take(lock)
         }
     }

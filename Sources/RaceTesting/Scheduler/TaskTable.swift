@@ -1,8 +1,8 @@
 #if os(Linux) && canImport(Glibc) && (arch(x86_64) || arch(arm64)) && !RACE_TESTING_UNSUPPORTED
     import Synchronization
 
-    /// The tasks of a run, numbered in the order in which they appeared. A block gets a number too, since
-    /// the search treats it as a task of one step.
+    /// The tasks of a run, numbered in the order in which they appeared. A block gets a number too,
+    /// since the search treats it as a task of one step.
     struct TaskTable {
         /// The state that other threads use: the tasks of the current run, and whether another
         /// thread has woken one of them.
@@ -28,7 +28,6 @@
             if let known = knownNumber(of: task) { return known }
             let id = task.taskID
             guard numbers.isEmpty || id > numbers[0].id else { return nil }
-
             numbers.append((id, jobs.count))
             jobs.append(task)
             Self.shared.withLock { $0.ids.append(id) }
@@ -40,8 +39,8 @@
             return jobs.count - 1
         }
 
-        /// Returns whether a job that another thread has woken belongs to the current run. The caller
-        /// then drops it, since it must not go on beside that run.
+        /// Returns whether a job that another thread has woken belongs to the current run. The
+        /// caller then drops it, since it must not go on beside that run.
         static func claimFromOutside(_ job: UnownedJob) -> Bool {
             job.isTask
                 && shared.withLock { shared in

@@ -35,9 +35,9 @@ final class RaceSearch {
         return isForAnotherCall ? await search() : replay(schedule)
     }
 
-    /// Takes turns between systematic and random schedules, until the systematic ones have had a fifth
-    /// of the search. A depth-first search varies the end of a run first, so alone it is slow to find a
-    /// race at the start.
+    /// Takes turns between systematic and random schedules, until the systematic ones have had a
+    /// fifth of the search. A depth-first search varies the end of a run first, so alone it is slow
+    /// to find a race at the start.
     private func search() async -> RaceReport {
         let first = runner.run(scenario, by: GuidedStrategy())
         count = 1
@@ -90,9 +90,12 @@ final class RaceSearch {
             site: site)
         for _ in 0..<Self.repeatLimit {
             let result = runner.replay(scenario, by: ReplayStrategy(schedule))
-            if result.problem == found.problem { return failure(of: result, schedule: schedule) }
-            // Code that starts a thread may do so only once, so an escape need not repeat.
-            if found.problem?.isEscape == true { break }
+            // An escape need not repeat, since code that starts a thread may do so only once.
+            let isEscape = found.problem?.isEscape == true
+            if isEscape ? result.problem?.isEscape == true : result.problem == found.problem {
+                return failure(of: result, schedule: schedule)
+            }
+            if isEscape { break }
             isDeterministic = false
         }
         return failure(of: found, schedule: Schedule(site: site, choices: found.choices))

@@ -11,7 +11,6 @@ struct ScenarioResult {
         case deadlock
         /// Work left the scheduler. The text says how.
         case escape(String)
-
     }
 
     /// One decision among two or more options.
@@ -54,7 +53,7 @@ extension ScenarioResult.ScenarioProblem {
         case .broken(let reason):
             reason
         case .expectation:
-            "An expectation failed. With `require` in its place, the search can also shorten these steps and mark their turning point."
+            "An expectation failed. With `require` in its place, the search can also shorten these steps and mark the one that decides."
         case .hang:
             "The scenario hangs: no task can run, and no timer is set."
         case .endless:

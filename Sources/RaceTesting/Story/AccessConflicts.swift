@@ -1,5 +1,5 @@
-/// Finds the accesses that conflict: another task uses the same variable, one of the two writes it, and
-/// neither happened before the other's task was started.
+/// Finds the accesses that conflict: another task uses the same variable, one of the two writes it,
+/// and neither happened before the other's task was started.
 struct AccessConflicts {
     private let events: [StoryEvent]
     /// For each task, the event at which each of its ancestors started the next in line.
@@ -10,7 +10,9 @@ struct AccessConflicts {
 
     init(_ events: [StoryEvent]) {
         self.events = events
-        for (index, event) in events.enumerated() {
+        // Accesses are recorded only early in a long run, whose later tasks can have many ancestors.
+        let end = events.lastIndex { if case .access = $0.kind { true } else { false } } ?? -1
+        for (index, event) in events.prefix(end + 1).enumerated() {
             let task = event.context.task
             switch event.kind {
             case .startsTask(let child, _), .submitsBlock(let child, _):

@@ -32,7 +32,6 @@ extension StackFrame {
             function: (isClosure ? Self.closurePrefix : "") + (isTopLevel ? "main" : function),
             address: address)
     }
-
 }
 
 /// Where a call is in the sources.

@@ -12,8 +12,8 @@
         /// The position of the choice to mark.
         let turningPoint: Int?
         private let symbols: SymbolTable
-        /// Whether the log is at work, so that its own accesses are not recorded. It is atomic because
-        /// reading an ordinary property would be an access too.
+        /// Whether the log is at work, so that its own accesses are not recorded. It is atomic
+        /// because reading an ordinary property would be an access too.
         private let isBusy = Atomic(false)
 
         private var events: [StoryEvent] = []
@@ -28,6 +28,8 @@
         private var stepCount = 0
         private var accessCount = 0
         private var isComplete = true
+        /// The innermost of the user's functions when the last step began.
+        private(set) var resumedFrame: StackFrame?
 
         init(symbols: SymbolTable, turningPoint: Int?) {
             self.symbols = symbols
@@ -67,8 +69,8 @@
             }
         }
 
-        /// Begins a step of a task whose executor is the program's own. The block that runs it is only
-        /// that executor's means, so the story leaves the block out.
+        /// Begins a step of a task whose executor is the program's own. The block that runs it is
+        /// only that executor's means, so the story leaves the block out.
         func beginStep(of job: UnownedJob, task: Int, isNew: Bool) {
             whileBusy {
                 guard var context = contexts.last else { return }
@@ -100,12 +102,12 @@
 
         /// Records something that the calling code does.
         func record(_ kind: StoryEvent.Kind) {
-            whileBusy { append(kind, stack: symbols.frames(at: SymbolTable.callStack())) }
+            whileBusy { append(kind, stack: callers()) }
         }
 
         func recordSubmission(of block: QueueBlock, number: Int) {
             whileBusy {
-                let stack = symbols.frames(at: SymbolTable.callStack())
+                let stack = callers()
                 blockOrigins[number] = stack.first ?? StackFrame(function: "a library", address: 0)
                 blockNumbers[block.address] = number
                 append(.submitsBlock(number, queue: name(of: block.queue.executor)), stack: stack)
@@ -133,7 +135,7 @@
 
         /// Shows that the caller was preempted, if any job runs during `others`.
         func recordPreemption(during others: () -> Void) {
-            let kind = StoryEvent.Kind.action(Story.preemption)
+            let kind = StoryEvent.Kind.action(StoryRow.preemption)
             record(kind)
             let before = stepCount
             others()
@@ -165,11 +167,21 @@
             isBusy.store(true, ordering: .relaxed)
         }
 
-        /// Returns where a task waits, in words.
-        func whereabouts(of job: UnownedJob, task: Int) -> String {
-            let frame = symbols.frames(at: job.resumePoints).first
-            return Story(events, sourceLine: symbols.sourceLine).name(of: task)
-                + (frame.map { " in \(symbols.describe($0))" } ?? "")
+        /// Returns where each unfinished task waits, in words.
+        func whereabouts(of jobs: [UnownedJob?]) -> [String] {
+            let story = Story(events, sourceLine: symbols.sourceLine)
+            return jobs.enumerated().compactMap { task, job in
+                guard let job else { return nil }
+                let frame = symbols.frames(at: job.resumePoints).first
+                return story.name(of: task) + (frame.map { " in \(symbols.describe($0))" } ?? "")
+            }
+        }
+
+        /// Returns the calls in progress. A library's async function has none of the user's on the
+        /// stack, so the function that awaits it stands in for them.
+        private func callers() -> [StackFrame] {
+            let frames = isComplete ? symbols.frames(at: SymbolTable.callStack()) : []
+            return frames.isEmpty ? resumedFrame.map { [$0] } ?? [] : frames
         }
 
         private func whileBusy(_ body: () -> Void) {
@@ -180,6 +192,7 @@
 
         private func append(_ kind: StoryEvent.Kind, stack: [StackFrame]) {
             guard let context = contexts.last else { return }
+            if kind == .step { resumedFrame = stack.first }
             events.append(StoryEvent(kind: kind, context: context, stack: stack))
             if events.count > Self.eventLimit {
                 events.removeSubrange(Self.eventLimit / 4..<Self.eventLimit * 3 / 4)

@@ -3,22 +3,7 @@
 /// A step matters if it makes an access whose order could have been different, or if it starts or
 /// cancels other work. The other steps are folded.
 struct Story {
-    private struct Row {
-        let context: StoryEvent.Context
-        var frame: StackFrame?
-        /// The function that the row's function called to make its accesses.
-        var callee: Substring?
-        var action = ""
-        /// The variables of the row's accesses that conflict with another task's.
-        var addresses: Set<Int> = []
-        var isWrite = false
-        var isMarked = false
-
-        var isIdle: Bool { action.isEmpty && addresses.isEmpty }
-    }
-
     static let mark = ">"
-    static let preemption = "is preempted"
     private static let rowLimit = 30
     private static let codeLimit = 60
 
@@ -39,7 +24,6 @@ struct Story {
         scenario =
             outermost?.function.hasPrefix(StackFrame.closurePrefix) == true
             ? outermost?.declaration : nil
-
         var taskCount = 1
         for event in events {
             switch event.kind {
@@ -51,13 +35,13 @@ struct Story {
             default: break
             }
         }
-
     }
 
-    /// The lines of the table, with columns for the time, task, executor, function, place and action.
+    /// The lines of the table, with columns for the time, task, executor, function, place and
+    /// action.
     var lines: [String] {
-        let folded = fold(rows)
-        let kept = shorten(folded)
+        let folded = rows.folded()
+        let kept = folded.shortened(to: Self.rowLimit)
         let cells = kept.map(cells)
         let widths = (0..<6).map { column in cells.map { $0[column].count }.max() ?? 0 }
         let lines = cells.map { cells in
@@ -79,8 +63,8 @@ struct Story {
 
     // MARK: Rows
 
-    private var rows: [Row] {
-        var rows: [Row] = []
+    private var rows: [StoryRow] {
+        var rows: [StoryRow] = []
         var stepStart = 0
         var taskToMark: Int?
         for (index, event) in events.enumerated() {
@@ -89,20 +73,19 @@ struct Story {
             row.isMarked = row.context.task == taskToMark
             if row.isMarked { taskToMark = nil }
             if event.kind == .step { stepStart = rows.count }
-            if let last = rows.last, rows.count > stepStart, let merged = merge(last, row) {
+            if let last = rows.last, rows.count > stepStart, let merged = last.merged(with: row) {
                 rows[rows.count - 1] = merged
             } else if row.isMarked
-                || !rows[stepStart...].suffix(8).contains(where: { repeats($0, row) })
+                || !rows[stepStart...].suffix(8).contains(where: row.repeats)
             {
                 rows.append(row)
             }
         }
-
         return rows
     }
 
-    private func row(for event: StoryEvent, at index: Int) -> Row? {
-        var row = Row(context: event.context, frame: event.stack.first)
+    private func row(for event: StoryEvent, at index: Int) -> StoryRow? {
+        var row = StoryRow(context: event.context, frame: event.stack.first)
         switch event.kind {
         case .turningPoint, .nestsLock: return nil
         case .step: break
@@ -128,12 +111,12 @@ struct Story {
             row.addresses = [address]
             row.isWrite = isWrite
         }
-
         return row
     }
 
-    /// Returns the calls that led to an access, from the one that its row shows inwards. That is the
-    /// actor's own method if there is one, since a synchronous method runs as part of its caller's job.
+    /// Returns the calls that led to an access, from the one that its row shows inwards. That is
+    /// the actor's own method if there is one, since a synchronous method runs as part of its
+    /// caller's job.
     private func calls(in event: StoryEvent) -> ArraySlice<StackFrame> {
         let stack = event.stack.dropFirst(
             event.stack.count > 1 && event.stack[0].isAccessor ? 1 : 0)
@@ -148,107 +131,26 @@ struct Story {
         return calls[max(called.startIndex - 1, 0)...]
     }
 
-    /// Returns whether a row only makes the accesses of an earlier row's call again.
-    private func repeats(_ earlier: Row, _ row: Row) -> Bool {
-        row.action.isEmpty && earlier.action.isEmpty && earlier.context == row.context
-            && earlier.frame == row.frame && (earlier.isWrite || !row.isWrite) && !earlier.isIdle
-    }
-
-    /// Returns one row for two of the same step, if one can tell of both.
-    private func merge(_ first: Row, _ second: Row) -> Row? {
-        guard first.context == second.context else { return nil }
-        var merged = first
-        if first.isIdle {
-            merged = second
-        } else if !second.isIdle {
-            guard first.action.isEmpty, second.action.isEmpty, first.callee == second.callee,
-                first.frame?.declaration == second.frame?.declaration
-            else { return nil }
-            if second.isWrite, !first.isWrite {
-                merged.frame = second.frame
-                merged.isWrite = true
-            }
-
-            merged.addresses.formUnion(second.addresses)
-        }
-        merged.isMarked = first.isMarked || second.isMarked
-        return merged
-    }
-
-    // MARK: Folding
-
-    /// Drops idle rows. Since a step may touch state that the log cannot see, one stays for each actor
-    /// that a task visits before the next switch. One on the pool stays only if nothing else would
-    /// show its task, its mark, or whom it preempts.
-    private func fold(_ rows: [Row]) -> [Row] {
-        var shownTasks = Set(
-            rows.filter { !$0.isIdle || $0.context.executor != "pool" }.map(\.context.task))
-        var folded: [Row] = []
-        var rest = rows[...]
-        var taskToMark: Int?
-        while let task = rest.first?.context.task {
-            let stretch = rest.prefix { $0.context.task == task }
-            rest.removeFirst(stretch.count)
-            var shown = Set(stretch.filter { !$0.isIdle }.map(\.context.executor))
-            let isPoolOnly = shown.isEmpty && stretch.allSatisfy { $0.context.executor == "pool" }
-            let mustShow =
-                shownTasks.insert(task).inserted || stretch.contains(where: \.isMarked)
-                || folded.last?.action == Self.preemption
-            if !shown.isEmpty { shown.insert("MainActor") }
-            if !isPoolOnly || !mustShow { shown.insert("pool") }
-            for var row in stretch {
-                if row.isMarked { taskToMark = task }
-                guard
-                    !row.isIdle || (row.frame != nil && shown.insert(row.context.executor).inserted)
-                else { continue }
-                row.isMarked = taskToMark == task
-                if row.isMarked { taskToMark = nil }
-                folded.append(row)
-            }
-        }
-        return folded
-    }
-
-    /// Keeps the rows that say most, if there are too many for a screen. After the marked row and the
-    /// actions, those are the first after each switch, and those that touch what the marked step does.
-    private func shorten(_ rows: [Row]) -> [Row] {
-        let marked = rows.firstIndex(where: \.isMarked) ?? rows.count
-        let contested = Set(
-            rows[marked...].prefix { $0.context == rows[marked].context }.flatMap(\.addresses))
-        let ranks = rows.enumerated().map { index, row in
-            let isSwitch = index == 0 || rows[index - 1].context.task != row.context.task
-            let merits = [
-                isSwitch, row.isWrite, !row.isIdle, !row.addresses.isDisjoint(with: contested),
-            ]
-            let rank = row.isMarked ? -2 : row.action.isEmpty ? merits.count { !$0 } : -1
-            return (rank, abs(index - marked))
-        }
-        return rows.indices.sorted { ranks[$0] < ranks[$1] }.prefix(Self.rowLimit).sorted().map {
-            rows[$0]
-        }
-    }
-
     // MARK: Text
 
-    private func cells(of row: Row) -> [String] {
+    private func cells(of row: StoryRow) -> [String] {
         let milliseconds = row.context.nanoseconds / 1_000_000
         let source = row.frame.flatMap(sourceLine)
         let code = source?.code ?? ""
+        let isInScenario = row.frame != nil && row.frame?.declaration == scenario
+        let function = isInScenario ? row.callee ?? "the scenario" : row.frame?.declaration
         let verb = row.addresses.isEmpty ? "runs" : row.isWrite ? "writes" : "reads"
         let quotation =
             code.isEmpty
             ? "" : ": " + code.prefix(Self.codeLimit) + (code.count > Self.codeLimit ? "…" : "")
-
         return [
             row.isMarked ? Self.mark : "",
             "\(milliseconds / 1000).\(String(1000 + milliseconds % 1000).dropFirst())s",
             name(of: row.context.task),
             row.context.executor,
-            row.frame.map { $0.declaration == scenario ? "the scenario" : String($0.declaration) }
-                ?? "",
+            String(function ?? ""),
             source?.place ?? "",
             row.action.isEmpty ? verb + quotation : row.action,
-
         ]
     }
 }
