@@ -146,10 +146,22 @@
             let lock: @convention(c) (Pointer) -> Int32 = { mutex in
                 ScenarioRun.current?.willLock(mutex) == false ? 0 : original.lock(mutex)
             }
-            let lockInRuntime: @convention(c) (Pointer) -> Int32 = { mutex in
+            ImportTable.redirect("$sScT6cancelyyF", in: [.program, .foundation], to: cancel)
+            ImportTable.redirect("pthread_mutex_lock", in: [.program, .foundation], to: lock)
+            interceptUnlocks(in: [.program, .foundation])
+        }
+
+        /// Only a search that checks the lock order needs this, and it slows every step.
+        static func interceptRuntimeLocks() {
+            let lock: @convention(c) (Pointer) -> Int32 = { mutex in
                 ScenarioRun.current?.runtimeWillLock(mutex)
                 return original.lock(mutex)
             }
+            ImportTable.redirect("pthread_mutex_lock", in: [.concurrency], to: lock)
+            interceptUnlocks(in: [.concurrency])
+        }
+
+        private static func interceptUnlocks(in libraries: [ImportTable.Library]) {
             let unlock: @convention(c) (Pointer) -> Int32 = { mutex in
                 ScenarioRun.current?.locks.release(mutex)
                 return original.unlock(mutex)
@@ -158,13 +170,8 @@
                 ScenarioRun.current?.locks.forget(mutex)
                 return original.destroyLock(mutex)
             }
-            ImportTable.redirect("$sScT6cancelyyF", in: [.program, .foundation], to: cancel)
-            ImportTable.redirect("pthread_mutex_lock", in: [.program, .foundation], to: lock)
-            ImportTable.redirect("pthread_mutex_lock", in: [.concurrency], to: lockInRuntime)
-            ImportTable.redirect(
-                "pthread_mutex_unlock", in: [.program, .foundation, .concurrency], to: unlock)
-            ImportTable.redirect(
-                "pthread_mutex_destroy", in: [.program, .foundation, .concurrency], to: destroy)
+            ImportTable.redirect("pthread_mutex_unlock", in: libraries, to: unlock)
+            ImportTable.redirect("pthread_mutex_destroy", in: libraries, to: destroy)
         }
 
         /// Swift Testing makes an `ExpectationFailedError` for each `#expect` or `#require` that

@@ -35,6 +35,7 @@
                     "RaceTesting does not work with this runtime, or with static linking: \(problem)."
             }
             Interception.install()
+            if options.preemptsAtLocks { Interception.interceptRuntimeLocks() }
             crashReporter = CrashReporter(site: site, blockingLimit: options.blockingLimit)
             return nil
         }
