@@ -27,12 +27,17 @@ struct AuthorizerSearchTests {
             let token = Secret(refreshToken.reveal() + "+")
             return Tokens(access: token, refresh: token)
         }
-        func login(email: String, password: Secret) throws -> LoginResponse {
+
+        func login(email _: String, password _: Secret) throws -> LoginResponse {
             throw LoginError.server
         }
-        func verify(code: Secret, challenge: Secret) throws -> Tokens { throw LoginError.server }
-        func profile(accessToken: Secret) -> Profile { Profile() }
-        func logout(_ tokens: Tokens) {}
+
+        func verify(code _: Secret, challenge _: Secret) throws -> Tokens {
+            throw LoginError.server
+        }
+
+        func profile(accessToken _: Secret) -> Profile { Profile() }
+        func logout(_: Tokens) {}
     }
 
     /// An app that makes calls, and notes each rule that they break.

@@ -27,7 +27,7 @@ enum Race: CaseIterable {
             async let first = manager.token()
             async let second = manager.token()
             _ = await (first, second)
-            try require(await server.refreshes == 1, "one refresh")
+            try await require(server.refreshes == 1, "one refresh")
 
         case .staleRejection:
             // Two requests are rejected for one old token, and the second throws away the new one.
@@ -42,7 +42,7 @@ enum Race: CaseIterable {
                     }
                 }
             }
-            try require(await server.refreshes == 2, "one more refresh")
+            try await require(server.refreshes == 2, "one more refresh")
 
         case .savedAfterSignOut:
             let screen = Screen(isFixed: isFixed)
@@ -95,7 +95,7 @@ enum Race: CaseIterable {
                 return try await group.next()
             }
             if isFixed, let token { await keychain.save(access: token) }
-            try require(await keychain.access == token, "only a sign-in that succeeded is saved")
+            try await require(keychain.access == token, "only a sign-in that succeeded is saved")
 
         case .lostWaiter:
             let gate = SignInGate(keepsAll: isFixed)
@@ -147,7 +147,7 @@ enum Race: CaseIterable {
             if isFixed { reason.text.withLock { $0 = "signed out" } }
             task.cancel()
             reason.text.withLock { $0 = "signed out" }
-            try require(await task.value == "signed out", "the task learns why it ended")
+            try await require(task.value == "signed out", "the task learns why it ended")
 
         case .lockOrder:
             let tokens = NSLock()
@@ -191,14 +191,14 @@ enum Race: CaseIterable {
             let session = QueueSession(isFixed: isFixed)
             async let first = session.claimRefresh()
             async let second = session.claimRefresh()
-            try require(await [first, second] != [true, true], "one refresh")
+            try await require([first, second] != [true, true], "one refresh")
 
         case .reentrantQueueActor:
             let counter = QueueCounter()
             async let first: Void = counter.addSlowly(isFixed: isFixed)
             async let second: Void = counter.addSlowly(isFixed: isFixed)
             _ = await (first, second)
-            try require(await counter.count == 2, "both attempts are counted")
+            try await require(counter.count == 2, "both attempts are counted")
 
         case .queueOrder:
             let tokens = DispatchQueue(label: "tokens")

@@ -104,7 +104,7 @@ final class Screen {
         isLoading = true
         requestCount += 1
         attempt = Task {
-            let wasAnswered = (try? await Task.sleep(for: .milliseconds(100))) != nil
+            let wasAnswered = await (try? Task.sleep(for: .milliseconds(100))) != nil
             guard wasAnswered, !isFixed || !Task.isCancelled else { return }
             user = failing ? nil : name
             isLoading = false
@@ -118,7 +118,7 @@ final class Screen {
 
     func loadProfile(_ request: () async throws -> Void) async {
         isLoading = true
-        guard (try? await request()) != nil || isFixed else { return }
+        guard await (try? request()) != nil || isFixed else { return }
         isLoading = false
     }
 }

@@ -11,19 +11,21 @@ struct OwnCodeTests {
         private(set) var liveTokens: Set<Secret> = []
         private var count = 0
 
-        func login(email: String, password: Secret) async throws -> LoginResponse {
+        func login(email _: String, password _: Secret) async throws -> LoginResponse {
             try await Task.sleep(for: .seconds(choose(0, 15)))
             return .signedIn(issue())
         }
 
-        func verify(code: Secret, challenge: Secret) throws -> Tokens {
+        func verify(code _: Secret, challenge _: Secret) throws -> Tokens {
             throw LoginError.invalidCode
         }
-        func profile(accessToken: Secret) throws -> Profile {
+
+        func profile(accessToken _: Secret) throws -> Profile {
             if choose(false, true) { throw LoginError.sessionExpired }
             return Profile(name: "Ann")
         }
-        func refresh(refreshToken: Secret) -> Tokens { issue() }
+
+        func refresh(refreshToken _: Secret) -> Tokens { issue() }
         func logout(_ tokens: Tokens) { liveTokens.remove(tokens.access) }
 
         private func issue() -> Tokens {
@@ -61,8 +63,8 @@ struct OwnCodeTests {
             store.dispatch(.refreshTapped)
             await Task.detached { await store.dispatch(.logoutTapped) }.value
             await store.clock.settle()
-            try require(
-                await backend.liveTokens.isEmpty && store.state == LoginState(), "all is revoked")
+            try await require(
+                backend.liveTokens.isEmpty && store.state == LoginState(), "all is revoked")
         }
     }
 
@@ -107,7 +109,7 @@ struct OwnCodeTests {
             let start = ContinuousClock.now
             Task.detached { sleeper.cancel() }
             _ = await sleeper.result
-            try require(.now == start && clock.nextDelay == nil, "it wakes at once")
+            try require(start == .now && clock.nextDelay == nil, "it wakes at once")
         }
     }
 }

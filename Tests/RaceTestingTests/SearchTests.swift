@@ -100,7 +100,7 @@ struct SearchTests {
                 }
             }
         }
-        try require(await log.text != "aaabbbbbbaaa", "another order")
+        try await require(log.text != "aaabbbbbbaaa", "another order")
     }
 
     @Test func `random ranks find what lies beyond the systematic search, the same way each time`()
@@ -123,7 +123,7 @@ struct SearchTests {
                 for _ in 0..<4 { group.addTask { await Task.yield() } }
             }
             for writer in writers { await writer.value }
-            try require(await log.text == "ab", "in order")
+            try await require(log.text == "ab", "in order")
         }
         #expect(report.failure?.isRefusal == false)
         #expect(report.scheduleCount < 20)
@@ -189,7 +189,7 @@ struct SearchTests {
         var runs = 0
         let report = await findRace {
             runs += 1
-            try require(await wakeInAnyOrder(runs) == "ab", "in order")
+            try await require(wakeInAnyOrder(runs) == "ab", "in order")
         }
         let failure = try #require(report.failure)
         #expect(failure.reason.hasSuffix("in order"))

@@ -28,7 +28,7 @@ struct StoryTests {
     }
 
     func story(of race: Race) async throws -> [String] {
-        try story(await findRace(race.options) { try await race.run(isFixed: false) })
+        try await story(findRace(race.options) { try await race.run(isFixed: false) })
     }
 
     @Test func `a story names each function, and marks the step that decides`() async throws {
@@ -139,7 +139,7 @@ struct StoryTests {
                 /Escape.perform \(EscapeTests.swift:\d+\) called pthread_create/))
     }
 
-    @Test func `a failed expectation ends the search, and has a story`() async throws {
+    @Test func `a failed expectation ends the search, and has a story`() async {
         var report: RaceReport?
         var failureCount = 0
         await withKnownIssue {

@@ -68,8 +68,8 @@
 
         /// Makes `libraries` call `replacement`, a C function, wherever they call the function
         /// `name`.
-        static func redirect<Function>(
-            _ name: String, in libraries: [Library], to replacement: Function
+        static func redirect(
+            _ name: String, in libraries: [Library], to replacement: some Any
         ) {
             for (library, slot) in slots[name] ?? [] where libraries.contains(library) {
                 let page = UnsafeMutableRawPointer(
@@ -91,7 +91,7 @@
                     start: UnsafePointer<Relocation>(bitPattern: value(of: tags.table)),
                     count: value(of: tags.size) / MemoryLayout<Relocation>.stride
                 )
-                .filter { $0.isImport }
+                .filter(\.isImport)
             }
             // The tags 5 and 6 are DT_STRTAB and DT_SYMTAB.
             guard let names = UnsafePointer<CChar>(bitPattern: value(of: 5)),

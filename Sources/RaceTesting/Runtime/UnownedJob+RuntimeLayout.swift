@@ -24,6 +24,7 @@
         private var address: UnsafeMutableRawPointer {
             unsafeBitCast(self, to: UnsafeMutableRawPointer.self)
         }
+
         private var flags: UInt32 { address.load(fromByteOffset: 0x20, as: UInt32.self) }
 
         /// Whether the job is a task, and not a yield, an isolated `deinit` or an actor's drain.

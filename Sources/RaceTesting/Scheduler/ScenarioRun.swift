@@ -4,7 +4,6 @@
     /// One execution of a scenario. It owns every job, and runs them one at a time on its own
     /// thread.
     final class ScenarioRun: ScenarioHost {
-
         private static let key: pthread_key_t = {
             var key = pthread_key_t()
             pthread_key_create(&key, nil)

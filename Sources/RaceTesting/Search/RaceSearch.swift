@@ -1,7 +1,6 @@
 /// The search that one call of `findRace` makes.
 @MainActor
 final class RaceSearch {
-
     /// The most runs in which a scenario that is not deterministic may try to fail again.
     private static let repeatLimit = 20
 
