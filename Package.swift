@@ -24,7 +24,7 @@ let package = Package(
         .target(name: "ReduxSupport", dependencies: ["Redux"]),
         .target(name: "ReduxTesting", dependencies: ["Redux", "ReduxSupport"]),
         .target(name: "Login", dependencies: ["Redux", "ReduxSupport"]),
-        // It replaces the process's executors, so no other library or program may link it.
+        // It redirects the calls of the whole process, so no other library or program may link it.
         .target(name: "RaceTesting"),
         .target(name: "Files"),
         .systemLibrary(name: "CEditline"),
