@@ -31,6 +31,7 @@
                 guard let grammar = Self.interpreter?.grammar else { return false }
                 var isValid = true
                 while let line = try? reader.next() {
+                    _ = grammar.isSafeToRecall(line.text)
                     if case .failure = grammar.parse(line)?.invocation { isValid = false }
                 }
                 return isValid

@@ -38,6 +38,7 @@ struct DiagnosisEndToEndTests {
             "the code was taken whole"
         ),
         ("email otp@example.com\npassword battery staple\nlogin\n012345", "type `code` before it"),
+        ("explore", "`explore` goes after the program's name"),
         ("frobnicate", "stdin:1: unknown command; `help` lists them all"),
         ("password-from /dev/null", "stdin:1: warning: the first line of /dev/null is empty"),
     ])

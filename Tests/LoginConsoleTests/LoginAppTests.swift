@@ -107,4 +107,12 @@ struct LoginAppTests {
         let grammar = try Interpreter(loginApp(), context: context).grammar
         #expect(grammar.isSafeToRecall(line) == isRecalled)
     }
+
+    @Test func `every example that a command gives is a line that parses`() throws {
+        let context = RunContext(for: .inspection, printer: Printer(program: "test"))
+        let interpreter = try Interpreter(loginApp(), context: context)
+        let lines = interpreter.commands.flatMap(\.explanation.example)
+        #expect(lines.count > 10)
+        #expect(lines.filter { interpreter.grammar.parse(.init($0))?.isValid != true } == [])
+    }
 }

@@ -6,16 +6,7 @@ let signIn = "email demo@example.com\npassword correct horse\nlogin\n"
 let fixtures: String = Project.root + "/Tests/LoginConsoleTests/Fixtures"
 
 struct ScriptEndToEndTests {
-    static let scripts: [String] =
-        Project.files(in: "Tests/LoginConsoleTests/Fixtures", endingIn: ".login")
-        + Project.files(in: "Scripts/examples", endingIn: ".login").filter {
-            // A script that has an API's description beside it needs that server.
-            !FileManager.default.fileExists(atPath: $0.replacing(/login$/, with: "json"))
-        }
-
-        + Project.files(in: "Tests/ManualTests/Releases", endingIn: ".login")
-
-    @Test(arguments: scripts)
+    @Test(arguments: Project.loginScripts)
     func `a scenario passes, and its recording replays`(path: String) async throws {
         let outcome = try await run(
             "loginflow --quiet --record r '\(path)' && loginflow replay --quiet r")

@@ -73,7 +73,7 @@ struct OutsidePackageSlowTests {
 
     /// Every script of the login must pass on an app that extends it, and its recording must replay.
     private func checkLoginScripts(on program: String) async throws {
-        let scripts = ["Tests", "Scripts"].flatMap { Project.files(in: $0, endingIn: ".login") }
+        let scripts = Project.loginScripts
         #expect(scripts.count > 40)
         for script in scripts {
             let outcome = try await run(

@@ -25,6 +25,11 @@ package enum Project {
         return names.filter { $0.hasSuffix(suffix) }.sorted().map { "\(root)/\(folder)/\($0)" }
     }
 
+    /// The login's scripts for the fake. One that has an API's description beside it needs that server.
+    package static let loginScripts: [String] = ["Tests", "Scripts"]
+        .flatMap { files(in: $0, endingIn: ".login") }
+        .filter { !FileManager.default.fileExists(atPath: $0.replacing(/login$/, with: "json")) }
+
     package static func read(_ path: String) throws -> String {
         try String(contentsOfFile: path.hasPrefix("/") ? path : "\(root)/\(path)", encoding: .utf8)
     }

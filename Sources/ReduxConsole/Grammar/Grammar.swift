@@ -157,6 +157,10 @@ struct Grammar {
         let nearest = (path.last?.members ?? entries).listedWords.nearest(to: word)
         let hint = nearest.map { "the nearest is `\($0)`, and " } ?? ""
         guard let group = path.last else {
+            if ["explore", "replay"].contains(word) {
+                return ConsoleError(
+                    "unknown command; `\(word)` goes after the program's name, in the shell")
+            }
             var failure = ConsoleError("unknown command; \(hint)`help` lists them all")
             failure.resemblesNoCommand = nearest == nil
             return failure

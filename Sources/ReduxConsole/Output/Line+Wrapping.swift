@@ -4,7 +4,7 @@ extension Line {
     /// The rows that the line takes on a terminal. A word too long for a row stays whole.
     func rows(columns: Int) -> [Line] {
         guard let hangingIndent, width > columns else { return [self] }
-        let indent = columns - hangingIndent >= 20 ? hangingIndent : min(hangingIndent, 4)
+        let indent = columns - hangingIndent >= 16 ? hangingIndent : min(hangingIndent, 4)
         var rows: [Line] = []
         var row: Line = ""
         for (gap, word) in words {
