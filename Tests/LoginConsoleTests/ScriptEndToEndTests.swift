@@ -14,7 +14,7 @@ struct ScriptEndToEndTests {
     }
 
     @Test func `there are scenarios`() {
-        #expect(Self.scripts.count > 40)
+        #expect(Project.loginScripts.count > 40)
     }
 
     @Test(
@@ -193,5 +193,12 @@ struct ScriptEndToEndTests {
         let outcome = try await run(
             #"printf 'email \377\nlogout # \377\n' | loginflow -q --echo --keep-going"#)
         #expect(outcome.output == "> logout\n")
+    }
+
+    @Test(arguments: [("10m", 0), ("55m", 1)])
+    func `a restored session is as old as the script says`(age: String, renewals: Int) async throws
+    {
+        let script = "fake restore \(age)\nexpect requests.refresh \(renewals)"
+        #expect(try await run("loginflow", input: script).status == 0)
     }
 }

@@ -36,6 +36,7 @@ let report = await findRace(RaceOptions(schedules: count)) {
             group.addTask { _ = await manager.token() }
         }
     }
-    try require(await server.refreshes == 1, "one refresh")
+    try await require(server.refreshes == 1, "one refresh")
 }
+
 print(report)
