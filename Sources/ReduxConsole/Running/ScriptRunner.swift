@@ -56,6 +56,7 @@ final class ScriptRunner<State: Equatable, Action: Equatable & Sendable> {
                 do { try await Self.source(path, in: interpreter) } catch { context.report(error) }
             case .save:
                 context.report(ConsoleError("save: only the prompt can save what was typed"))
+                continue
             case .clearScreen:
                 continue
             case .proceed where !context.clock.isVirtual:
