@@ -61,6 +61,9 @@ package struct Path: Sendable {
 
     package var isRegularFile: Bool { status?.isRegular == true }
 
+    /// Whether it leads to a pipe, a device or a folder.
+    package var isSpecialFile: Bool { status?.isRegular == false }
+
     var status: stat? {
         var status = stat()
         return stat(text, &status) == 0 ? status : nil

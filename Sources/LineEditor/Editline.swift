@@ -15,6 +15,8 @@ final class Editline: LineReading {
     /// It is `nil` between lines.
     private var editor: OpaquePointer?
     private let history: OpaquePointer?
+    /// libedit would complain of a binding that it does not know before every line.
+    private let errors = fopen("/dev/null", "w")
     private let bindings: KeyBindings
     private let program: String
     private let terminal: Terminal
@@ -44,6 +46,7 @@ final class Editline: LineReading {
     /// Frees libedit. Nothing else may be called afterwards.
     func close() {
         history_end(history)
+        if let errors { fclose(errors) }
         free(promptText.take())
     }
 
@@ -67,7 +70,11 @@ final class Editline: LineReading {
         var count: Int32 = 0
         let characters = editor.flatMap { el_wgets($0, &count) }
         if let hiddenRest { return hiddenRest.read(prompt: hiddenPrompt) }
-        if let interruption = interruption.take() { return interruption }
+        if let interruption = interruption.take() {
+            // When a search is interrupted, libedit draws the prompt once more.
+            terminal.erase(rowsAbove: 0)
+            return interruption
+        }
         guard let characters, count > 0 else {
             terminal.write("\n")
             return .endOfInput
@@ -98,7 +105,7 @@ final class Editline: LineReading {
 
     private func makeEditor() -> OpaquePointer? {
         terminal.copySizeToDecoy()
-        guard let editor = el_init(program, terminal.decoyInput, terminal.output, terminal.output)
+        guard let editor = el_init(program, terminal.decoyInput, terminal.output, errors)
         else { return nil }
         shim_attach_history(editor, history)
         shim_set_owner(editor, Unmanaged.passUnretained(self).toOpaque())

@@ -9,7 +9,8 @@ struct KeyBindings {
         "ed-clear-screen", "ed-command", "vi-comment-out", "vi-histedit",
     ]
 
-    /// The arrows and their like are sent as these keys, so vi's keymaps need them too.
+    /// Every keymap has these. The arrows, Home, End and Delete (`^]`) are sent as control keys, and
+    /// the editor itself clears the screen.
     private static let shared = [
         "^I complete", "^R em-inc-search-prev", "^U vi-kill-line-prev", "^W ed-delete-prev-word",
         "^A ed-move-to-beg", "^E ed-move-to-end", "^B ed-prev-char", "^F ed-next-char",

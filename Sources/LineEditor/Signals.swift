@@ -89,6 +89,15 @@ package enum Signals {
         exitIfDue()
     }
 
+    /// Runs one check of a long computation. From then on a first signal waits for the next such
+    /// check, for a second at most, so that it can read ``isExitPending`` and say how far it got.
+    package static func checkIn(_ check: () -> Void) {
+        beginVitalWork()
+        check()
+        willBufferOutput()
+        endVitalWork()
+    }
+
     /// Makes a first signal wait until the matching ``endVitalWork()``.
     package static func beginVitalWork() {
         vitalWorkCount.add(1, ordering: .sequentiallyConsistent)

@@ -31,6 +31,7 @@ func launch(_ run: LoginRun, settings: LoginSettings, authorizer: Authorizer?) t
             try run.dispatch(.passwordChanged(run.secret(inFile: $0)))
         }
         .explained("It applies while signed out.", example: "password-from ~/password.txt")
+        .onlyReading()
     ]
     // A renewal is not listed, because the saved refresh token would be dead if its answer were lost.
     run.dispensableEffects = [.signIn, .profile]
@@ -102,6 +103,8 @@ extension LoginRun {
             let email = EmailAddress.clean($0)
             return initialState.acceptsUserNames || EmailAddress.isValid(email) ? email : nil
         }
+        // This is the usual example of a base32 key, for `save` to write in place of a real one.
+        publish(["JBSWY3DPEHPK3PXP"])
         // These passwords are published, and open nothing but the fake.
         publish(FakeAccount.builtIn.flatMap { [$0.password, $0.code].compactMap(\.self) })
         let accounts = FakeAccount.builtIn.map { account in

@@ -185,7 +185,7 @@ struct TableTests {
 
     @Test func `time before the first line is saved if something began at launch`() {
         func waits(from start: Duration?) -> ArraySlice<String> {
-            let source = SavedScript.Source(
+            let source = SavedScript.Draft(
                 program: "", comment: "", opening: [], start: start, entries: [],
                 ending: (.seconds(2500 * 3600), []), replacements: [:])
             return SavedScript(source, standIns: [:]).lines.dropFirst()

@@ -92,7 +92,8 @@ struct LoginAppTests {
     }
 
     @Test(arguments: [
-        ("emial a@b", true), ("wait 5", true), ("expect stauts signedIn", true),
+        ("emial a@b", true), ("emailChange a@b", true), ("wait 5", true),
+        ("expect stauts signedIn", true),
         ("fake hodl", true),
         ("source missing.login", true), ("xyzzy", false), ("pasword xyzzy", false),
         ("login a@b xyzzy", false), ("emial a@b xyzzy", false), ("password-from xyzzy", false),

@@ -111,4 +111,14 @@ struct ScreenEndToEndTests {
             #expect(!screen.contains("not what was"))
         }
     }
+
+    @Test func `an unknown binding and an interrupted search leave the prompt clean`() async throws
+    {
+        try await prompt(editrc: "bind -v\nbind ^I rl_complete") { tmux in
+            try await tmux.type("abc\u{1B}/x\u{03}email a@b\r")
+            let rows = try await tmux.wait(forLastLine: "signed out>", after: "email=a@b")
+            #expect(rows.contains("signed out> email a@b"))
+            #expect(!rows.joined().contains("rl_complete"))
+        }
+    }
 }

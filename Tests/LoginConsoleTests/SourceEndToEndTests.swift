@@ -46,4 +46,29 @@ struct SourceEndToEndTests {
             #expect(try await tmux.folder.run("loginflow -q out").status == 0)
         }
     }
+
+    @Test func `sourced lines are saved with fractions of a millisecond, and a pipe is refused`()
+        async throws
+    {
+        try await Tmux.session { tmux in
+            let script = """
+                fake latency 1.5ms
+                email demo@example.com
+                password xyzzy
+                password-from pw
+                login
+                refresh
+                expect renewal scheduled
+                """
+            try tmux.folder.write(script, to: "in")
+            try await tmux.type("echo correct horse > pw; mkfifo pipe; loginflow\r")
+            try await tmux.wait(forLastLine: "signed out>")
+            try await tmux.type("source pipe\rsource in\rsave out\r")
+            let screen = try await tmux.wait(forLastLine: "signed in>", after: "Saved out.")
+                .joined()
+            #expect(screen.contains("needs a regular file"))
+            #expect(try tmux.folder.read("out").contains("wait 1ms\nwait 0.5ms\n"))
+            #expect(try await tmux.folder.run("loginflow -q out").status == 0)
+        }
+    }
 }

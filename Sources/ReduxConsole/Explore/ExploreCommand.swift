@@ -88,10 +88,9 @@ package final class ExploreCommand<State: Equatable, Action: Equatable & Sendabl
             !goals.allSatisfy { $0.isMet(in: world.store.state) { requestCount(world, $0) } }
         }
         let plan = plan
-        var explorer = Explorer(rules: !goals.isEmpty ? [neverThere] : diagram == nil ? rules : [])
-        {
-            makeWorld($0, plan)
-        }
+        let checksRules = goals.isEmpty && diagram == nil
+        let goalRules = goals.isEmpty ? [] : [neverThere]
+        var explorer = Explorer(rules: checksRules ? rules : goalRules) { makeWorld($0, plan) }
         if let diagram {
             explorer.onChange = { [self] action, old, new in
                 diagram.add(from: old, to: new) { action.map(name(of:)) }
@@ -157,17 +156,13 @@ package final class ExploreCommand<State: Equatable, Action: Equatable & Sendabl
         var shown = (depth: 0, hundreds: 0)
         return await explorer.explore(faults: faults ?? .max, depth: limit ?? 200) {
             level, stateCount in
-            // A signal now waits for the next call, for a second at most, and never cuts this one short.
-            Signals.beginVitalWork()
-            defer {
-                Signals.willBufferOutput()
-                Signals.endVitalWork()
+            Signals.checkIn {
+                if Signals.isExitPending { stop(atDepth: level, stateCount: stateCount) }
+                guard shown != (level, stateCount / 100) else { return }
+                shown = (level, stateCount / 100)
+                printer.progress(
+                    "depth \(level)\(limit.map { " of \($0)" } ?? ""), \(stateCount) states")
             }
-            if Signals.isExitPending { stop(atDepth: level, stateCount: stateCount) }
-            guard shown != (level, stateCount / 100) else { return }
-            shown = (level, stateCount / 100)
-            printer.progress(
-                "depth \(level)\(limit.map { " of \($0)" } ?? ""), \(stateCount) states")
         }
     }
 

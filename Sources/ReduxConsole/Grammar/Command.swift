@@ -38,6 +38,8 @@ public final class Command {
     var isListed = true
     /// Whether `save` writes it.
     var isSaved = true
+    /// Whether it may change a file that it names, so that `save` must not run it again.
+    private(set) var mayWriteFile = true
     /// Whether it is left out if another command starts with its word.
     private(set) var givesWay = false
 
@@ -99,6 +101,11 @@ public final class Command {
 
     package func givingWay() -> Command {
         givesWay = true
+        return self
+    }
+
+    package func onlyReading() -> Command {
+        mayWriteFile = false
         return self
     }
 

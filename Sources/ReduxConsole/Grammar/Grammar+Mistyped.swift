@@ -10,7 +10,7 @@ extension Grammar {
             let typed = scanner.takeWord().lowercased()
             let word =
                 choices.first { $0.lowercaseWord == typed }?.word
-                ?? choices.listedWords.nearest(to: typed)
+                ?? choices.map(\.word).nearest(to: typed)
             guard let entry = choices.first(where: { $0.word == word }) else { return false }
             guard let command = entry.command else {
                 choices = entry.members

@@ -130,6 +130,7 @@ final class Interpreter<State: Equatable, Action: Equatable & Sendable> {
         isLineAboutPast = false
         let invocation = try typed.readingVariables(warn: context.warn)
         let time = clock.now
+        // It is worked out after the command, which may start an effect or turn out to be about the past.
         var line: Transcript.Entry? {
             guard invocation.command.isSaved, !isLineAboutPast else { return nil }
             return Transcript.Entry(invocation, typedAs: typed, at: doesTimeMatter ? time : nil)

@@ -6,17 +6,17 @@ extension Interpreter {
     /// Writes what was typed as a script that goes the same way, and says whether it does.
     func save(to path: String) async throws {
         guard let transcript else { return }
-        let source = source(of: transcript)
+        let draft = makeDraft(of: transcript)
         let published = context.canSkipTime ? publishedSecrets.map { ($0, $0.reveal()) } : []
         var standIns = Dictionary(published) { first, _ in first }
-        var doubt = obstacleToChecking(source)
-        if doubt == nil {
-            do { doubt = try await check(source, adding: &standIns) } catch {
-                doubt = "the script was not checked: \(Task.isCancelled ? "Ctrl-C" : "\(error)")"
+        var warning = obstacleToChecking(draft)
+        if warning == nil {
+            do { warning = try await check(draft, adding: &standIns) } catch {
+                warning = "the script was not checked: \(Task.isCancelled ? "Ctrl-C" : "\(error)")"
             }
         }
 
-        let script = SavedScript(source, standIns: standIns)
+        let script = SavedScript(draft, standIns: standIns)
         let bytes = script.bytes
         try PrivateFile(path: path).update { old in
             guard old.isEmpty || transcript.savedScripts.contains(old) else {
@@ -35,16 +35,16 @@ extension Interpreter {
             message += " To run it, set \(script.variables.map(\.name).joined(separator: ", "))."
         }
         printer.mention("\(message)")
-        if !source.replacements.isEmpty {
+        if !draft.replacements.isEmpty {
             context.warn(
                 "text that may be a password in the wrong place is saved as text-1 and so on")
         }
-        doubt.map(context.warn)
+        warning.map(context.warn)
     }
 
     // MARK: What the script holds
 
-    private func source(of transcript: Transcript) -> SavedScript.Source {
+    private func makeDraft(of transcript: Transcript) -> SavedScript.Draft {
         let failed = transcript.failedExpectation
         // An `expect` of doubtful text could not hold once that is replaced.
         let entries =
@@ -56,7 +56,7 @@ extension Interpreter {
             replacements[text] = "text-\(replacements.count + 1)"
         }
         let names = settings.appOptions.map(\.name).joined(separator: ", ")
-        return SavedScript.Source(
+        return SavedScript.Draft(
             program: app.name,
             comment: "Saved at the prompt of \(app.name)."
                 + (names.isEmpty ? "" : " Run it with the same \(names)."),
@@ -102,15 +102,15 @@ extension Interpreter {
 
     // MARK: Checking it
 
-    private func obstacleToChecking(_ source: SavedScript.Source) -> String? {
+    private func obstacleToChecking(_ draft: SavedScript.Draft) -> String? {
         guard context.canSkipTime else {
             return
                 "the script was not checked, because that would use the real server. Each of its "
                 + "lines waits for its answer, so a `cancel` or a `wait` that was cut short may differ"
         }
         let options = settings.appOptions.filter { $0.parameter?.isFile == true }.map(\.name)
-        let commands = source.entries.map(\.invocation.command).filter {
-            $0.parameters.contains(where: \.isFile)
+        let commands = draft.entries.map(\.invocation.command).filter {
+            $0.mayWriteFile && $0.parameters.contains(where: \.isFile)
         }
         return (options + commands.map(\.name)).first.map {
             "the script was not checked, because that would use the file of \($0). "
@@ -121,27 +121,27 @@ extension Interpreter {
     /// Runs the script with the real secrets, and finds stand-ins with which it goes the same way.
     ///
     /// - Returns: What is wrong with the script, if anything.
-    private func check(_ source: SavedScript.Source, adding standIns: inout [Secret: String])
+    private func check(_ draft: SavedScript.Draft, adding standIns: inout [Secret: String])
         async throws -> String?
     {
         func trial(_ standIns: [Secret: String]) async throws -> ScriptTrial {
             try await ScriptTrial(
-                of: SavedScript(source, standIns: standIns), arguments: settings.appArguments)
+                of: SavedScript(draft, standIns: standIns), arguments: settings.appArguments)
         }
         let real = try await trial(standIns)
-        let doubt = doubt(
-            about: real, lineCount: SavedScript(source, standIns: standIns).lines.count)
+        let problem = warning(
+            about: real, lineCount: SavedScript(draft, standIns: standIns).lines.count)
 
         var seen = Set(standIns.keys)
-        let secrets = source.entries.flatMap(\.invocation.secrets).filter {
+        let secrets = draft.entries.flatMap(\.invocation.secrets).filter {
             seen.insert($0).inserted
         }
-        if secrets.isEmpty { return doubt }
+        if secrets.isEmpty { return problem }
         let madeUp = secrets.enumerated().map { ($1, "secret-\($0 + 1)") }
         let all = standIns.merging(madeUp) { $1 }
         if try await trial(all).hasSameOutcome(as: real) {
             standIns = all
-            return doubt
+            return problem
         }
         // Some secret matters, such as a right code that was typed with a space in it.
         for (secret, text) in madeUp {
@@ -152,10 +152,10 @@ extension Interpreter {
                 break
             }
         }
-        return doubt
+        return problem
     }
 
-    private func doubt(about trial: ScriptTrial, lineCount: Int) -> String? {
+    private func warning(about trial: ScriptTrial, lineCount: Int) -> String? {
         let shouldFail = transcript?.failedExpectation != nil
         guard let failure = trial.failure else {
             return shouldFail

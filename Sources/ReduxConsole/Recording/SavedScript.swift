@@ -12,7 +12,7 @@ struct SavedScript {
     }
 
     /// What a script is made from.
-    struct Source {
+    struct Draft {
         let program: String
         let comment: String
         /// The lines that come before what was typed.
@@ -27,44 +27,50 @@ struct SavedScript {
 
     private(set) var variables: [Variable] = []
 
-    private let source: Source
+    private let draft: Draft
     private var body: [String] = []
-    private var lastTime: Int64?
+    private var lastTime: Duration?
     private var variableNames: [Secret: String] = [:]
     private var takenNames: Set<String>
     /// The last number that was given to a variable, by the name that the number follows.
     private var lastNumbers: [String: Int] = [:]
 
     /// A secret with no stand-in is read from a variable.
-    init(_ source: Source, standIns: [Secret: String]) {
-        self.source = source
-        lastTime = source.start?.wholeMilliseconds
+    init(_ draft: Draft, standIns: [Secret: String]) {
+        self.draft = draft
+        lastTime = draft.start
         // A made-up name must differ from every name that was typed, earlier or later.
-        takenNames = Set(source.entries.flatMap(\.variableNames).compactMap(\.self))
-        for entry in source.entries {
+        takenNames = Set(draft.entries.flatMap(\.variableNames).compactMap(\.self))
+        for entry in draft.entries {
             wait(until: entry.time)
             body.append(line(for: entry, standIns: standIns))
         }
-        wait(until: source.ending.time)
-        body += source.ending.lines
+        wait(until: draft.ending.time)
+        body += draft.ending.lines
     }
 
     var lines: [String] {
         let heading = variables.isEmpty ? [] : ["# It reads these environment variables:"]
         let uses = variables.map { "#   \($0.name.escaped): \($0.use)" }
-        return ["# " + source.comment] + heading + uses + source.opening + body
+        return ["# " + draft.comment] + heading + uses + draft.opening + body
     }
 
     var bytes: [UInt8] { Array(lines.map { $0 + "\n" }.joined().utf8) }
 
     private mutating func wait(until time: Duration?) {
-        let earlier = exchange(&lastTime, with: time?.wholeMilliseconds)
-        guard let earlier, let lastTime else { return }
+        let earlier = exchange(&lastTime, with: time)
+        guard let earlier, let time else { return }
+        let milliseconds = (time - earlier).wholeMilliseconds
         // A line can wait no longer than this.
         let longest: Int64 = 1000 * 3_600_000
-        body += stride(from: lastTime - earlier, to: 0, by: -Int(longest)).map {
+        body += stride(from: milliseconds, to: 0, by: -Int(longest)).map {
             "wait \(Duration.milliseconds(min($0, longest)).script)"
         }
+        // A latency or a typed `wait` may end between two milliseconds.
+        let rest = (time - earlier - .milliseconds(milliseconds)).components.attoseconds
+        guard rest > 0 else { return }
+        let places = String(1_000_000_000_000_000 + rest).dropFirst()
+        body.append("wait 0.\(places.replacing(/0+$/, with: ""))ms")
     }
 
     private mutating func line(for entry: Transcript.Entry, standIns: [Secret: String]) -> String {
@@ -74,7 +80,7 @@ struct SavedScript {
             guard let text else { return nil }
             let parameter = command.parameters[index]
             guard parameter.isSecret else {
-                return parameter.isMemorable(text) ? text : source.replacements[text] ?? text
+                return parameter.isMemorable(text) ? text : draft.replacements[text] ?? text
             }
             guard usesVariables else { return standIns[Secret(text)] ?? "" }
             let typedName = entry.variableNames.isEmpty ? nil : entry.variableNames[index]
@@ -98,7 +104,7 @@ struct SavedScript {
     }
 
     private mutating func unusedName(for command: Command) -> String {
-        let words = "\(source.program) \(command.words.last ?? "")".uppercased().split {
+        let words = "\(draft.program) \(command.words.last ?? "")".uppercased().split {
             !($0.isASCII && ($0.isLetter || $0.isNumber))
         }
         let stem = (words.first?.first?.isLetter == true ? words : ["APP"] + words).joined(

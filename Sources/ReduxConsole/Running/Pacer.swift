@@ -2,7 +2,7 @@ import Redux
 
 /// Makes the prompt's virtual clock follow real time.
 ///
-/// The clock moves only between lines, and by whole milliseconds. So a session at the prompt is
+/// The clock moves only between lines. So a session at the prompt is
 /// exactly a script with `wait` lines, and `save` can write that script.
 @MainActor
 final class Pacer {
@@ -36,11 +36,9 @@ final class Pacer {
 
     private func catchUp() async {
         guard clock.isVirtual else { return }
+        // Whole milliseconds keep the saved `wait` lines short.
         let elapsed = Duration.milliseconds(lastCatchUp.duration(to: .now).wholeMilliseconds)
         lastCatchUp += elapsed
-        // A typed `wait` may have left the clock between two milliseconds.
-        let start = Duration.milliseconds(clock.now.wholeMilliseconds)
-        let rounding: Duration = start < clock.now ? .milliseconds(1) : .zero
-        await clock.advance(by: start + rounding + elapsed - clock.now)
+        await clock.advance(by: elapsed)
     }
 }

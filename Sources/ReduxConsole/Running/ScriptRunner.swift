@@ -26,8 +26,12 @@ final class ScriptRunner<State: Equatable, Action: Equatable & Sendable> {
 
     /// Runs a script in an app that is already under way. `autowait` starts on, as in any script.
     static func source(_ path: String, in interpreter: Interpreter<State, Action>) async throws {
-        let script = try File(reading: path)
         let context = interpreter.context
+        // Waiting for a pipe would block the thread that listens for Ctrl-C.
+        if context.purpose == .prompt, try Path(path).isSpecialFile {
+            throw FileError(.read, path, reason: "at the prompt, `source` needs a regular file")
+        }
+        let script = try File(reading: path)
         guard !context.scripts.contains(where: { script.isSameFile(as: $0.file) }) else {
             throw ConsoleError("source: \(path) is running already, so it would source itself")
         }
@@ -74,9 +78,8 @@ final class ScriptRunner<State: Equatable, Action: Equatable & Sendable> {
     private func waitForLine() async -> Bool {
         while context.printer.status == .success, !Task.isCancelled {
             interpreter.checkRules()
-            guard context.errorCount == earlierErrorCount || interpreter.settings.keepsGoing else {
-                break
-            }
+            let keepsGoing = interpreter.settings.keepsGoing && context.purpose != .prompt
+            guard context.errorCount == earlierErrorCount || keepsGoing else { break }
             if Signals.isExitPending { context.printer.flush() }
             if context.clock.isVirtual { return true }
             if Signals.isExitPending {
