@@ -53,8 +53,9 @@ package struct PrivateFile: Sendable {
     }
 
     /// Replaces the contents with what `change` makes of them, unless that is `nil`. Other programs
-    /// that update the file wait their turn, so neither's change is lost.
-    package func update(_ change: ([UInt8]) throws -> [UInt8]?) throws {
+    /// that update the file wait their turn for up to `seconds`, so neither's change is lost.
+    package func update(waitingUpTo seconds: Int = 5, _ change: ([UInt8]) throws -> [UInt8]?) throws
+    {
         let target = try target
         if createsFolder {
             // If this fails, taking the lock gives the reason.
@@ -62,10 +63,12 @@ package struct PrivateFile: Sendable {
                 atPath: String(target.folder.text.dropLast(2)), withIntermediateDirectories: true,
                 attributes: [.posixPermissions: 0o700])
         }
-        guard let lock = try FileLock(target.hiddenSibling("lock"), name: path, waitingUpTo: 5)
+        guard
+            let lock = try FileLock(target.hiddenSibling("lock"), name: path, waitingUpTo: seconds)
         else {
             throw FileError(
-                .write, path, reason: "another program has kept it locked for 5s; it may be stopped"
+                .write, path,
+                reason: "another program has kept it locked for \(seconds)s; it may be stopped"
             )
         }
         defer { withExtendedLifetime(lock) {} }

@@ -37,6 +37,14 @@ struct FileTests {
         #expect(folder.names.isEmpty)
     }
 
+    @Test func `a program that keeps the lock is named as the cause`() throws {
+        let lock = try folder.lock(".f.lock")
+        let file = PrivateFile(path: folder.path + "/f")
+        let error = #expect(throws: FileError.self) { try file.update(waitingUpTo: 0) { $0 } }
+        try lock.close()
+        #expect(error?.description.contains("another program has kept it locked") == true)
+    }
+
     @Test func `what is not a regular file is never replaced`() async throws {
         try await folder.run("mkfifo pipe")
         #expect(throws: FileError.self) {

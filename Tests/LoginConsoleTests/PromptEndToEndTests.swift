@@ -2,7 +2,6 @@ import Foundation
 import TestSupport
 import Testing
 
-@Suite(.serialized)
 struct PromptEndToEndTests {
     static let history = ".local/state/loginflow/history"
 

@@ -101,14 +101,6 @@ struct SessionEndToEndTests {
         #expect(folder.names == ["s"])
     }
 
-    @Test func `a program that keeps the lock is named as the cause`() async throws {
-        let lock = try folder.lock(".s.lock")
-        let outcome = try await folder.run("loginflow -q --session s", input: signIn)
-        try lock.close()
-        #expect(outcome.status == 2)
-        #expect(outcome.errors.contains("another program has kept it locked"))
-    }
-
     @Test func `login warns if the stored session made it do nothing`() async throws {
         try await expectPass(signIn + "login")
         let outcome = try await folder.run("loginflow -q --session s", input: signIn)

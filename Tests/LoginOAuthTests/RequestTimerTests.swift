@@ -70,6 +70,31 @@ struct RequestTimerTests {
         #expect(sleepCount.withLock { $0 } == 7)
         #expect(await server.events.first { _ in true } == .clientHungUp)
     }
+
+    @Test func `the access token is revoked even if the server is silent about the other`()
+        async throws
+    {
+        let server = try StubServer { request, _ in
+            request.body.hasPrefix("token=R&") ? .silence : .answer(200)
+        }
+        var options = HTTPOptions()
+        // Time flies for the first request once it has arrived, and stands still for the second.
+        let sleepCount = Mutex(0)
+        options.timer = RequestTimer {
+            let count = sleepCount.withLock { exchange(&$0, with: $0 + 1) }
+            if count == 0 { _ = await server.events.first { $0 == .silentRequestArrived } }
+            return count < 7 ? .seconds(1) : try await RequestTimer.endless.sleepOneSecond()
+        }
+        let url = try #require(ServerURL(server.url))
+        var configuration = OAuthConfiguration(issuer: url, clientID: "app")
+        configuration.revocationURL = url
+        let api = OAuthAPI(configuration, options: options)
+
+        await #expect(throws: LoginError.timeout) {
+            try await api.logout(Tokens(access: "A", refresh: "R"))
+        }
+        #expect(server.requests.last?.body.hasPrefix("token=A&") == true)
+    }
 }
 
 extension HTTPOptions {

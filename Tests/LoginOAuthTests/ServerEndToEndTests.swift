@@ -12,15 +12,6 @@ struct StubEndToEndTests {
         #expect(server.requests.count { $0.path == "/revoke" } == 2)
     }
 
-    @Test func `the access token is revoked even if the server is silent about the other`()
-        async throws
-    {
-        let server = try StubServer(["/revoke": .silence])
-        #expect(
-            try await run("loginflow --server \(server.url)", input: signIn + "logout").status == 0)
-        #expect(server.requests.last?.body.hasPrefix("token=A&") == true)
-    }
-
     @Test func `a logout just before quit at the prompt gets its revocation out`() async throws {
         let server = try StubServer()
         try await Tmux.session { tmux in
@@ -119,7 +110,6 @@ struct StubEndToEndTests {
 private let environment: [String: String] = ProcessInfo.processInfo.environment
 
 @Suite(
-    .serialized,
     .enabled(
         if: environment["OAUTH_SERVER"] != nil,
         "Scripts/test-oauth runs these against django-oauth-toolkit"))

@@ -139,18 +139,16 @@ struct StoryTests {
                 /Escape.perform \(EscapeTests.swift:\d+\) called pthread_create/))
     }
 
-    @Test func `a failed expectation ends the search, and has a story`() async {
-        var report: RaceReport?
+    @Test(.filterIssues { $0.comments != ["It is meant to fail."] })
+    func `a failed expectation ends the search, and has a story`() async {
         var failureCount = 0
-        await withKnownIssue {
-            report = await findRace {
-                let isOnline = choose(true, false)
-                if !isOnline { failureCount += 1 }
-                #expect(isOnline)
-            }
+        let report = await findRace {
+            let isOnline = choose(true, false)
+            if !isOnline { failureCount += 1 }
+            #expect(isOnline, "It is meant to fail.")
         }
         #expect(failureCount == 2, "It fails once in the search, and once for the story.")
-        #expect(report?.failure?.steps.first?.hasSuffix("note: chose value 2 of 2") == true)
+        #expect(report.failure?.steps.first?.hasSuffix("note: chose value 2 of 2") == true)
     }
 
     @Test func `the replay of a trap prints the story so far`() async {

@@ -46,7 +46,7 @@ package struct Tmux: Sendable {
     package func wait(for what: String, until isReady: ([String]) -> Bool) async throws -> [String]
     {
         // Looks are counted instead of seconds, because both take longer on a busy machine.
-        var looksLeft = 1000
+        var looksLeft = 3000
         while true {
             let rows = try await screen()
             if isReady(rows) { return rows }
@@ -54,7 +54,7 @@ package struct Tmux: Sendable {
             guard looksLeft > 0 else {
                 throw Stall(description: "Never saw \(what) on:\n\(rows.joined(separator: "\n"))")
             }
-            try await Task.sleep(for: .milliseconds(50))
+            try await Task.sleep(for: .milliseconds(10))
         }
     }
 
