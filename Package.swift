@@ -86,7 +86,7 @@ let package = Package(
         .testTarget(
             name: "RaceTestingTests",
             dependencies: ["Login", "RaceTesting", "Redux", "ReduxTesting"]),
-        .testTarget(name: "ManualTests", dependencies: ["TestSupport"], exclude: ["Releases"]),
+        .testTarget(name: "ManualTests", dependencies: ["TestSupport"]),
     ],
     swiftLanguageModes: [.v6]
 )

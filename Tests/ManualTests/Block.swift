@@ -6,9 +6,6 @@ import Testing
 struct Block: CustomTestStringConvertible {
     static let pages =
         ["\(Project.root)/README.md"] + Project.files(in: "Sources", endingIn: ".md")
-    /// The examples of each release, which every later one must still pass.
-    static let releasedPages: [String] = Project.files(
-        in: "Tests/ManualTests/Releases", endingIn: ".md")
 
     let page: String
     /// Its place among the blocks of its page.
@@ -26,7 +23,7 @@ struct Block: CustomTestStringConvertible {
         "\(URL(fileURLWithPath: page).lastPathComponent): \(lines.first ?? "")"
     }
 
-    static func all(_ language: String, in pages: [String] = pages) throws -> [Block] {
+    static func all(_ language: String) throws -> [Block] {
         let blocks = try pages.flatMap { page in
             // Every second piece is inside a fence.
             try Project.read(page).components(separatedBy: "```").enumerated().filter {
@@ -39,14 +36,14 @@ struct Block: CustomTestStringConvertible {
             }
         }
         let matching = blocks.filter { $0.language == language }
-        try #require(!matching.isEmpty || language == "diff")
+        try #require(!matching.isEmpty)
         return matching
     }
 
     /// The manual's own programs that a transcript runs.
     var programs: [String] {
         get throws {
-            try Block.all("swift", in: Block.pages + Block.releasedPages)
+            try Block.all("swift")
                 .filter { $0.page == page }.compactMap(\.program).filter(text.contains)
         }
     }

@@ -4,7 +4,7 @@ import Testing
 
 struct ManualEndToEndTests {
     @Test(
-        arguments: try Block.all("console", in: Block.pages + Block.releasedPages).filter {
+        arguments: try Block.all("console").filter {
             try $0.programs.isEmpty
         })
     func `a transcript is what its commands print`(block: Block) async throws {

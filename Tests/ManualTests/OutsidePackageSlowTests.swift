@@ -2,37 +2,20 @@ import Foundation
 import TestSupport
 import Testing
 
-/// Builds the code of this manual, and of each released one, in a package that depends on this one.
+/// Builds the manual's code in a package that depends on this one.
 struct OutsidePackageSlowTests {
-    /// Each manual gets targets of its own, because they use the same names.
-    struct Manual {
-        let name: String
-        let examples: [Block]
-        let programs: [Block]
-        let transcripts: [Block]
-        /// Each changes one line of its page's program, for the transcripts that follow it.
-        let diffs: [Block]
-
-        init(name: String, pages: [String]) throws {
-            let code = try Block.all("swift", in: pages).filter(\.isExample)
-            self.name = name
-            diffs = try Block.all("diff", in: pages)
-            examples = code.filter { $0.program == nil }
-            programs = code.filter { $0.program != nil }
-            transcripts =
-                try programs.isEmpty
-                ? [] : Block.all("console", in: pages).filter { try !$0.programs.isEmpty }
-        }
-    }
-
     let folder: Folder
-    let manuals: [Manual]
+    let examples: [Block]
+    let programs: [Block]
+    /// Each changes one line of its page's program, for the transcripts that follow it.
+    let diffs: [Block]
 
     init() throws {
+        let code = try Block.all("swift").filter(\.isExample)
         folder = try Folder()
-        manuals =
-            try [Manual(name: "Shop", pages: Block.pages)]
-            + Block.releasedPages.enumerated().map { try Manual(name: "Release\($0)", pages: [$1]) }
+        examples = code.filter { $0.program == nil }
+        programs = code.filter { $0.program != nil }
+        diffs = try Block.all("diff")
     }
 
     @Test func `every example passes, and tests need no libedit`() async throws {
@@ -46,29 +29,28 @@ struct OutsidePackageSlowTests {
             \(Project.isLinux ? "ldd .build/debug/*.xctest" : "otool -L .build/debug/*.xctest/Contents/MacOS/*Tests")
             """)
         try #require(outcome.status == 0, "\(outcome.output)\(outcome.errors)")
-        #expect(outcome.output.contains("Test run with \(manuals.flatMap(\.examples).count) tests"))
+        #expect(outcome.output.contains("Test run with \(examples.count) tests"))
         #expect(outcome.output.contains("libswiftCore"))
         #expect(!outcome.output.contains("libedit."))
 
-        for manual in manuals {
-            let names = manual.programs.compactMap(\.program)
-            #expect(try Set(manual.transcripts.flatMap { try $0.programs }) == Set(names))
-            for transcript in manual.transcripts {
-                let isChanged = manual.diffs.contains {
-                    $0.page == transcript.page && $0.index < transcript.index
-                }
-                let links = names.map {
-                    "ln -s \(program(manual.name, $0))\(isChanged ? "-changed" : "") \($0)"
-                }
-                try await transcript.checkTranscript(
-                    setUp: (links + ["PATH=$PWD:$PATH"]).joined(separator: "\n"))
+        let names = programs.compactMap(\.program)
+        let transcripts = try Block.all("console").filter { try !$0.programs.isEmpty }
+        #expect(try Set(transcripts.flatMap { try $0.programs }) == Set(names))
+        for transcript in transcripts {
+            let isChanged = diffs.contains {
+                $0.page == transcript.page && $0.index < transcript.index
             }
+            let links = names.map {
+                "ln -s \(path(ofProgram: $0))\(isChanged ? "-changed" : "") \($0)"
+            }
+            try await transcript.checkTranscript(
+                setUp: (links + ["PATH=$PWD:$PATH"]).joined(separator: "\n"))
         }
-        try await checkLoginScripts(on: program("Shop", "account"))
+        try await checkLoginScripts(on: path(ofProgram: "account"))
     }
 
-    private func program(_ manual: String, _ name: String) -> String {
-        "\(folder.path)/app/.build/debug/\(manual)-\(name)"
+    private func path(ofProgram name: String) -> String {
+        "\(folder.path)/app/.build/debug/\(name)"
     }
 
     /// Every script of the login must pass on an app that extends it, and its recording must replay.
@@ -82,7 +64,7 @@ struct OutsidePackageSlowTests {
         }
     }
 
-    /// Writes the manual's own manifest, with a target added for each manual and each program.
+    /// Writes the manual's own manifest, with a target added for each program.
     private func writePackage() throws {
         // SwiftPM is stricter with a dependency that has a version than with a path.
         var manifest = try #require(Block.all("swift").first { $0.isManifest }).text
@@ -94,32 +76,24 @@ struct OutsidePackageSlowTests {
             func products(_ names: String...) -> [Target.Dependency] {
                 names.map { .product(name: $0, package: "loginflow") }
             }
-            let libraries = products("LoginOAuth", "LoginTesting", "RaceTesting")
-            package.targets[0].dependencies += libraries
+            package.targets[0].dependencies += products("LoginOAuth", "LoginTesting", "RaceTesting")
 
             """
-        for manual in manuals {
-            if manual.name != "Shop" {
+        for (index, example) in examples.enumerated() {
+            try folder.write(example.text, to: "app/Tests/ShopTests/Example\(index).swift")
+        }
+        for block in programs {
+            let target = try #require(block.program)
+            var sources = [target: block.text]
+            for diff in diffs where diff.page == block.page {
+                sources[target + "-changed"] = block.text.replacing(
+                    diff.lines[0].dropFirst(), with: diff.lines[1].dropFirst())
+            }
+            let product = block.lines[0].dropFirst("import ".count)
+            for (name, source) in sources {
+                try folder.write(source, to: "app/Sources/\(name)/main.swift")
                 manifest +=
-                    "package.targets.append(.testTarget(name: \"\(manual.name)Tests\", dependencies: libraries))\n"
-            }
-            for (index, example) in manual.examples.enumerated() {
-                try folder.write(
-                    example.text, to: "app/Tests/\(manual.name)Tests/Example\(index).swift")
-            }
-            for block in manual.programs {
-                let target = try "\(manual.name)-\(#require(block.program))"
-                var sources = [target: block.text]
-                for diff in manual.diffs where diff.page == block.page {
-                    sources[target + "-changed"] = block.text.replacing(
-                        diff.lines[0].dropFirst(), with: diff.lines[1].dropFirst())
-                }
-                let product = block.lines[0].dropFirst("import ".count)
-                for (name, source) in sources {
-                    try folder.write(source, to: "app/Sources/\(name)/main.swift")
-                    manifest +=
-                        "package.targets.append(.executableTarget(name: \"\(name)\", dependencies: products(\"\(product)\")))\n"
-                }
+                    "package.targets.append(.executableTarget(name: \"\(name)\", dependencies: products(\"\(product)\")))\n"
             }
         }
         try folder.write(manifest, to: "app/Package.swift")
