@@ -20,23 +20,8 @@ let package = Package(
     // Each target names every module whose inlinable code it uses. Otherwise an incremental release
     // build can keep a stale copy.
     targets: [
-        .target(name: "Redux"),
-        .target(name: "ReduxSupport", dependencies: ["Redux"]),
-        .target(name: "ReduxTesting", dependencies: ["Redux", "ReduxSupport"]),
+        .executableTarget(name: "loginflow", dependencies: ["LoginConsole"]),
         .target(name: "Login", dependencies: ["Redux", "ReduxSupport"]),
-        // It redirects the calls of the whole process, so no other library or program may link it.
-        .target(name: "RaceTesting"),
-        .target(name: "Files"),
-        .systemLibrary(name: "CEditline"),
-        .target(name: "LineEditor", dependencies: ["CEditline", "Files"]),
-        .target(
-            name: "ReduxConsole",
-            dependencies: ["Files", "LineEditor", "Redux", "ReduxSupport", "ReduxTesting"]),
-        .systemLibrary(name: "CCurl"),
-        .systemLibrary(name: "CLibmd"),
-        .target(name: "LoginOAuth", dependencies: ["CCurl", "Login", "Redux"]),
-        .target(
-            name: "LoginTesting", dependencies: ["Login", "Redux", "ReduxSupport", "ReduxTesting"]),
         .target(
             name: "LoginConsole",
             dependencies: [
@@ -44,9 +29,34 @@ let package = Package(
                 "Redux", "ReduxSupport", "ReduxTesting",
                 .target(name: "CLibmd", condition: .when(platforms: [.linux])),
             ]),
-        .executableTarget(name: "loginflow", dependencies: ["LoginConsole"]),
+        .target(name: "LoginOAuth", dependencies: ["CCurl", "Login", "Redux"]),
+        .target(
+            name: "LoginTesting", dependencies: ["Login", "Redux", "ReduxSupport", "ReduxTesting"]),
+
+        .target(name: "Redux", path: "Sources/Libraries/Redux"),
+        .target(
+            name: "ReduxConsole",
+            dependencies: ["Files", "LineEditor", "Redux", "ReduxSupport", "ReduxTesting"],
+            path: "Sources/Libraries/ReduxConsole"),
+        .target(
+            name: "ReduxTesting", dependencies: ["Redux", "ReduxSupport"],
+            path: "Sources/Libraries/ReduxTesting"),
+        // It redirects the calls of the whole process, so no other library or program may link it.
+        .target(name: "RaceTesting", path: "Sources/Libraries/RaceTesting"),
+
+        .target(name: "Files", path: "Sources/Internal/Files"),
+        .target(
+            name: "LineEditor", dependencies: ["CEditline", "Files"],
+            path: "Sources/Internal/LineEditor"),
+        .target(
+            name: "ReduxSupport", dependencies: ["Redux"], path: "Sources/Internal/ReduxSupport"),
+        .systemLibrary(name: "CCurl", path: "Sources/Internal/CCurl"),
+        .systemLibrary(name: "CEditline", path: "Sources/Internal/CEditline"),
+        .systemLibrary(name: "CLibmd", path: "Sources/Internal/CLibmd"),
+
         .executableTarget(
-            name: "ThreeDucks", dependencies: ["Files", "Redux", "ReduxConsole", "ReduxSupport"]),
+            name: "ThreeDucks", dependencies: ["Files", "Redux", "ReduxConsole", "ReduxSupport"],
+            path: "Sources/Examples/ThreeDucks"),
 
         .executableTarget(name: "Benchmarks", dependencies: ["Redux"], path: "Tests/Benchmarks"),
         .executableTarget(

@@ -76,7 +76,7 @@ struct ExploreEndToEndTests {
 
     @Test func `the manual's diagram is the one that the search draws`() async throws {
         let diagram = try await run("loginflow explore --faults 1 --diagram status").output
-        let page = try Project.read("Sources/Login/Documentation.docc/Flow.md")
+        let page = try Project.read("Sources/Manual/Flow.md")
         #expect(page.contains("```mermaid\n\(diagram)```"))
     }
 
