@@ -15,9 +15,6 @@ func launch(_ run: LoginRun, settings: LoginSettings, authorizer: Authorizer?) t
     func feature(api: some AuthAPI, storage: SharedSession? = nil) -> Feature<
         LoginState, LoginAction
     > {
-        guard let authorizer else {
-            return loginFeature(api: api, storage: storage, onStorageFailure: run.report)
-        }
         return loginFeature(
             api: api, storage: storage, authorizer: authorizer, onStorageFailure: run.report)
     }

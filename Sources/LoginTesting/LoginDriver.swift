@@ -123,12 +123,10 @@ final class LoginDriver {
     }
 
     func deliver(_ answer: Answer) {
-        let earlierAccess = api.server.ledger.latestAccess?.secret
+        let earlierAccess = api.server.ledger.latestAccess
         if let failure = answer.failure { api.fail(answer.kind, with: failure) }
         api.release(answer.kind, number: answer.number)
-        let issued = api.server.ledger.latestAccess.flatMap {
-            $0.secret == earlierAccess ? nil : $0
-        }
+        let issued = api.server.ledger.latestAccess.flatMap { $0 == earlierAccess ? nil : $0 }
         memory.didDeliver(answer, issuing: issued, in: state, now: clock.now)
     }
 

@@ -7,7 +7,7 @@ struct RuleMemory {
     /// The sign-in that the person has not given up.
     struct Attempt {
         /// How many requests of each kind had been sent before it.
-        let earlierRequests: [Int]
+        let earlierRequests: [RequestKind: Int]
         /// It is set when the server accepts credentials that were sent in this attempt.
         var accepted: FakeToken.Login?
     }
@@ -21,7 +21,7 @@ struct RuleMemory {
     private(set) var orphanedRenewals: [Int: Duration] = [:]
 
     func isOfCurrentAttempt(_ kind: RequestKind, number: Int) -> Bool {
-        attempt.map { number > $0.earlierRequests[kind.index] } ?? false
+        attempt.map { number > $0.earlierRequests[kind, default: 0] } ?? false
     }
 
     mutating func forgetLastStep() {
@@ -47,7 +47,7 @@ struct RuleMemory {
     }
 
     mutating func didBeginAttempt(by move: LoginWorld.Move.Kind, api: FakeAuthAPI) {
-        let counts = RequestKind.allCases.map { api.endpoint($0).requestCount }
+        let counts = api.requestCounts
         switch move {
         case .tap(.loginTapped, _): attempt = Attempt(earlierRequests: counts)
         case .restore:
@@ -59,7 +59,7 @@ struct RuleMemory {
     /// Call it before the app has heard the answer.
     mutating func didDeliver(
         _ answer: LoginWorld.Answer,
-        issuing access: (secret: Secret, token: FakeToken)?,
+        issuing access: FakeToken?,
         in state: LoginState,
         now: Duration
     ) {
@@ -70,7 +70,7 @@ struct RuleMemory {
             let deadline = orphanedRenewals.removeValue(forKey: answer.number)
             if let deadline, now < deadline { tokenToRevoke = access?.secret }
         } else if isCurrent, let access {
-            attempt?.accepted = access.token.login
+            attempt?.accepted = access.login
         }
     }
 }

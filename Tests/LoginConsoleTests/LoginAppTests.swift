@@ -17,7 +17,7 @@ struct LoginAppTests {
         .passwordChanged(""), .resetTapped,
         .formRestored(email: "a@b", password: "********"), .loginTapped, .loginSucceeded(session),
         .loginSucceeded(Session(tokens: Tokens(access: "********"))),
-        .loginFailed(.misconfigured("Check it")),
+        .tokensReceived(session.tokens, email: "a@b"), .loginFailed(.misconfigured("Check it")),
         .loginFailed(.throttled(retryAfter: .milliseconds(1500))), .throttleEnded,
         .codeRequested(challenge: "********"),
         .codeSubmitted("********"), .codeFailed(.invalidCode), .cancelTapped, .logoutTapped,

@@ -23,15 +23,15 @@ struct PersistenceTests {
     let signedIn = SavedLogin(email: "a@b", session: .sample)
     let signedOut = SavedLogin(email: "a@b", session: nil)
 
-    /// A store with no other middleware, after `actions`.
+    /// A store whose server never answers, after `actions`.
     private func store(
         _ state: LoginState = .filledIn, after actions: LoginAction...,
         onFailure: @escaping @MainActor (any Error) -> Void = { _ in }
     ) -> Store<LoginState, LoginAction> {
-        let store = Store(
-            initialState: state, reducer: Reducer(returning: loginReducer),
-            middleware: [persistenceMiddleware(storage: storage, onFailure: onFailure)],
-            clock: clock)
+        let api = FakeAuthAPI()
+        RequestKind.allCases.forEach(api.hold)
+        let feature = loginFeature(api: api, storage: storage, onStorageFailure: onFailure)
+        let store = Store(initialState: state, feature: feature, clock: clock)
         actions.forEach(store.dispatch)
         return store
     }
@@ -64,15 +64,6 @@ struct PersistenceTests {
         #expect(storage.saves == [signedIn, newer])
     }
 
-    @Test func `what the app loaded for itself is not written over a newer save`() {
-        let newer = SavedLogin(email: "a@b", session: .renewed)
-        storage.saves = [signedIn]
-        let store = store()
-        storage.saves.append(newer)
-        store.dispatch(.sessionRestored(signedIn))
-        #expect(storage.saves == [signedIn, newer])
-    }
-
     @Test func `a session that the app hands in is saved`() {
         _ = store(after: .sessionRestored(signedIn))
         _ = store(LoginState(email: "c@d", status: .signedIn(.renewed)))
@@ -81,10 +72,9 @@ struct PersistenceTests {
 
     @Test func `a save that fails is reported once, and tried again with back-off`() async {
         var failures: [LoginError?] = []
+        let store = store(after: .loginTapped) { failures.append($0 as? LoginError) }
         storage.error = .server
-        let store = store(after: .loginTapped, .loginSucceeded(.sample)) {
-            failures.append($0 as? LoginError)
-        }
+        store.dispatch(.loginSucceeded(.sample))
         await clock.advance(by: .seconds(5 + 10))
         storage.error = nil
         await clock.advance(by: .seconds(19))

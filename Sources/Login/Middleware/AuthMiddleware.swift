@@ -2,14 +2,15 @@ import Redux
 
 /// Sends the password and the code, cancels an attempt that is given up, and tells the server of a
 /// logout.
-///
-/// Alone it lifts no throttle, so after one the form stays locked; nor does it load the profile or
-/// renew tokens. ``loginFeature(api:storage:onStorageFailure:)`` does all of that.
-public func authMiddleware(
+package func authMiddleware(
     api: some AuthAPI,
     clock: EffectClock
 ) -> Middleware<LoginState, LoginAction> {
     .after { action, old, new in
+        if case .tokensReceived(let tokens, _) = action, !old.isLoggedIn {
+            let session = Session(tokens: tokens, issuedAt: clock.now)
+            return .send(.loginSucceeded(session)).cancellable(id: .signIn)
+        }
         if old.isLoading { return new.isLoading ? .none : .cancel(.signIn) }
         switch action {
         case .loginTapped where new.isLoading:

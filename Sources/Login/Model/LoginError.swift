@@ -15,7 +15,7 @@ public enum LoginError: Error, Hashable, Sendable {
     /// The server refused a token.
     case sessionExpired
     /// The server wants a pause. If it names no length, the flow waits 30 seconds.
-    indirect case throttled(retryAfter: Duration?)
+    case throttled(retryAfter: Duration?)
     /// The server could not be reached.
     case network
     /// The server did not answer in time.
@@ -26,7 +26,7 @@ public enum LoginError: Error, Hashable, Sendable {
     case malformed
     /// A failure that carries its own message: the server's reason, from ``refused(_:)``, or what to
     /// check if the app and the server are not set up for each other.
-    indirect case misconfigured(String)
+    case misconfigured(String)
 
     /// A refusal in the server's own words, such as "Your account is locked". The text becomes
     /// ``LoginState/errorMessage``, and the error is ``misconfigured(_:)``.

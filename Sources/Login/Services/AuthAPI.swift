@@ -46,16 +46,3 @@ public enum RequestKind: String, CaseIterable, Sendable {
     /// ``AuthAPI/logout(_:)``
     case logout
 }
-
-extension RequestKind {
-    /// Its place in `allCases`, for an array in place of a dictionary, which would hash its name.
-    package var index: Int {
-        switch self {
-        case .login: 0
-        case .code: 1
-        case .profile: 2
-        case .refresh: 3
-        case .logout: 4
-        }
-    }
-}

@@ -14,7 +14,7 @@ public enum LoginAction: Hashable, Sendable {
     /// The user submitted the form.
     case loginTapped
     /// The server issued tokens, for the password or for the code.
-    indirect case loginSucceeded(Session)
+    case loginSucceeded(Session)
     /// The server refused the password, or did not answer.
     case loginFailed(LoginError)
     /// The delay that the server asked for has passed.
@@ -27,6 +27,12 @@ public enum LoginAction: Hashable, Sendable {
     /// The server refused the code, or did not answer.
     case codeFailed(LoginError)
 
+    /// The app got tokens elsewhere, as from a browser or a passkey.
+    ///
+    /// They take the place of any sign-in that is under way. The flow dates them, and then saves and
+    /// renews them like any others. While the user is signed in, this changes nothing.
+    case tokensReceived(Tokens, email: String = "")
+
     /// The user gave up signing in.
     case cancelTapped
     /// The user signed out.
@@ -37,12 +43,12 @@ public enum LoginAction: Hashable, Sendable {
     /// It is time to renew the tokens, or to try that again.
     case renewalDue
     /// The server issued new tokens.
-    indirect case renewalSucceeded(Session)
+    case renewalSucceeded(Session)
     /// The server refused to renew the tokens, or did not answer.
     case renewalFailed(LoginError)
 
     /// The app started, and found what an earlier run had saved.
-    indirect case sessionRestored(SavedLogin)
+    case sessionRestored(SavedLogin)
 
     /// Something happened to the profile.
     case profile(ProfileAction)
@@ -55,7 +61,7 @@ public enum ProfileAction: Hashable, Sendable {
     /// The access token will not do, so the profile waits for a new one.
     case renewalNeeded
     /// The profile arrived.
-    indirect case loaded(Profile)
+    case loaded(Profile)
     /// The profile could not be loaded.
     case failed(LoginError)
 }

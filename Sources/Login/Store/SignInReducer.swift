@@ -5,6 +5,10 @@ func reduceSignIn(_ state: inout LoginState, _ action: LoginAction) {
         state.error = state.formError
         if state.error == nil { state.status = .signingIn }
 
+    case .tokensReceived(_, let email) where !state.isLoggedIn:
+        state.email = EmailAddress.clean(email)
+        state.startOver(as: .signingIn)
+
     case .loginSucceeded(let session) where state.isLoading:
         state.startOver(as: .signedIn(session))
 

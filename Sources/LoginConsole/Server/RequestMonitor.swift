@@ -12,9 +12,9 @@ final class RequestMonitor: AuthAPI {
 
     /// The time on the run's clock before which no code is sent.
     var earliestCodeTime: Duration = .zero
-    private var counts: [Int] = RequestKind.allCases.map { _ in 0 }
+    private var counts: [RequestKind: Int] = [:]
     /// How many of each kind the app is waiting for.
-    private var openCounts: [Int] = RequestKind.allCases.map { _ in 0 }
+    private var openCounts: [RequestKind: Int] = [:]
     private var lastCode: Secret = ""
     /// The first failure to revoke tokens since the last logout.
     private var revocationError: LoginError?
@@ -33,16 +33,16 @@ final class RequestMonitor: AuthAPI {
     /// The outcome of the last logout, which may have more than one set of tokens to revoke.
     var revocation: Revocation {
         if revocationError != nil { return .failed }
-        if openCounts[RequestKind.logout.index] > 0 { return .pending }
+        if openCounts[.logout, default: 0] > 0 { return .pending }
         return hasRevoked ? .done : .none
     }
 
     func count(of kind: RequestKind) -> Int {
-        counts[kind.index]
+        counts[kind, default: 0]
     }
 
     var details: [(name: String, value: String)] {
-        let kinds = RequestKind.allCases.filter { openCounts[$0.index] > 0 }
+        let kinds = RequestKind.allCases.filter { openCounts[$0, default: 0] > 0 }
         return kinds.isEmpty
             ? [] : [("requests out", kinds.map(\.rawValue).joined(separator: ", "))]
     }
@@ -127,9 +127,9 @@ final class RequestMonitor: AuthAPI {
     private func counting<Answer>(_ kind: RequestKind, _ send: @MainActor () async throws -> Answer)
         async rethrows -> Answer
     {
-        counts[kind.index] += 1
-        openCounts[kind.index] += 1
-        defer { openCounts[kind.index] -= 1 }
+        counts[kind, default: 0] += 1
+        openCounts[kind, default: 0] += 1
+        defer { openCounts[kind, default: 0] -= 1 }
         return try await send()
     }
 }

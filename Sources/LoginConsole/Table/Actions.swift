@@ -44,6 +44,7 @@ import ReduxConsole
 
     .event(
         "formRestored", LoginAction.formRestored, argument: Argument.email.and(.secret("password"))),
+    .event("tokensReceived", LoginAction.tokensReceived, argument: Argument.tokens.and(.email)),
     .event("loginSucceeded", LoginAction.loginSucceeded, argument: .session),
     .event("loginFailed", LoginAction.loginFailed, argument: .error),
     .event("throttleEnded", .throttleEnded),

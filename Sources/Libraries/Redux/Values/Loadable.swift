@@ -1,5 +1,5 @@
 /// A value that takes time to load, and may fail to.
-public indirect enum Loadable<Value, Failure: Error> {
+public enum Loadable<Value, Failure: Error> {
     /// Nothing has been asked for.
     case idle
     /// The value is on its way.

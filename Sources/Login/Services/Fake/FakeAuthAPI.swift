@@ -42,15 +42,14 @@ public final class FakeAuthAPI {
 
     package let server: FakeServer
     /// There is one for each kind of request, in the order of the kinds.
-    package let endpoints: [FakeEndpoint] = zip(RequestKind.allCases, failuresByKind).map {
-        FakeEndpoint(name: $0.rawValue, failures: $1, latency: .milliseconds(300))
+    package let endpoints: [FakeEndpoint] = RequestKind.allCases.map { kind in
+        FakeEndpoint(
+            name: kind.rawValue,
+            failures: Failure.allCases.map { ($0.rawValue, $0.error(for: kind)) },
+            latency: .milliseconds(300))
     }
 
     private let clock: EffectClock?
-
-    private static let failuresByKind: [[FakeEndpoint.Failure]] = RequestKind.allCases.map { kind in
-        Failure.allCases.map { ($0.rawValue, $0.error(for: kind)) }
-    }
 
     /// Creates a fake that waits on the clock of whichever store calls it.
     public init() {
@@ -117,7 +116,7 @@ public final class FakeAuthAPI {
     }
 
     package func endpoint(_ kind: RequestKind) -> FakeEndpoint {
-        endpoints[kind.index]
+        endpoints[RequestKind.allCases.firstIndex(of: kind) ?? 0]
     }
 
     private func send<Response>(

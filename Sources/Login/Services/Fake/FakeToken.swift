@@ -25,7 +25,7 @@ package struct FakeToken: Hashable {
     package let generation: Int
     package let expiry: Duration
 
-    var secret: Secret {
+    package var secret: Secret {
         let numbers = "\(login.origin):\(login.serial):\(generation):\(expiry.wholeMilliseconds)"
         return Secret("\(use.rawValue):\(numbers):\(login.account)")
     }

@@ -14,8 +14,8 @@ package struct TokenLedger {
     private var adopted: Set<FakeToken.Login> = []
     /// The last time that credentials were accepted.
     package private(set) var latestLogin: FakeToken.Login?
-    /// The access token that was issued last. Most requests carry it, and it needs no parsing.
-    package private(set) var latestAccess: (secret: Secret, token: FakeToken)?
+    /// The access token that was issued last.
+    package private(set) var latestAccess: FakeToken?
 
     init(startedAt: Duration) {
         origin = startedAt.wholeMilliseconds
@@ -60,13 +60,12 @@ package struct TokenLedger {
         let expiry = now + Self.lifetime
         let access = FakeToken(use: .access, login: login, generation: generation, expiry: expiry)
         let refresh = FakeToken(use: .refresh, login: login, generation: generation, expiry: expiry)
-        let tokens = Tokens(access: access.secret, refresh: refresh.secret, lifetime: Self.lifetime)
-        latestAccess = (tokens.access, access)
-        return tokens
+        latestAccess = access
+        return Tokens(access: access.secret, refresh: refresh.secret, lifetime: Self.lifetime)
     }
 
     private mutating func liveToken(_ secret: Secret) -> FakeToken? {
-        guard let token = secret == latestAccess?.secret ? latestAccess?.token : FakeToken(secret)
+        guard let token = FakeToken(secret)
         else { return nil }
         let login = token.login
         let isOwn = login.origin == origin && login.serial <= loginCount

@@ -1,23 +1,5 @@
 import Redux
 
-/// Saves the e-mail and the tokens whenever the tokens change, and removes them on signing out.
-/// The password is never saved.
-///
-/// A save that fails is reported to `onFailure` once, and is tried again with back-off until it
-/// works or a newer one replaces it. At launch, dispatch ``LoginAction/sessionRestored(_:)`` with
-/// what the storage loads *after* the store is created. A login that was loaded earlier, and that
-/// another program has replaced since, counts as the app's own and is written back.
-public func persistenceMiddleware(
-    storage: some LoginStorage,
-    onFailure: @escaping @MainActor (any Error) -> Void
-) -> Middleware<LoginState, LoginAction> {
-    Middleware(perStore: { clock in
-        let synchronizer = StorageSynchronizer(storage: storage, clock: clock, onFailure: onFailure)
-        synchronizer.noteWhatIsStored()
-        return synchronizer.middleware
-    })
-}
-
 /// Keeps a storage equal to the state of one store.
 @MainActor
 final class StorageSynchronizer {
@@ -39,11 +21,6 @@ final class StorageSynchronizer {
         self.storage = storage
         self.clock = clock
         self.onFailure = onFailure
-    }
-
-    /// Lets a login that the app loads for itself be recognised as the storage's.
-    func noteWhatIsStored() {
-        stored = try? storage.load()
     }
 
     /// Saves at once instead of in an effect, so that saves keep their order.

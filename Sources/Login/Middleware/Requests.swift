@@ -1,23 +1,5 @@
 import Redux
 
-/// The middleware that the flow needs: signing in, throttling, renewal and the profile.
-///
-/// Give the store the same `clock`, and create it signed out. To stay signed in between runs, add
-/// ``persistenceMiddleware(storage:onFailure:)``. ``loginFeature(api:storage:onStorageFailure:)``
-/// takes care of all that.
-public func loginMiddleware(
-    api: some AuthAPI,
-    clock: EffectClock
-) -> [Middleware<LoginState, LoginAction>] {
-    [
-        datingMiddleware(),
-        authMiddleware(api: api, clock: clock),
-        throttleMiddleware(),
-        profileMiddleware(api: api, clock: clock),
-        renewalMiddleware(api: api, clock: clock),
-    ]
-}
-
 extension EffectID {
     package static let signIn = EffectID("signIn", owner: .library)
     package static let profile = EffectID("profile", owner: .library)
