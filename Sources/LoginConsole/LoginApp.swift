@@ -7,10 +7,13 @@
 package func loginApp(authorizer: Authorizer? = nil) -> ConsoleApp<LoginState, LoginAction> {
     let settings = LoginSettings()
     var app = ConsoleApp("loginflow", state: LoginState()) {
-        try launch($0, settings: settings, authorizer: authorizer)
+        run in
+        let backend = try LoginBackend(for: run, settings: settings)
+        run.backend = backend
+        return try backend.feature(authorizer: authorizer)
     }
     app.summary = "A login form that you can type, script, rewind and search."
-    app.version = "1.2.0"
+    app.version = "2.0.0"
     app.actions = loginActions
     app.fields = loginFields
     app.options = settings.options
@@ -26,42 +29,63 @@ package func loginApp(authorizer: Authorizer? = nil) -> ConsoleApp<LoginState, L
         if !state.password.isEmpty { state.password = state.password.masked }
         if !state.isSignedOut { state.status = state.status.mapSecrets(\.masked) }
     }
-    app.useWorld(LoginWorld.init(clock:options:))
+    app.exploreLogin(
+        of: app.commandWords, state: \.self, action: { $0 }, embed: { $0 }, isAlone: true)
     return app
 }
 
-extension ConsoleApp<LoginState, LoginAction> {
-    /// The login's rules ask about the server too, so it has a world of its own.
-    package mutating func useWorld(
-        _ world: @escaping @MainActor (EffectClock, LoginWorld.Options) -> LoginWorld
+extension ConsoleApp {
+    /// Includes the login, with all that `loginflow` has: its commands, fields and options, its fake
+    /// or its server, and its moves and rules in `explore`.
+    ///
+    /// The login's feature runs before the one that the launch closure returns, so that closure
+    /// adds only what is the app's own.
+    ///
+    /// - Parameters:
+    ///   - state: Where this app keeps the login's state, as `scoped` takes it.
+    ///   - action: What an action of this app means to the login, or `nil` if nothing.
+    ///   - embed: This app's action for one of the login's.
+    ///   - authorizer: Lends the login's token to this app's own requests.
+    public mutating func includeLogin(
+        state: any WritableKeyPath<State, LoginState> & Sendable,
+        action: @escaping @Sendable (Action) -> LoginAction?,
+        embed: @escaping @Sendable (LoginAction) -> Action,
+        authorizer: Authorizer? = nil
     ) {
-        useWorld(
-            rules: LoginWorld.rules,
-            lines: { step in
-                switch step {
-                case .move(let move): move.lines
-                case .answer(let answer): answer.lines
-                case .wait: []
+        let login = loginApp(authorizer: authorizer)
+        include(login, state: state, action: action, embed: embed)
+        exploreLogin(
+            of: login.commandWords, state: state, action: action, embed: embed, isAlone: false)
+    }
+
+    /// Has `explore` make the login's moves in place of `commands`, and check the login's rules.
+    fileprivate mutating func exploreLogin(
+        of commands: [String],
+        state: WritableKeyPath<State, LoginState>,
+        action: @escaping (Action) -> LoginAction?,
+        embed: @escaping (LoginAction) -> Action,
+        isAlone: Bool
+    ) {
+        search = { command in
+            var options = SearchOptions()
+            options.answersGivenUpRequests = command.countsFaults
+            options.restoresSessions = command.countsFaults && !command.hasGoals
+            options.runsOnlyLibraryCode = isAlone
+            return try await command.search(leaving: commands) { app, run in
+                guard let api = run.fakeAuthAPI else {
+                    throw ConsoleError("explore needs the fake")
                 }
-            },
-            requestCount: { world, name in
-                RequestKind(rawValue: name).map { world.api.endpoint($0).requestCount } ?? 0
-            },
-            makeWorld: { clock, plan in
-                world(clock, LoginWorld.Options(plan))
-            })
+                return AppWithLogin(
+                    app, api: api, options: options, state: state, action: action, embed: embed)
+            }
+        }
     }
 }
 
-extension LoginWorld.Options {
-    init(_ plan: SearchPlan<some Any>) {
-        self.init()
-        answersGivenUpRequests = plan.countsFaults
-        restoresSessions = plan.countsFaults && !plan.hasGoals
-        for kind in RequestKind.allCases where plan.hasGoals {
-            countLimits[kind] = plan.countLimits[kind.rawValue]
-        }
-    }
+extension Run {
+    /// The fake that the included login calls, for your own stubs to change its accounts. It is
+    /// `nil` with `--server`.
+    public var fakeAuthAPI: FakeAuthAPI? { (backend as? LoginBackend)?.fake }
 }
 
 extension Secret {

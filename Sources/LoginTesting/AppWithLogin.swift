@@ -18,7 +18,7 @@ extension StubbedApp {
         embed: @escaping (LoginAction) -> Action
     ) -> AppWithLogin<State, Action> {
         AppWithLogin(
-            self, api: api, options: LoginWorld.Options(), state: state, action: action,
+            self, api: api, options: SearchOptions(), state: state, action: action,
             embed: embed)
     }
 }
@@ -26,56 +26,25 @@ extension StubbedApp {
 /// An app whose state holds a login, for the explorer. Make one with `StubbedApp.includingLogin`.
 @MainActor
 public final class AppWithLogin<State, Action: Sendable>: Explorable {
-    /// One of the app's own moves, or one of the login's.
-    public struct Move: Sendable, CustomStringConvertible {
-        package enum Kind {
-            case own(Action)
-            case login(LoginWorld.Move)
-        }
+    /// One of the login's moves, or one of the app's own.
+    public typealias Move = LoginOrOwn<Action>
+    /// An answer from the login's fake, or from one of the app's own stubs.
+    public typealias Answer = LoginOrOwn<StubbedApp<State, Action>.Answer>
 
-        package let kind: Kind
-
-        /// The app's action, or the login's lines of a script.
-        public var description: String {
-            switch kind {
-            case .own(let action): spelling(of: action)
-            case .login(let move): move.description
-            }
-        }
-    }
-
-    /// An answer from one of the app's own stubs, or from the login's fake.
-    public struct Answer: Equatable, Sendable, CustomStringConvertible {
-        package enum Kind: Equatable {
-            case own(StubbedApp<State, Action>.Answer)
-            case login(LoginWorld.Answer)
-        }
-
-        package let kind: Kind
-
-        /// The request, and its failure if it fails.
-        public var description: String {
-            switch kind {
-            case .own(let answer): answer.description
-            case .login(let answer): answer.description
-            }
-        }
-    }
-
-    private struct WholeSituation<Own: Hashable>: Hashable {
-        let own: Own
+    private struct WholeSituation: Hashable {
+        let own: AnyHashable
         let login: LoginSituation
     }
 
     private let app: StubbedApp<State, Action>
-    private let driver: LoginDriver
+    let driver: LoginDriver
     private let loginState: WritableKeyPath<State, LoginState>
     private let loginAction: (Action) -> LoginAction?
 
     package init(
         _ app: StubbedApp<State, Action>,
         api: FakeAuthAPI,
-        options: LoginWorld.Options,
+        options: SearchOptions,
         state: WritableKeyPath<State, LoginState>,
         action: @escaping (Action) -> LoginAction?,
         embed: @escaping (LoginAction) -> Action
@@ -88,13 +57,9 @@ public final class AppWithLogin<State, Action: Sendable>: Explorable {
             action: action, embed: embed)
     }
 
-    /// The login's rules, then the given rules of the app.
-    package static func rules(adding own: [Rule<StubbedApp<State, Action>>]) -> [Rule<AppWithLogin>]
-    {
-        LoginDriver.rules.map { $0.reading { $0.driver } } + own.map { $0.reading { $0.app } }
+    static var loginRules: [Rule<AppWithLogin>] {
+        LoginDriver.rules.map { $0.reading { $0.driver } }
     }
-
-    fileprivate var rules: [Rule<AppWithLogin>] { Self.rules(adding: app.explorerRules) }
 
     /// The real store.
     public var store: Store<State, Action> { app.store }
@@ -104,16 +69,19 @@ public final class AppWithLogin<State, Action: Sendable>: Explorable {
 
     /// The login's moves, then the app's.
     public var moves: [Move] {
-        driver.moves.map { Move(kind: .login($0)) } + app.moves.map { Move(kind: .own($0)) }
+        driver.moves.map { Move(.login($0)) } + app.moves.map { Move(.own($0)) }
     }
 
     /// The outcomes of the login's requests, then those of the app's.
     public var answers: [Answer] {
-        driver.answers.map { Answer(kind: .login($0)) } + app.answers.map { Answer(kind: .own($0)) }
+        driver.answers.map { Answer(.login($0)) } + app.answers.map { Answer(.own($0)) }
     }
 
     /// The app's own situation, and the login's with its tokens renamed and its times made relative.
     public var situation: some Hashable {
+        if runsOnlyLibraryCode {
+            return WholeSituation(own: app.memory(), login: LoginSituation(driver))
+        }
         var rest = store.state
         rest[keyPath: loginState] = LoginState()
         return WholeSituation(own: app.situation(with: rest), login: LoginSituation(driver))
@@ -121,14 +89,14 @@ public final class AppWithLogin<State, Action: Sendable>: Explorable {
 
     /// Sending a wrong password or a wrong code to the login is a fault.
     public func isFault(move: Move) -> Bool {
-        if case .login(let move) = move.kind { driver.isFault(move: move) } else { false }
+        if case .login(let move) = move.kind { driver.isFault(move) } else { false }
     }
 
     /// Each failure is a fault.
     public func isFault(answer: Answer) -> Bool {
         switch answer.kind {
         case .own(let answer): app.isFault(answer: answer)
-        case .login(let answer): answer.failure != nil
+        case .login(let answer): driver.isFault(answer)
         }
     }
 
@@ -137,7 +105,7 @@ public final class AppWithLogin<State, Action: Sendable>: Explorable {
         switch move.kind {
         case .own(let action):
             driver.makeOtherMove(meaning: loginAction(action)) { app.make(action) }
-        case .login(let move): driver.make(move)
+        case .login(let move): driver.take(move)
         }
     }
 
@@ -148,21 +116,47 @@ public final class AppWithLogin<State, Action: Sendable>: Explorable {
             driver.willDeliverOtherAnswer()
             app.deliver(answer)
         case .login(let answer):
-            driver.deliver(answer)
+            driver.take(answer)
         }
     }
 }
 
-extension AppWithLogin.Move.Kind: Equatable where Action: Equatable {}
-extension AppWithLogin.Move: Equatable where Action: Equatable {}
-
-extension AppWithLogin: TrustedApp, ListingFakes {
-    package var runsOnlyLibraryCode: Bool { false }
-    package var wasLastMoveIdle: Bool { false }
-    package var fakes: [FakeEndpoint] { driver.api.endpoints + app.fakes }
+extension AppWithLogin: TrustedApp {
+    package var runsOnlyLibraryCode: Bool { driver.options.runsOnlyLibraryCode }
+    package var wasLastMoveIdle: Bool { driver.wasLastMoveIdle }
 
     package func comparisonKey(of action: Any) -> AnyHashable? {
-        (action as? Action).flatMap(loginAction).flatMap(LoginDriver.comparisonKey)
+        guard let login = (action as? Action).flatMap(loginAction) else { return nil }
+        // An action of the app's own may carry more than it means to the login.
+        return LoginDriver.comparisonKey(of: login)
+            ?? (action is LoginAction ? AnyHashable(login) : nil)
+    }
+}
+
+extension AppWithLogin: ScriptedApp {
+    package var fakes: [FakeEndpoint] { driver.api.endpoints + app.fakes }
+
+    package var searchRules: [Rule<AppWithLogin>] {
+        Self.loginRules + app.searchRules.map { $0.reading { $0.app } }
+    }
+
+    package func lines(for step: ExplorationStep<Move, Answer>, spelling line: (Action) -> String)
+        -> [String]
+    {
+        switch step {
+        case .move(let move):
+            switch move.kind {
+            case .login(let step): step.lines
+            case .own(let action): [line(action)]
+            }
+        case .answer(let answer):
+            switch answer.kind {
+            case .login(let step): step.lines
+            case .own(let answer): app.lines(for: .answer(answer), spelling: line)
+            }
+        case .wait:
+            [step.description]
+        }
     }
 }
 
@@ -177,6 +171,6 @@ extension Explorer {
         timeLimit: Duration = .seconds(10),
         makeApp: @escaping @MainActor (EffectClock) -> App
     ) where App == AppWithLogin<State, Action> {
-        self.init(rules: makeApp(.virtual()).rules, timeLimit: timeLimit, makeApp: makeApp)
+        self.init(rules: makeApp(.virtual()).searchRules, timeLimit: timeLimit, makeApp: makeApp)
     }
 }

@@ -2,17 +2,24 @@ import Login
 import ReduxSupport
 import ReduxTesting
 
+/// How the login is searched.
+package struct SearchOptions {
+    package var restoresSessions = true
+    package var answersGivenUpRequests = true
+    /// Whether nothing has been added to the login, so that the explorer need not watch it.
+    package var runsOnlyLibraryCode = false
+
+    package init() {}
+}
+
 /// The login's part of a search: its moves, the fake's answers, and what its rules remember.
 ///
 /// It reaches the login through closures, so that the login may be a store's whole state or a part.
 @MainActor
 final class LoginDriver {
-    typealias Move = LoginWorld.Move
-    typealias Answer = LoginWorld.Answer
-
     let api: FakeAuthAPI
     let clock: EffectClock
-    let options: LoginWorld.Options
+    let options: SearchOptions
     /// The login's actions that wait for a timer.
     let delayedActions: () -> [LoginAction]
     private(set) var state: LoginState
@@ -28,7 +35,7 @@ final class LoginDriver {
     init<State, Action>(
         store: Store<State, Action>,
         api: FakeAuthAPI,
-        options: LoginWorld.Options,
+        options: SearchOptions,
         state login: @escaping (State) -> LoginState,
         action loginAction: @escaping (Action) -> LoginAction?,
         embed: @escaping (LoginAction) -> Action
@@ -52,31 +59,28 @@ final class LoginDriver {
     }
 
     /// Every move, whether or not it applies: the reducer's guards are under test too.
-    var moves: [Move] { mayRestore ? Self.anyTimeMoves + Self.restorations : Self.anyTimeMoves }
-
-    private static let anyTimeMoves: [Move] = {
-        let fillIns: [Move.Kind] =
-            FakeAccount.builtIn.map { .fillIn(email: $0.email, password: $0.password) }
-            + FakeAccount.builtIn.map { .fillIn(email: $0.email, password: "wrong password") }
-        let taps: [Move.Kind] = [
-            .login, .code("012345"), .code("999999"), .cancel, .logout, .reset, .profile, .refresh,
-        ]
-        return (fillIns + taps).map(Move.init)
-    }()
-
-    /// A fresh session, and one whose access token has expired.
-    private static let restorations: [Move] = [.zero, .seconds(7200)].map {
-        Move(.restore(age: $0))
+    var moves: [LoginStep] {
+        mayRestore ? Self.anyTimeMoves + Self.restorations : Self.anyTimeMoves
     }
 
+    private static let anyTimeMoves: [LoginStep] =
+        FakeAccount.builtIn.map { .fillIn(email: $0.email, password: $0.password) }
+        + FakeAccount.builtIn.map { .fillIn(email: $0.email, password: "wrong password") }
+        + [.login, .code("012345"), .code("999999"), .cancel, .logout, .reset, .profile, .refresh]
+
+    /// A fresh session, and one whose access token has expired.
+    private static let restorations: [LoginStep] = [
+        .restore(age: .zero), .restore(age: .seconds(7200)),
+    ]
+
     /// The fake's own answer to each open request, and each way that it can fail.
-    var answers: [Answer] {
+    var answers: [LoginStep] {
         openRequests.flatMap { kind, pending in
             // The flow never hears how a revocation fails, or a request that it has given up.
             let isHeard = pending.isAwaited && kind != .logout
             let failures = isHeard ? FakeAuthAPI.Failure.allCases : [.network]
             return ([nil] + failures).map {
-                Answer(kind: kind, number: pending.number, failure: $0)
+                LoginStep.answer(kind, number: pending.number, failure: $0)
             }
         }
     }
@@ -88,9 +92,11 @@ final class LoginDriver {
         }
     }
 
-    /// Sending a wrong password or a wrong code is a fault.
-    func isFault(move: Move) -> Bool {
-        switch move.kind {
+    /// A failed answer is a fault, and so is sending a wrong password or a wrong code.
+    func isFault(_ step: LoginStep) -> Bool {
+        switch step {
+        case .answer(_, _, let failure):
+            failure != nil
         case .tap(.loginTapped, _):
             state.isSignedOut && !state.password.isEmpty
                 && !FakeAccount.builtIn.contains { $0.password == state.password }
@@ -101,13 +107,13 @@ final class LoginDriver {
         }
     }
 
-    func make(_ move: Move) {
+    func take(_ step: LoginStep) {
         let old = state
         let hadAttempt = memory.attempt != nil
         let couldRestore = mayRestore
         mayRestore = false
-        memory.willMake(move.kind, in: state, api: api)
-        switch move.kind {
+        memory.willMake(step, in: state, api: api)
+        switch step {
         case .fillIn(let email, let password):
             dispatch(.emailChanged(email))
             dispatch(.passwordChanged(password))
@@ -115,19 +121,21 @@ final class LoginDriver {
             dispatch(.sessionRestored(api.savedLogin(issuedAt: clock.now - age)))
         case .tap(let action, _):
             dispatch(action)
+        case .answer(let kind, let number, let failure):
+            return answer(kind, number: number, failure: failure)
         }
-        if old.isSignedOut, !state.isSignedOut { memory.didBeginAttempt(by: move.kind, api: api) }
+        if old.isSignedOut, !state.isSignedOut { memory.didBeginAttempt(by: step, api: api) }
         wasLastMoveIdle =
             !couldRestore && hadAttempt == (memory.attempt != nil) && memory.tokenToRevoke == nil
             && old == state
     }
 
-    func deliver(_ answer: Answer) {
+    private func answer(_ kind: RequestKind, number: Int, failure: FakeAuthAPI.Failure?) {
         let earlierAccess = api.server.ledger.latestAccess
-        if let failure = answer.failure { api.fail(answer.kind, with: failure) }
-        api.release(answer.kind, number: answer.number)
+        if let failure { api.fail(kind, with: failure) }
+        api.release(kind, number: number)
         let issued = api.server.ledger.latestAccess.flatMap { $0 == earlierAccess ? nil : $0 }
-        memory.didDeliver(answer, issuing: issued, in: state, now: clock.now)
+        memory.didAnswer(kind, number: number, issuing: issued, in: state, now: clock.now)
     }
 
     /// Makes a move of the app around the login. It may sign in or out, as the login's own buttons do.

@@ -19,7 +19,6 @@ struct LoginSituation: Hashable {
     private let hasAttempt: Bool
     private let mayRestore: Bool
     private let acceptedLogin: TokenRenamer.LoginName?
-    private let counts: [RequestKind: Int]
 
     @MainActor
     init(_ driver: LoginDriver) {
@@ -32,9 +31,6 @@ struct LoginSituation: Hashable {
         strikes = server.strikes.compactMapValues { strikes in
             guard case .throttled(let end) = strikes else { return strikes }
             return end > now ? .throttled(until: end - now) : nil
-        }
-        counts = driver.options.countLimits.reduce(into: [:]) { counts, limit in
-            counts[limit.key] = min(driver.api.endpoint(limit.key).requestCount, limit.value)
         }
 
         var renamer = TokenRenamer(server: server, now: now)

@@ -29,7 +29,7 @@ struct RuleMemory {
         tokenToRevoke = nil
     }
 
-    mutating func willMake(_ move: LoginWorld.Move.Kind, in state: LoginState, api: FakeAuthAPI) {
+    mutating func willMake(_ move: LoginStep, in state: LoginState, api: FakeAuthAPI) {
         forgetLastStep()
         switch move {
         case .tap(.logoutTapped, _):
@@ -46,7 +46,7 @@ struct RuleMemory {
         }
     }
 
-    mutating func didBeginAttempt(by move: LoginWorld.Move.Kind, api: FakeAuthAPI) {
+    mutating func didBeginAttempt(by move: LoginStep, api: FakeAuthAPI) {
         let counts = api.requestCounts
         switch move {
         case .tap(.loginTapped, _): attempt = Attempt(earlierRequests: counts)
@@ -57,17 +57,17 @@ struct RuleMemory {
     }
 
     /// Call it before the app has heard the answer.
-    mutating func didDeliver(
-        _ answer: LoginWorld.Answer,
+    mutating func didAnswer(
+        _ kind: RequestKind,
+        number: Int,
         issuing access: FakeToken?,
         in state: LoginState,
         now: Duration
     ) {
-        let isCurrent = isOfCurrentAttempt(answer.kind, number: answer.number)
+        let isCurrent = isOfCurrentAttempt(kind, number: number)
         lateAnswer = !isCurrent && state.isLoading ? (state.status, now) : nil
-        tokenToRevoke = nil
-        if answer.kind == .refresh {
-            let deadline = orphanedRenewals.removeValue(forKey: answer.number)
+        if kind == .refresh {
+            let deadline = orphanedRenewals.removeValue(forKey: number)
             if let deadline, now < deadline { tokenToRevoke = access?.secret }
         } else if isCurrent, let access {
             attempt?.accepted = access.login

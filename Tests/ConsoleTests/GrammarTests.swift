@@ -35,14 +35,14 @@ struct GrammarTests {
         guard let invocation = try grammar.parse(InputLine(line))?.invocation.get() else {
             return nil
         }
-        _ = try invocation.command.perform(invocation.texts)
+        if case .custom(let run) = invocation.command.meaning { try run(invocation.texts) }
         return box.meaning
     }
 
     @Test(
         arguments: [
             ("", nil), (" \t\u{A0}", nil), ("  # say this", nil), ("STOP\u{A0}", "stop"),
-            ("\u{A0}Say\t a  #b $c \\n 'd' \"e\"\u{202F}", #"a  #b $c \n 'd' "e""#),
+            ("\u{A0}Say\t a  b# $c \\n 'd' \"e\"\u{202F}", #"a  b# $c \n 'd' "e""#),
             (#"say """#, ""), (#"say ' a\n" '"#, #" a\n" "#),
             (#"say "\\ \" \n\r\t \u{1F986}" "#, "\\ \" \n\r\t 🦆"),
             ("say “a", "“a"), ("say \u{301}a", "\u{301}a"), ("say à", "à"),
@@ -52,8 +52,8 @@ struct GrammarTests {
             ("wait 3600000000ms", "1000h"), ("wait 0s", "0ms"),
             ("wait 2 min", "2m"), ("wait 5 Seconds # c", "5s"), ("wait 1m30s", "1m30s"),
             ("wait 1 hour 0.5m", "1h30s"), ("stop # c", "stop"), ("say 'a' #b", "a"),
-            ("say # a", "# a"), ("Übung", "Übung"), ("üBUNG", "Übung"),
-            ("set shade darkRed #1", "darkRed -1"), ("hide a # b", "a # b"),
+            ("say a#", "a#"), ("Übung", "Übung"), ("üBUNG", "Übung"),
+            ("set shade darkRed #1", "darkRed -1"), ("hide 'a # b'", "a # b"),
             ("wait 0.10000000000000000000001s", "100ms"),
         ] as [(String, String?)])
     func `a good line`(line: String, meaning: String?) throws {
@@ -73,7 +73,8 @@ struct GrammarTests {
         (#"set shade "darkRed"1"#, "after the closing quote"), (#"say "\q""#, "unknown escape"),
         (#"say "\u{D800}""#, "Unicode scalar"), (#"say "\u{+41}""#, "Unicode scalar"),
         (#"say "\u"#, "Unicode scalar"),
-        ("say “a b”", "curly"), ("say ‘a’", "curly"),
+        ("say # a", "in quotes"), ("hide a\t#b", "in quotes"), ("say “a b”", "curly"),
+        ("say ‘a’", "curly"),
         ("wait 5", "unit"), ("wait s", "unit"), ("wait -1s", "unit"), ("wait 1e3s", "unit"),
         ("wait 1.s", "unit"), ("wait 1s1m", "unit"), ("wait 1s 1s", "unit"), ("wait 1 2s", "unit"),
         ("wait 1m30", "unit"), ("wait 1s#c", "unit"), ("set # c", "missing"),

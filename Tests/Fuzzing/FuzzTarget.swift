@@ -19,7 +19,7 @@
         }
 
         private static let interpreter = printer.flatMap {
-            try? Interpreter(app, context: RunContext(for: .inspection, printer: $0))
+            try? Interpreter(app, for: .inspection, printer: $0)
         }
 
         /// Returns whether the input was accepted.
@@ -37,7 +37,7 @@
                 return isValid
             case .recording:
                 var replay = Self.printer.map {
-                    Replay(reader, of: Self.app, name: "fuzz", printer: $0)
+                    Replay(reader, of: Self.app, file: .standardInput, printer: $0)
                 }
                 return replay?.run() == .success
             case .description:

@@ -32,11 +32,7 @@ struct DiagnosisEndToEndTests {
             "fake fail profile network\n\(signIn)expect profile loaded",
             "it is failed; profile error: network"
         ),
-        ("email a@b\npassword x # mine\nlogin", "stdin:3: warning: the password was taken whole"),
-        (
-            "email otp@example.com\npassword battery staple\nlogin\ncode 012345 # c",
-            "the code was taken whole"
-        ),
+        ("email a@b\npassword x # mine\nlogin", "stdin:2: password: a # here may be a comment"),
         ("email otp@example.com\npassword battery staple\nlogin\n012345", "type `code` before it"),
         ("explore", "`explore` goes after the program's name"),
         ("frobnicate", "stdin:1: unknown command; `help` lists them all"),

@@ -52,10 +52,8 @@ struct ExploreEndToEndTests {
     @Test func `a broken rule is printed as a script`() async throws {
         let folder = try Folder()
         var app = loginApp()
-        app.useWorld { clock, options in
-            LoginWorld(clock: clock, options: options, runsOnlyLibraryCode: false) { _ in
-                Feature(reducer: Reducer(returning: loginReducer))
-            }
+        app.makeFeature = { [launch = app.makeFeature] run in
+            try Feature(reducer: launch(run).reducer)
         }
         let printer = try Printer(
             program: "loginflow", output: File(writing: folder.path + "/found"),

@@ -45,11 +45,11 @@ struct LoginAppTests {
     }
 
     @Test func `the line of each of the world's taps dispatches its action`() throws {
-        let moves = LoginWorld(clock: .virtual()).moves.map(\.kind)
-        for case .tap(let action, let line) in moves {
+        let world = LoginWorld(clock: .virtual()) { _ in Feature(reducer: Reducer { _, _ in }) }
+        for case .login(.tap(let action, let line)) in world.moves.map(\.kind) {
             #expect(try app.actions.encode(action).line == line)
         }
-        #expect(moves.contains(.login))
+        #expect(world.moves.contains(.init(.login(.login))))
     }
 
     @Test(arguments: [
@@ -104,15 +104,14 @@ struct LoginAppTests {
     func `a failed line is recalled unless it may hold a password`(line: String, isRecalled: Bool)
         throws
     {
-        let context = RunContext(for: .inspection, printer: Printer(program: "test"))
-        let grammar = try Interpreter(loginApp(), context: context).grammar
+        let grammar = try Interpreter(app, for: .inspection, printer: Printer(program: "test"))
+            .grammar
         #expect(grammar.isSafeToRecall(line) == isRecalled)
     }
 
     @Test func `every example that a command gives is a line that parses`() throws {
-        let context = RunContext(for: .inspection, printer: Printer(program: "test"))
-        let interpreter = try Interpreter(loginApp(), context: context)
-        let lines = interpreter.commands.flatMap(\.explanation.example)
+        let interpreter = try Interpreter(app, for: .inspection, printer: Printer(program: "test"))
+        let lines = app.commands(of: interpreter.run, expecting: []).flatMap(\.explanation.example)
         #expect(lines.count > 10)
         #expect(lines.filter { interpreter.grammar.parse(.init($0))?.isValid != true } == [])
     }

@@ -174,9 +174,9 @@ struct SaveEndToEndTests {
 
     @Test(
         arguments: [
-            ("password-env P\nexpect password a #b\nexpect password-env P", 0, ""),
+            ("password-env P\nexpect password 'a #b'\nexpect password-env P", 0, ""),
             (
-                "fake account-env a@b P\nemail a@b\npassword a #b\nlogin\nexpect isLoggedIn true",
+                "fake account-env a@b P\nemail a@b\npassword 'a #b'\nlogin\nexpect isLoggedIn true",
                 0, ""
             ),
             ("password-env EMPTY", 0, "stdin:1: warning: the variable EMPTY is empty\n"),

@@ -169,10 +169,10 @@ struct ScriptEndToEndTests {
     }
 
     @Test(arguments: [("quit\n\n Expect status signedIn", true), ("quit\n# expect\nlogin", false)])
-    func `quit warns if it skips an expect`(script: String, warns: Bool) async throws {
+    func `quit is an error if it skips an expect`(script: String, fails: Bool) async throws {
         let outcome = try await run("loginflow --quiet", input: script)
-        #expect(outcome.status == 0)
-        #expect(outcome.errors == (warns ? "stdin:1: warning: `quit` skips an `expect`\n" : ""))
+        #expect(outcome.status == (fails ? 2 : 0))
+        #expect(outcome.errors.hasPrefix("stdin:1: `quit` would skip a later `expect`") == fails)
     }
 
     @Test(arguments: [

@@ -35,19 +35,19 @@ struct TimeTravelEndToEndTests {
                 == "stdin:10009: jump: that step is not kept; the timeline has 6 to 10005\n")
     }
 
-    @Test func `the past has no password to expect, and takes no commands`() async throws {
-        let outcome = try await run(
-            "loginflow --json", input: "password a\njump 1\nlogin\nexpect password a\n")
+    @Test(arguments: ["login", "undo", "redo", "totp JBSWY3DPEHPK3PXP", "expect password a"])
+    func `the past has no password to expect, and takes no commands`(line: String) async throws {
+        let outcome = try await run("loginflow", input: "password a\njump 1\n\(line)")
         #expect(outcome.status == 2)
-        #expect(outcome.lines.last?.hasPrefix(#"{"notice":"you are looking at step 1"#) == true)
+        #expect(outcome.errors.contains("`jump end` first"))
     }
 
     @Test func `long texts leave room for fewer steps and edits`() async throws {
         let long = String(repeating: "a", count: 60_000)
-        let script = (1...100).map { "email \($0)\(long)\n" }.joined()
+        let script = (1...72).map { "email \($0)\(long)\n" }.joined()
         let outcome = try await run(
             "loginflow | tail -n 1", input: script + "jump 1\n")
-        #expect(outcome.errors.hasSuffix("the timeline has 33 to 100\n"))
+        #expect(outcome.errors.hasSuffix("the timeline has 5 to 72\n"))
         let undone = try await run(
             "loginflow | tail -n 1", input: script + String(repeating: "undo\n", count: 70))
         #expect(undone.lines == ["note: nothing to undo: only the latest 69 edits are kept"])

@@ -13,12 +13,12 @@ struct PlantedBugSlowTests {
     var demo: Step { move(.fillIn(email: "demo@example.com", password: "correct horse")) }
     var restored: Step { move(.restore(age: .zero)) }
 
-    func move(_ kind: LoginWorld.Move.Kind) -> Step { .move(LoginWorld.Move(kind)) }
+    func move(_ step: LoginStep) -> Step { .move(.init(.login(step))) }
 
     func answer(_ kind: RequestKind, _ number: Int = 1, _ failure: FakeAuthAPI.Failure? = nil)
         -> Step
     {
-        .answer(LoginWorld.Answer(kind: kind, number: number, failure: failure))
+        .answer(.init(.login(.answer(kind, number: number, failure: failure))))
     }
 
     /// Searches with the reducer patched, and with one middleware swapped.
@@ -39,10 +39,10 @@ struct PlantedBugSlowTests {
             patch(old, action, &state)
         }
         let rules = LoginWorld.rules.filter { !checkingOnlyThatRule || $0.name == rule }
-        var options = LoginWorld.Options()
+        var options = SearchOptions()
         options.restoresSessions = path.first == restored
         let explorer = Explorer(rules: rules, timeLimit: .seconds(600)) { [options] clock in
-            LoginWorld(clock: clock, options: options, runsOnlyLibraryCode: false) { api in
+            LoginWorld(clock: clock, options: options) { api in
                 Feature(
                     reducer: reducer,
                     middleware: [

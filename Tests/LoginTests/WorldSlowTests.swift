@@ -1,10 +1,13 @@
-import LoginTesting
 import Testing
+
+@testable import LoginTesting
 
 @MainActor
 struct WorldSlowTests {
-    let known = Explorer(rules: LoginWorld.rules, timeLimit: .seconds(600)) {
-        LoginWorld(clock: $0)
+    let known = Explorer(rules: LoginWorld.rules, timeLimit: .seconds(600)) { clock in
+        var options = SearchOptions()
+        options.runsOnlyLibraryCode = true
+        return LoginWorld(clock: clock, options: options) { loginFeature(api: $0) }
     }
 
     func explorer(adding middleware: Middleware<LoginState, LoginAction>...) -> Explorer<LoginWorld>
@@ -30,15 +33,17 @@ struct WorldSlowTests {
     }
 
     @Test func `time reaches the expiry of a challenge that the server has used up`() async {
-        var options = LoginWorld.Options()
+        var options = SearchOptions()
         options.restoresSessions = false
+        options.runsOnlyLibraryCode = true
         let expired = Rule<LoginWorld>.sometimes("Checking a used challenge that will expire") {
             world in
-            world.state.status.name == .verifyingCode && world.api.server.challenges.isEmpty
+            world.store.state.status.name == .verifyingCode
+                && world.driver.api.server.challenges.isEmpty
                 && world.store.clock.pendingTimers.map(\.delay) == [.seconds(15), .seconds(285)]
         }
-        let explorer = Explorer(rules: [expired]) { [options] in
-            LoginWorld(clock: $0, options: options)
+        let explorer = Explorer(rules: [expired]) { [options] clock in
+            LoginWorld(clock: clock, options: options) { loginFeature(api: $0) }
         }
         #expect(await explorer.explore(faults: 1).verdict == .passed)
     }

@@ -47,13 +47,6 @@ struct LoadableTests {
         #expect(cases.map(\.error) == [nil, nil, nil, Problem(code: 1)])
     }
 
-    @Test func `map transforms only a loaded value`() {
-        #expect(
-            cases.map { $0.map { "\($0)" } } == [
-                .idle, .loading, .loaded("2"), .failed(Problem(code: 1)),
-            ])
-    }
-
     @Test func `errors that print alike are not equal`() {
         #expect(Number.failed(Problem(code: 1)) != .failed(Problem(code: 2)))
     }

@@ -1,7 +1,6 @@
 import LoginTesting
 
-// The search that Scripts/bench times for a user's code: the login with an empty feature added. It
-// uses only released API, so that it also builds against the last release.
+// The search that Scripts/bench times for a user's code: the login with an empty feature added.
 
 let explorer = Explorer(rules: LoginWorld.rules) { clock in
     LoginWorld(clock: clock) { _ in Feature(reducer: Reducer { _, _ in }) }

@@ -109,6 +109,13 @@ package final class FakeEndpoint {
         while release(number: nil) {}
     }
 
+    /// The lines of a script that answer a held request.
+    package nonisolated static func lines(answering name: String, number: Int, failure: String?)
+        -> [String]
+    {
+        (failure.map { ["fake fail \(name) \($0)"] } ?? []) + ["fake release \(name) \(number)"]
+    }
+
     private func answerInTime(_ request: Request, on clock: EffectClock) {
         timed[request.number] = request
         awaitedNumbers.insert(request.number)

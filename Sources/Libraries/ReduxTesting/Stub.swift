@@ -32,18 +32,12 @@ public final class Stub<Request: Sendable, Response: Sendable> {
     ///   - name: What a path calls it.
     ///   - failures: The errors that the explorer tries for each request, besides its answer.
     ///   - respond: Works out an answer.
-    public convenience init(
+    public init(
         _ name: String,
         failures: [any Error] = [],
         respond: @escaping @MainActor (Request) throws -> Response
     ) {
-        self.init(FakeEndpoint(name: name, failures: Self.naming(failures)), respond: respond)
-    }
-
-    private init(
-        _ endpoint: FakeEndpoint, respond: @escaping @MainActor (Request) throws -> Response
-    ) {
-        self.endpoint = endpoint
+        endpoint = FakeEndpoint(name: name, failures: Self.naming(failures))
         self.respond = respond
     }
 

@@ -1,7 +1,7 @@
 import Redux
 
 /// Why a step of the flow failed. An ``AuthAPI`` throws these.
-public enum LoginError: Error, Hashable, Sendable {
+public indirect enum LoginError: Error, Hashable, Sendable {
     /// The e-mail is not an address. Nothing was sent.
     case invalidEmail
     /// The password is empty. Nothing was sent.

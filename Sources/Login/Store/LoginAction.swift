@@ -1,7 +1,7 @@
 import Redux
 
 /// Everything that can happen to a login screen.
-public enum LoginAction: Hashable, Sendable {
+public indirect enum LoginAction: Hashable, Sendable {
     /// The user edited the e-mail.
     case emailChanged(String)
     /// The user edited the password.

@@ -4,7 +4,7 @@
 public struct LoginState: Hashable, Sendable {
     /// Where the user is in the flow. It has one value, so the user cannot be loading and logged in
     /// at once.
-    public enum Status: Hashable, Sendable {
+    public indirect enum Status: Hashable, Sendable {
         /// The form can be edited.
         case signedOut
         /// The e-mail and password are with the server.

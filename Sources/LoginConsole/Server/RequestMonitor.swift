@@ -12,21 +12,21 @@ final class RequestMonitor: AuthAPI {
 
     /// The time on the run's clock before which no code is sent.
     var earliestCodeTime: Duration = .zero
+    /// The login's state after the latest action.
+    private(set) var state = LoginState()
+    /// The user names that the server has accepted, and that are therefore no misplaced passwords.
+    private(set) var knownUserNames: Set<String> = []
     private var counts: [RequestKind: Int] = [:]
     /// How many of each kind the app is waiting for.
     private var openCounts: [RequestKind: Int] = [:]
-    private var lastCode: Secret = ""
     /// The first failure to revoke tokens since the last logout.
     private var revocationError: LoginError?
     private var hasRevoked = false
     private let api: any AuthAPI
-    /// The same backend, if it is a real server.
-    private let server: (any ServerAPI)?
     private let run: LoginRun
 
-    init(_ api: any AuthAPI, server: (any ServerAPI)?, run: LoginRun) {
+    init(_ api: any AuthAPI, run: LoginRun) {
         self.api = api
-        self.server = server
         self.run = run
     }
 
@@ -41,13 +41,13 @@ final class RequestMonitor: AuthAPI {
         counts[kind, default: 0]
     }
 
-    var details: [(name: String, value: String)] {
+    var openRequests: [(name: String, value: String)] {
         let kinds = RequestKind.allCases.filter { openCounts[$0, default: 0] > 0 }
         return kinds.isEmpty
             ? [] : [("requests out", kinds.map(\.rawValue).joined(separator: ", "))]
     }
 
-    func problems(in state: LoginState) -> [String] {
+    var problems: [String] {
         let errors = [
             ("error", state.error), ("profile error", state.profile.error),
             ("renewal error", state.renewalError), ("revocation error", revocationError),
@@ -57,17 +57,14 @@ final class RequestMonitor: AuthAPI {
 
     /// Starts each logout's record afresh, and remarks on what the server refused.
     var middleware: Middleware<LoginState, LoginAction> {
-        .after { [self] action, old, _ in
+        .after { [self] action, old, new in
+            state = new
             switch action {
             case .logoutTapped where old.isLoggedIn:
                 hasRevoked = false
                 revocationError = nil
-                if server != nil { return finishingLogout }
-            // A user name that the server knows is no misplaced password.
-            case .loginSucceeded, .codeRequested: run.allowInScripts(old.email)
-            case .codeSubmitted(let code): lastCode = code
-            case .codeFailed(.invalidCode): run.noteRefusal(of: lastCode)
-            case .loginFailed(.invalidCredentials): run.noteRefusal(of: old.password)
+                if api is any ServerAPI { return finishingLogout }
+            case .loginSucceeded, .codeRequested: knownUserNames.insert(old.email)
             case .renewalFailed(let error) where error != .sessionExpired:
                 run.warn("the renewal failed, and will be tried again: \(error.explanation)")
             default: break
@@ -108,7 +105,7 @@ final class RequestMonitor: AuthAPI {
 
     private func revoke(_ tokens: Tokens) async throws {
         do {
-            if let server {
+            if let server = api as? any ServerAPI {
                 guard try await server.revoke(tokens) else { return }
             } else {
                 try await api.logout(tokens)

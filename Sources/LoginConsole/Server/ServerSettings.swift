@@ -7,7 +7,9 @@ import ReduxConsole
 /// The command-line options for talking to a real server.
 @MainActor
 final class ServerSettings {
-    private(set) var traces = false
+    /// The latest exchange with the server in the current run.
+    private(set) var lastExchange: Exchange?
+    private var traces = false
     private var url: ServerURL?
     private var descriptionPath: String?
     /// The description is read only once, since it may come from a pipe.
@@ -93,15 +95,20 @@ final class ServerSettings {
 
     /// Returns the server's API and its name in a session file, or `nil` if the fake server is to
     /// be used.
-    func connect(for run: LoginRun, observer: @escaping @MainActor (Exchange) -> Void) throws -> (
+    func connect(for run: LoginRun) throws -> (
         api: any ServerAPI, name: String
     )? {
         guard let url else { return nil }
         let address = url.url.absoluteString.withoutFinalSlash
         // An unreadable CA file is reported now, and not as a network error at the first request.
         if let caPath { _ = try File(reading: caPath) }
-        let options = try HTTPOptions(
-            caFile: caPath.map { try Path($0).text }, headers: headers, observer: observer)
+        lastExchange = nil
+        let options = try HTTPOptions(caFile: caPath.map { try Path($0).text }, headers: headers) {
+            [self] exchange in
+            lastExchange = exchange
+            if traces { run.log("\(exchange, .dim)") }
+            exchange.warning.map(run.warn)
+        }
         if let descriptionPath {
             let description = try description ?? Self.description(at: descriptionPath, for: run)
             self.description = description

@@ -1,3 +1,4 @@
+import Foundation
 import Redux
 
 /// The body of a POST, as `application/x-www-form-urlencoded`.
@@ -17,12 +18,8 @@ struct Form: ExpressibleByDictionaryLiteral {
     /// Encodes a value as RFC 6749, appendix B, requires. `URLComponents` would leave `+` as it is,
     /// which a server reads as a space.
     static func encode(_ value: String) -> String {
-        value.utf8.map { byte in
-            switch Unicode.Scalar(byte) {
-            case "a"..."z", "A"..."Z", "0"..."9", "-", ".", "_", "*": String(Unicode.Scalar(byte))
-            case " ": "+"
-            default: (byte < 16 ? "%0" : "%") + String(byte, radix: 16, uppercase: true)
-            }
-        }.joined()
+        let plain = CharacterSet.alphanumerics.union(["-", ".", "_", "*"])
+        return value.addingPercentEncoding(withAllowedCharacters: plain)?.replacing(
+            "%20", with: "+") ?? ""
     }
 }

@@ -16,44 +16,15 @@
             case testing = "libTesting.so"
         }
 
-        /// glibc's `link_map`, as far as it is public.
-        private struct LinkMap {
-            let base: Int
-            let path: UnsafePointer<CChar>
-            let dynamicSection: UnsafePointer<(tag: Int, value: Int)>
-            let next: UnsafePointer<LinkMap>?
-        }
-
-        /// The layout of `Elf64_Sym`.
-        private struct Symbol {
-            let name: UInt32
-            let attributes: UInt32
-            let address: UInt
-            let size: UInt
-        }
-
-        /// The layout of `Elf64_Rela`.
-        private struct Relocation {
-            let offset: Int
-            let kind: UInt32
-            let symbol: UInt32
-            let addend: Int
-
-            /// Whether the kind is `GLOB_DAT` or `JUMP_SLOT`, on x86-64 or on arm64.
-            var isImport: Bool { kind == 6 || kind == 7 || kind == 1025 || kind == 1026 }
-        }
-
         private typealias Slot = UnsafeMutablePointer<UnsafeRawPointer>
 
         /// The slots of each imported function. Nothing changes the table once it is made.
         private nonisolated(unsafe) static let slots: [String: [(library: Library, slot: Slot)]] = {
             var slots: [String: [(library: Library, slot: Slot)]] = [:]
-            var next = dlopen(nil, RTLD_LAZY).map {
-                UnsafePointer($0.assumingMemoryBound(to: LinkMap.self))
-            }
+            var next = dlopen(nil, RTLD_LAZY)?.assumingMemoryBound(to: link_map.self)
             while let library = next?.pointee {
-                next = library.next
-                let file = String(cString: library.path).split(separator: "/").last ?? ""
+                next = library.l_next
+                let file = String(cString: library.l_name).split(separator: "/").last ?? ""
                 guard let name = Library(rawValue: String(file)) else { continue }
                 for (function, slot) in imports(of: library) {
                     slots[function, default: []].append((name, slot))
@@ -79,30 +50,35 @@
             }
         }
 
-        private static func imports(of library: LinkMap) -> [(String, Slot)] {
-            func value(of tag: Int) -> Int {
-                var entry = library.dynamicSection
-                while entry.pointee.tag != tag, entry.pointee.tag != 0 { entry += 1 }
-                return entry.pointee.value
+        private static func imports(of library: link_map) -> [(String, Slot)] {
+            func value(of tag: Int32) -> UInt {
+                var entry: UnsafeMutablePointer<Elf64_Dyn> = library.l_ld
+                while entry.pointee.d_tag != tag, entry.pointee.d_tag != DT_NULL { entry += 1 }
+                return UInt(entry.pointee.d_un.d_val)
             }
-            // DT_JMPREL lists functions that are called, and DT_RELA those whose address is taken.
-            let relocations = [(table: 23, size: 2), (table: 7, size: 8)].flatMap { tags in
-                UnsafeBufferPointer(
-                    start: UnsafePointer<Relocation>(bitPattern: value(of: tags.table)),
-                    count: value(of: tags.size) / MemoryLayout<Relocation>.stride
-                )
-                .filter(\.isImport)
-            }
-            // The tags 5 and 6 are DT_STRTAB and DT_SYMTAB.
-            guard let names = UnsafePointer<CChar>(bitPattern: value(of: 5)),
-                let symbols = UnsafePointer<Symbol>(bitPattern: value(of: 6))
+            guard let names = UnsafePointer<CChar>(bitPattern: value(of: DT_STRTAB)),
+                let symbols = UnsafePointer<Elf64_Sym>(bitPattern: value(of: DT_SYMTAB))
             else { return [] }
-            return relocations.compactMap { relocation in
-                UnsafeMutablePointer(bitPattern: library.base + relocation.offset).map {
-                    (String(cString: names + Int(symbols[Int(relocation.symbol)].name)), $0)
-                }
+            // The first table lists functions that are called, and the second those whose address is taken.
+            let relocations = [(DT_JMPREL, DT_PLTRELSZ), (DT_RELA, DT_RELASZ)].flatMap {
+                table, size in
+                UnsafeBufferPointer(
+                    start: UnsafePointer<Elf64_Rela>(bitPattern: value(of: table)),
+                    count: Int(value(of: size)) / MemoryLayout<Elf64_Rela>.stride)
             }
+            let kinds = [
+                R_X86_64_GLOB_DAT, R_X86_64_JUMP_SLOT, R_AARCH64_GLOB_DAT, R_AARCH64_JUMP_SLOT,
+            ]
+            return relocations.filter { kinds.contains(Int32(truncatingIfNeeded: $0.r_info)) }
+                .compactMap { relocation in
+                    Slot(bitPattern: UInt(library.l_addr + relocation.r_offset)).map {
+                        (
+                            String(
+                                cString: names + Int(symbols[Int(relocation.r_info >> 32)].st_name)),
+                            $0
+                        )
+                    }
+                }
         }
     }
-
 #endif

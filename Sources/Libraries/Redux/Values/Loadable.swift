@@ -1,5 +1,5 @@
 /// A value that takes time to load, and may fail to.
-public enum Loadable<Value, Failure: Error> {
+public indirect enum Loadable<Value, Failure: Error> {
     /// Nothing has been asked for.
     case idle
     /// The value is on its way.
@@ -24,17 +24,6 @@ public enum Loadable<Value, Failure: Error> {
         if case .loading = self { true } else { false }
     }
 
-    /// Transforms a loaded value, and keeps every other case.
-    public func map<NewValue, Thrown>(
-        _ transform: (Value) throws(Thrown) -> NewValue
-    ) throws(Thrown) -> Loadable<NewValue, Failure> {
-        switch self {
-        case .idle: .idle
-        case .loading: .loading
-        case .loaded(let value): try .loaded(transform(value))
-        case .failed(let error): .failed(error)
-        }
-    }
 }
 
 extension Loadable: Equatable where Value: Equatable, Failure: Equatable {}

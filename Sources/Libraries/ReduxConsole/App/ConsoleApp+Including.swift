@@ -8,7 +8,7 @@ extension ConsoleApp {
     /// names. The part's feature runs before this app's own, so the launch closure does not add it.
     ///
     /// - Parameters:
-    ///   - part: The app to include. A world that it gave to `useWorld` cannot be explored here.
+    ///   - part: The app to include.
     ///   - state: Where this app keeps the part's state.
     ///   - action: What an action of this app means to the part, or `nil` if nothing.
     ///   - embed: This app's action for one of the part's.
@@ -44,7 +44,7 @@ private struct Inclusion<
         guard part.search != nil, app.search == nil else { return }
         app.search = { _ in
             throw ConsoleError.mistake(
-                "\(part.name) has a world of its own, so the app that includes it needs one too")
+                "\(part.name) includes the login, so only it can be explored")
         }
     }
 
@@ -54,7 +54,7 @@ private struct Inclusion<
         let ownFields = app.fields.filter {
             !$0.format.enclosingTypes.contains { $0 == PartState.self }
         }
-        app.fields = part.fields.map(lift) + ownFields
+        app.fields = part.fields.map { $0.reading { $0[keyPath: state] } } + ownFields
         app.rules = part.rules.map { $0.reading { $0[keyPath: state] } } + app.rules
         app.options = part.options + app.options
         app.checkOptions = { [own = app.checkOptions] scriptCount in
@@ -87,33 +87,22 @@ private struct Inclusion<
         before makeOwn: (Run<State, Action>) throws -> Feature<State, Action>
     ) throws -> Feature<State, Action> {
         let partRun = Run<PartState, PartAction>(
-            context: run.context, initialState: run.initialState[keyPath: state])
-        partRun.greeting = run.greeting
+            for: run.purpose, printer: run.printer, clock: run.clock,
+            initialState: run.initialState[keyPath: state])
+        defer { partRun.end() }
         partRun.send = { [weak run] in try run?.dispatch(embed($0)) }
         let feature = try part.launch(partRun).scoped(state: state, action: action, embed: embed)
+        run.clock = partRun.clock
         run.initialState[keyPath: state] = partRun.initialState
-        run.greeting = partRun.greeting
+        run.greeting = partRun.greeting ?? run.greeting
+        run.backend = partRun.backend ?? run.backend
+        run.stubs += partRun.stubs
 
         // The app's own closure may assign these, so the part's are added after it has run.
         let own = try makeOwn(run)
         run.commands = partRun.commands + run.commands
-        run.probes = partRun.probes.map(lift) + run.probes
         run.prelude = partRun.prelude + run.prelude
-        run.dispensableEffects += partRun.dispensableEffects
-        run.details = { [first = partRun.details, own = run.details] in
-            first($0[keyPath: state]) + own($0)
-        }
-        run.problems = { [first = partRun.problems, own = run.problems] in
-            first($0[keyPath: state]) + own($0)
-        }
-        partRun.releaseClosures()
         return .combine(feature, own)
-    }
-
-    private func lift(_ field: Field<PartState>) -> Field<State> {
-        Field(
-            format: field.format, text: { field.text($0[keyPath: state]) },
-            differs: { field.differs($0[keyPath: state], $1[keyPath: state]) })
     }
 
     private func lift(_ row: Row<PartState, PartAction>) -> Row<State, Action> {

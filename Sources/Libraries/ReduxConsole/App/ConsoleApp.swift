@@ -24,7 +24,7 @@ public struct ConsoleApp<State: Equatable, Action: Equatable & Sendable> {
     /// The app's own options, which are applied before any run is launched.
     public var options: [Option] = []
     /// Throws if the options do not go together, or not with this many scripts.
-    public var checkOptions: (_ scriptCount: Int) throws -> Void = { _ in }
+    package var checkOptions: (_ scriptCount: Int) throws -> Void = { _ in }
 
     /// The label of the prompt. By default, that of an included app, or else the app's name.
     public var prompt: (State) -> (label: String, tint: Tint) {
@@ -40,15 +40,16 @@ public struct ConsoleApp<State: Equatable, Action: Equatable & Sendable> {
     }
 
     /// What to suggest for a line that is like no command, if the state awaits one thing.
-    public var hint: (State) -> String? = { _ in nil }
+    package var hint: (State) -> String? = { _ in nil }
     /// Takes the secrets out of a state that the timeline will keep in memory. Output masks them anyway.
-    public var redact: (inout State) -> Void = { _ in }
+    package var redact: (inout State) -> Void = { _ in }
     /// The action of a command that Ctrl-C on an empty line stands for, unless its row refuses it.
     public var interruption: Action?
 
     let name: String
     let initialState: State
-    /// It is set if `explore` searches a world of the app's own.
+    /// Searches an app that brings more than its table has, as the login does. It wraps the launched
+    /// app by calling ``ExploreCommand/search(leaving:wrap:)``.
     package var search: ((ExploreCommand<State, Action>) async throws -> ExitStatus)?
     var makeFeature: (Run<State, Action>) throws -> Feature<State, Action>
     /// Each adds one included app. They run last, so that ``include(_:state:action:embed:)`` may be
@@ -93,7 +94,7 @@ public struct ConsoleApp<State: Equatable, Action: Equatable & Sendable> {
             throw ConsoleError.mistake(
                 "the option `\(option.name)` must start with --, and have no =")
         }
-        try RunSettings().options(adding: app.options).map(\.name).requireDistinctWords(
+        try CommandLineOptions().all(adding: app.options).map(\.name).requireDistinctWords(
             of: "options")
         return app
     }
@@ -101,14 +102,7 @@ public struct ConsoleApp<State: Equatable, Action: Equatable & Sendable> {
     /// The words of the rows that can be typed.
     package var commandWords: [String] { actions.compactMap { $0.typing?.word } }
 
-    /// Calls the app's launch closure for a new run.
-    func launch(in context: RunContext) throws -> (
-        run: Run<State, Action>, feature: Feature<State, Action>
-    ) {
-        let run = Run<State, Action>(context: context, initialState: initialState)
-        return try (run, launch(run))
-    }
-
+    /// Calls the app's launch closure, and returns the feature for the run's store.
     func launch(_ run: Run<State, Action>) throws -> Feature<State, Action> {
         let feature = try makeFeature(run)
         let earlyActions = run.earlyActions.map { action in

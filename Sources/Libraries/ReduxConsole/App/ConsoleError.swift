@@ -46,3 +46,18 @@ public struct ConsoleError: Error, CustomStringConvertible {
         ConsoleError("a mistake in the app: \(description)", status: .badApp)
     }
 }
+
+/// The errors of one run.
+struct ReportedErrors {
+    /// The highest status among them.
+    private(set) var status = ExitStatus.success
+    private(set) var count = 0
+    /// The first hundred, for a report.
+    private(set) var messages: [String] = []
+
+    mutating func add(_ message: String, status: ExitStatus) {
+        self.status = max(self.status, status)
+        count += 1
+        if count <= 100 { messages.append(message) }
+    }
+}

@@ -3,77 +3,53 @@ import Redux
 import ReduxSupport
 import ReduxTesting
 
-/// One run of an app: what the console offers it, and what its services add to the console.
+/// One run of an app, as its launch closure sees it: what the console offers, and what the app adds.
 ///
 /// Set its properties while the app launches. Its methods can be called at any time.
 @MainActor
 public final class Run<State: Equatable, Action: Equatable & Sendable> {
     /// The store's clock: virtual in a script, and at the prompt real time that `wait` can skip.
     /// An app that talks to the real world sets it to `.real()`.
-    public var clock: EffectClock {
-        get { context.clock }
-        set { context.clock = newValue }
-    }
-
+    public var clock: EffectClock
     /// The state to start from, if an option changes it.
     public var initialState: State
-    /// What the prompt opens with.
-    public var greeting: [Line] = ["`help` lists every command."]
+    /// What the prompt opens with, in place of the usual greeting.
+    public var greeting: [Line]?
     /// Commands that are not one action each.
     public var commands: [Command] = []
-    /// Values for `expect` that are no part of the state. In simulated time, `save` expects them too.
-    public var probes: [Field<State>] = []
-    /// What `state` shows of the present, besides the fields.
-    public var details: (State) -> [(name: String, value: String)] = { _ in [] }
-    /// What is wrong just now, for a failed `expect` to add.
-    public var problems: (State) -> [String] = { _ in [] }
     /// The lines that a saved or found script must start with to go as this run did, such as a seed.
     public var prelude: [String] = []
-    /// Effects that the end of the run need not wait for.
-    public var dispensableEffects: [EffectID] = []
+    package var backend: (any Backend)?
 
-    let context: RunContext
+    let purpose: Purpose
+    let printer: Printer
+    var stubs: [FakeEndpoint] = []
     /// Where ``dispatch(_:)`` goes, once there is a store.
     var send: ((Action) throws -> Void)?
     /// What was dispatched before that.
     private(set) var earlyActions: [Action] = []
 
-    init(context: RunContext, initialState: State) {
-        self.context = context
+    init(for purpose: Purpose, printer: Printer, clock: EffectClock, initialState: State) {
+        self.purpose = purpose
+        self.printer = printer
+        self.clock = clock
         self.initialState = initialState
     }
 
     /// Whether a person is at the prompt.
-    public var isInteractive: Bool { context.purpose == .prompt }
+    public var isInteractive: Bool { purpose == .prompt }
 
     /// Whether this is a path of `explore`, which must go the same way each time.
-    public var isExploring: Bool { context.purpose == .exploration }
+    public var isExploring: Bool { purpose == .exploration }
+
+    /// Everything that the `fake` commands steer.
+    var fakes: [FakeEndpoint] { (backend?.fakes ?? []) + stubs }
 
     /// Puts a stub under `fake`, `expect requests.NAME` and `explore`, and returns it.
     @discardableResult
     public func add<Request, Response>(_ stub: Stub<Request, Response>) -> Stub<Request, Response> {
-        add(stub.endpoint)
+        stubs.append(stub.endpoint)
         return stub
-    }
-
-    package func add(_ fake: FakeEndpoint) {
-        context.fakes.append(fake)
-    }
-
-    /// The objects that this app, and any that it includes, have made for the run.
-    package var services: [AnyObject] {
-        get { context.services }
-        set { context.services = newValue }
-    }
-
-    /// Lets `save` write these secrets out, because they open nothing but a fake.
-    package func publish(_ secrets: [Secret]) {
-        context.publishedSecrets += secrets
-    }
-
-    /// Lets `save` write a text that the history refuses, because it has proved to be no password.
-    package func allowInScripts(_ text: String) {
-        context.allowedTexts.insert(text)
     }
 
     /// Dispatches an action for one of ``commands``, as the action's own command would.
@@ -86,46 +62,42 @@ public final class Run<State: Equatable, Action: Equatable & Sendable> {
     /// Prints a line, unless the run is quiet.
     public func say(_ line: Line, ringingBell: Bool = false) {
         guard !isExploring else { return }
-        context.printer.mention(line)
-        if ringingBell { context.printer.bell() }
+        printer.mention(line)
+        if ringingBell { printer.bell() }
     }
 
     /// Writes a line to stderr.
-    public func log(_ line: Line) {
-        if !isExploring { context.printer.log(line) }
+    package func log(_ line: Line) {
+        printer.log(line)
     }
 
     /// Tells of something that went wrong, but need not stop the run.
     public func warn(_ message: String) {
-        if !isExploring { context.warn(message) }
+        if !isExploring { printer.warning(message) }
     }
 
     /// Reports an error. A script stops after the current line; the prompt goes on.
     public func report(_ error: any Error) {
-        context.report(error)
-    }
-
-    /// Call it when a server refuses a secret. If that seems to have taken in a comment, as in
-    /// `password secret # mine`, a warning says so.
-    public func noteRefusal(of secret: Secret) {
-        guard let typed = context.secretWithComment, typed.secret == secret else { return }
-        warn(
-            "the \(typed.command) was taken whole, with its ` #` and what follows; that starts no comment here"
-        )
+        printer.report(error)
     }
 
     /// Lets `work` finish before a first SIGHUP, SIGINT or SIGTERM ends the program.
-    public func uninterrupted<Value>(_ work: () async throws -> Value) async rethrows -> Value {
+    package func uninterrupted<Value>(_ work: () async throws -> Value) async rethrows -> Value {
         Signals.beginVitalWork()
         defer { Signals.endVitalWork() }
         return try await work()
     }
 
-    /// Drops the app's closures, which may hold this run and so would never be freed.
-    func releaseClosures() {
+    /// Drops what may hold this run, and so would keep it from being freed.
+    func end() {
         commands = []
-        probes = []
-        details = { _ in [] }
-        problems = { _ in [] }
+        backend = nil
     }
+}
+
+/// Why an app is launched.
+enum Purpose {
+    case prompt, script, exploration
+    /// It is launched only to learn what it has.
+    case inspection
 }

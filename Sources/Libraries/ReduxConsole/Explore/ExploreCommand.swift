@@ -6,16 +6,15 @@ import ReduxTesting
 /// `explore`: checks the rules, or finds the shortest way to a state.
 @MainActor
 package final class ExploreCommand<State: Equatable, Action: Equatable & Sendable> {
-    let app: ConsoleApp<State, Action>
-    let printer: Printer
-
+    private let app: ConsoleApp<State, Action>
+    private let printer: Printer
     private let defaultDepth = 9
     private var depth: Int?
     private var faults: Int?
     private var goalTexts: [String] = []
     private var goals: [Goal<State>] = []
     private var diagramField: String?
-    private(set) var diagram: StateDiagram<State>?
+    private var diagram: StateDiagram<State>?
     /// The lines that every script starts with, and those that hold its requests.
     private var opening: (prelude: [String], holds: [String]) = ([], [])
 
@@ -49,68 +48,102 @@ package final class ExploreCommand<State: Equatable, Action: Equatable & Sendabl
             options: options, run: run)
     }
 
-    var plan: SearchPlan<Action> {
-        let moves = app.actions.flatMap { row in
-            (row.typing?.samples ?? []).compactMap { try? row.action(spelled: $0) }
-        }
-        return SearchPlan(
-            moves: moves.map { ($0.line ?? "", $0.action) }, countsFaults: faults != nil,
-            hasGoals: !goals.isEmpty,
-            countLimits: Dictionary(goals.compactMap(\.countLimit), uniquingKeysWith: max))
-    }
+    /// Whether there is a budget of faults, which leaves room for more kinds of step.
+    package var countsFaults: Bool { faults != nil }
+
+    /// Whether it looks for a state, instead of checking the rules.
+    package var hasGoals: Bool { !goals.isEmpty }
 
     private func run(_ operands: [String]) async throws -> ExitStatus {
         guard operands.isEmpty else { throw ConsoleError.usage("explore takes only options") }
         // The interpreter is never started. Making it checks the commands, and shows the fakes.
-        let sample = try Interpreter(app, context: RunContext(for: .exploration, printer: printer))
-        let fakes = sample.context.fakes.map(\.name)
+        let sample = try Interpreter(app, for: .exploration, printer: printer)
+        let fakes = sample.run.fakes.map(\.name)
         opening = (sample.run.prelude, fakes.map { "fake hold \($0)" })
         goals = try goalTexts.map { try Goal($0, fields: app.fields, fakes: fakes) }
         diagram = try diagramField.map { try StateDiagram(of: $0, among: app.fields) }
         guard diagram == nil || goals.isEmpty else {
             throw ConsoleError.usage("--diagram and --find do not go together")
         }
-        guard let search = app.search else {
-            return try await searchLaunchedApp(
-                rules: { $0 }, lines: { $1($0) }, makeWorld: { app, _, _ in app })
-        }
-        return try await search(self)
+        if let search = app.search { return try await search(self) }
+        return try await search { launched, _ in launched }
     }
 
-    func search<World: Explorable>(
-        rules: [Rule<World>],
-        lines: (Explorer<World>.Step) -> [String],
-        requestCount: @escaping (World, String) -> Int,
-        makeWorld: @escaping @MainActor (EffectClock, SearchPlan<Action>) -> World
-    ) async -> ExitStatus where World.State == State {
-        // The shortest path that breaks "never there" is the shortest way there.
-        let neverThere = Rule<World>.always("") { [goals] world in
-            !goals.allSatisfy { $0.isMet(in: world.store.state) { requestCount(world, $0) } }
+    /// Searches the launched app, with its table's moves and its stubs' answers.
+    ///
+    /// - Parameters:
+    ///   - words: The commands whose moves `wrap` makes in its own way.
+    ///   - wrap: Adds moves, answers and rules to a fresh app.
+    package func search<App: ScriptedApp>(
+        leaving words: [String] = [],
+        wrap: @escaping (StubbedApp<State, Action>, Run<State, Action>) throws -> App
+    ) async throws -> ExitStatus where App.State == State, App.Action == Action {
+        let rows = app.actions.filter { $0.typing.map { !words.contains($0.word) } ?? false }
+        for case let typing? in rows.map(\.typing) where typing.samples.isEmpty {
+            printer.warning("`\(typing.word)` is never tried: its row has no values in `trying:`")
         }
-        let plan = plan
+        let moves = try rows.flatMap { row in
+            try row.typing?.samples.map(row.action(spelled:)) ?? []
+        }
+        let actions = moves.map(\.action)
+        let makeApp = { [self] (clock: EffectClock) in
+            try launch(on: clock, moves: actions, wrap: wrap)
+        }
+        let sample = try makeApp(.virtual())
         let checksRules = goals.isEmpty && diagram == nil
-        let goalRules = goals.isEmpty ? [] : [neverThere]
-        var explorer = Explorer(rules: checksRules ? rules : goalRules) { makeWorld($0, plan) }
+        guard !checksRules || !sample.searchRules.isEmpty else {
+            throw ConsoleError.usage(
+                "\(app.name) has no rules to check; look for a state with --find")
+        }
+        // The shortest path that breaks "never there" is the shortest way there.
+        let neverThere = Rule<App>.always("") { [goals] app in
+            goals.isEmpty || !goals.allSatisfy { $0.isMet(in: app.store.state, fakes: app.fakes) }
+        }
+        var launchError: (any Error)?
+        var explorer = Explorer(rules: checksRules ? sample.searchRules : [neverThere]) { clock in
+            do { return try makeApp(clock) } catch {
+                // The sample is on another clock, which ends the search.
+                launchError = error
+                return sample
+            }
+        }
         if let diagram {
             explorer.onChange = { [self] action, old, new in
                 diagram.add(from: old, to: new) { action.map(name(of:)) }
             }
         }
         let result = await run(explorer)
+        if let launchError { throw launchError }
+        return report(result, ruleCount: sample.searchRules.count) { step in
+            sample.lines(for: step) { action in moves.first { $0.action == action }?.line ?? "" }
+        }
+    }
 
-        func show(_ path: [Explorer<World>.Step], comment: String? = nil, ending: [String] = []) {
-            let steps = path.flatMap { step in
-                if case .wait(let duration) = step {
-                    ["wait \(duration.script)"]
-                } else {
-                    lines(step)
-                }
-            }
+    private func launch<App>(
+        on clock: EffectClock, moves: [Action],
+        wrap: (StubbedApp<State, Action>, Run<State, Action>) throws -> App
+    ) throws -> App {
+        let run = Run<State, Action>(
+            for: .exploration, printer: printer, clock: clock, initialState: app.initialState)
+        defer { run.end() }
+        let feature = try app.launch(run)
+        let store = Store(initialState: run.initialState, feature: feature, clock: run.clock)
+        run.send = { [weak store] in store?.dispatch($0) }
+        let launched = StubbedApp(store, holding: run.stubs, moves: moves, rules: app.rules) {
+            [goals, fakes = run.fakes] in goals.map { $0.progress(fakes: fakes) }
+        }
+        return try wrap(launched, run)
+    }
+
+    private func report<Step>(
+        _ result: Exploration<Step>, ruleCount: Int, lines: (Step) -> [String]
+    ) -> ExitStatus {
+        func show(_ path: [Step], comment: String? = nil, ending: [String] = []) {
             // With everything held, only the script decides what is answered and when time passes.
             let start =
                 (comment.map { ["# \($0)"] } ?? []) + opening.prelude
                 + (path.isEmpty ? [] : opening.holds)
-            printer.show((start + steps + ending).map(Line.verbatim))
+            printer.show((start + path.flatMap(lines) + ending).map(Line.verbatim))
         }
         switch result.verdict {
         case .passed where diagram != nil:
@@ -119,7 +152,7 @@ package final class ExploreCommand<State: Equatable, Action: Equatable & Sendabl
             return .success
         case .passed where goals.isEmpty:
             let verdict: Line =
-                rules.count == 1 ? "The rule holds." : "All \(rules.count) rules hold."
+                ruleCount == 1 ? "The rule holds." : "All \(ruleCount) rules hold."
             printer.show([verdict, "\(coverage(of: result))"] + omission)
             return .success
         case .passed:
@@ -146,8 +179,7 @@ package final class ExploreCommand<State: Equatable, Action: Equatable & Sendabl
         return .checkFailed
     }
 
-    private func run<World>(_ explorer: Explorer<World>) async -> Exploration<Explorer<World>.Step>
-    {
+    private func run<App>(_ explorer: Explorer<App>) async -> Exploration<Explorer<App>.Step> {
         defer { printer.progress("") }
         var explorer = explorer
         // Without a budget of faults, such waits would make the states triple at each step.
@@ -166,7 +198,6 @@ package final class ExploreCommand<State: Equatable, Action: Equatable & Sendabl
         }
     }
 
-    /// A world of the app's own may have actions that the table does not know.
     private func name(of action: Any) -> String {
         (action as? Action).flatMap { try? app.actions.encode($0).name } ?? spelling(of: action)
     }

@@ -1,3 +1,5 @@
+import ReduxSupport
+
 /// One `--find FIELD=VALUE`.
 struct Goal<State> {
     enum Target {
@@ -31,16 +33,19 @@ struct Goal<State> {
         expectation = Command.line("expect \(names[place])", [parts[1]])
     }
 
-    /// How far the search must tell counts apart, if the goal is a count of requests.
-    var countLimit: (String, Int)? {
-        guard case .requests(let fake, let count) = target else { return nil }
-        return (fake, count == .max ? count : count + 1)
+    /// What must tell two situations apart besides their states: a count of requests, until that has
+    /// passed the goal.
+    @MainActor
+    func progress(fakes: [FakeEndpoint]) -> Int? {
+        guard case .requests(let name, let count) = target else { return nil }
+        return fakes.first { $0.name == name && $0.requestCount <= count }?.requestCount
     }
 
-    func isMet(in state: State, requestCount: (String) -> Int) -> Bool {
+    @MainActor
+    func isMet(in state: State, fakes: [FakeEndpoint]) -> Bool {
         switch target {
         case .field(let field, let value): field.matches(value, in: state)
-        case .requests(let fake, let count): requestCount(fake) == count
+        case .requests(_, let count): progress(fakes: fakes) == count
         }
     }
 }

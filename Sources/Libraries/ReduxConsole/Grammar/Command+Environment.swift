@@ -11,7 +11,7 @@ extension Command {
             accepts: { $0.looksLikeVariable || getenv($0) != nil })
         let command = Command(
             name + "-env", parameters.map { $0.isSecret ? variable : $0 },
-            "The same as `\(name)`, with the secret from an environment variable", perform: perform)
+            "The same as `\(name)`, with the secret from an environment variable", meaning: meaning)
         command.plainForm = self
         command.isListed = isListed
         return command

@@ -7,11 +7,11 @@ extension Grammar {
         var scanner = Scanner(line)
         var choices = entries
         while !scanner.isAtEnd {
-            let typed = scanner.takeWord().lowercased()
-            let word =
-                choices.first { $0.lowercaseWord == typed }?.word
-                ?? choices.map(\.word).nearest(to: typed)
-            guard let entry = choices.first(where: { $0.word == word }) else { return false }
+            let typed = scanner.takeWord()
+            guard
+                let entry = choices.named(typed)
+                    ?? choices.map(\.word).nearest(to: typed).flatMap(choices.named)
+            else { return false }
             guard let command = entry.command else {
                 choices = entry.members
                 continue

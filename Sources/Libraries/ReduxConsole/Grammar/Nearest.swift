@@ -18,20 +18,8 @@ private func letters(of word: String) -> [UInt8] {
     Array(word.lowercased().utf8.drop { $0 == UInt8(ascii: "-") }.prefix(32))
 }
 
-/// Counts insertions, deletions, replacements, and swaps of neighbours.
+/// Counts a replaced or a moved letter as one mistake, like an inserted or a deleted one.
 private func editDistance(_ left: [UInt8], _ right: [UInt8]) -> Int {
-    var rows = [Array(0...right.count)]
-    for i in left.indices {
-        var row = [i + 1]
-        for j in right.indices {
-            var best = min(
-                rows[i][j + 1] + 1, row[j] + 1, rows[i][j] + (left[i] == right[j] ? 0 : 1))
-            if i > 0, j > 0, left[i] == right[j - 1], left[i - 1] == right[j] {
-                best = min(best, rows[i - 1][j - 1] + 1)
-            }
-            row.append(best)
-        }
-        rows.append(row)
-    }
-    return rows[left.count][right.count]
+    let difference = left.difference(from: right)
+    return max(difference.insertions.count, difference.removals.count)
 }

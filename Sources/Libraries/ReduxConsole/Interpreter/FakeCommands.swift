@@ -1,13 +1,13 @@
 import ReduxSupport
 
-extension RunContext {
+@MainActor
+extension [FakeEndpoint] {
     /// The commands that steer the fakes.
-    var fakeCommands: [Command] {
-        guard !fakes.isEmpty else { return [] }
-        let fakes = fakes
-        let fake = Argument.choice("kind", of: fakes.map(\.name)).map(
-            { name in fakes.first { $0.name == name } }, back: { $0.name })
-        let reasons = fakes.flatMap(\.failures).map(\.name).reduce(into: [String]()) {
+    var commands: [Command] {
+        guard !isEmpty else { return [] }
+        let fake = Argument.choice("kind", of: map(\.name)).map(
+            { name in first { $0.name == name } }, back: { $0.name })
+        let reasons = flatMap(\.failures).map(\.name).reduce(into: [String]()) {
             if !$0.contains($1) { $0.append($1) }
         }
         let fail = Command(
@@ -20,7 +20,7 @@ extension RunContext {
         }
         return [
             Command("fake latency", .duration, "Set how long answers take") { latency in
-                for fake in fakes {
+                for fake in self {
                     fake.latency = latency
                 }
             },
@@ -47,16 +47,23 @@ extension RunContext {
     var openRequests: [(name: String, value: String)] {
         /// Only the first few are looked at, because a script may hold a great many.
         func list(_ requests: (FakeEndpoint) -> ArraySlice<FakeEndpoint.Request>) -> String {
-            let names = fakes.flatMap { fake in
+            let names = flatMap { fake in
                 requests(fake).prefix(10).map {
                     "\(fake.name) \($0.number)" + ($0.isAwaited ? "" : " (given up)")
                 }
             }
-            let count = fakes.reduce(0) { $0 + requests($1).count }
+            let count = reduce(0) { $0 + requests($1).count }
             let rest = count > 10 ? ["and \(count - 10) more"] : []
             return (names.prefix(10) + rest).joined(separator: ", ")
         }
         return [("requests out", list { $0.onTheirWay[...] }), ("requests held", list { $0.held })]
             .filter { !$0.value.isEmpty }
+    }
+}
+
+extension FakeEndpoint {
+    /// The field `requests.NAME`.
+    var probe: Field<Void> {
+        Field("requests.\(name)", argument: .number("n")) { self.requestCount }
     }
 }

@@ -4,7 +4,7 @@ import ReduxSupport
 /// The commands `undo`, `redo`, `jump` and `timeline`.
 extension Interpreter {
     func undo() throws {
-        guard ensurePresent() else { return }
+        try requirePresent()
         guard let action = undoHistory.undo(from: state) else {
             return printer.notice(undoHistory.whyNothingToUndo)
         }
@@ -12,19 +12,18 @@ extension Interpreter {
     }
 
     func redo() throws {
-        guard ensurePresent() else { return }
+        try requirePresent()
         guard let action = undoHistory.redo(from: state) else {
             return printer.notice("nothing to redo")
         }
         try dispatchUndoOrRedo(action)
     }
 
-    /// Whether commands may dispatch, which they may not after a `jump`. If not, a notice says why.
-    func ensurePresent() -> Bool {
-        guard let number = past?.number else { return true }
-        isLineAboutPast = true
-        printer.notice("you are looking at step \(number); `jump end` returns to the present")
-        return false
+    /// Throws after a `jump`, when no command may dispatch.
+    func requirePresent() throws(ConsoleError) {
+        guard let number = past?.number else { return }
+        throw ConsoleError(
+            "you are looking at step \(number); write `jump end` first, to return to the present")
     }
 
     /// Looks at a past step, or with `nil` returns to the present. The store is not touched.

@@ -5,9 +5,11 @@ import Redux
 extension Interpreter {
     /// Writes what was typed as a script that goes the same way, and says whether it does.
     func save(to path: String) async throws {
-        guard let transcript else { return }
+        guard let transcript, printer.places.isEmpty else {
+            throw ConsoleError("save: only the prompt can save what was typed")
+        }
         let draft = makeDraft(of: transcript)
-        let published = context.canSkipTime ? publishedSecrets.map { ($0, $0.reveal()) } : []
+        let published = canSkipTime ? publishedSecrets.map { ($0, $0.reveal()) } : []
         var standIns = Dictionary(published) { first, _ in first }
         var warning = obstacleToChecking(draft)
         if warning == nil {
@@ -36,13 +38,24 @@ extension Interpreter {
         }
         printer.mention("\(message)")
         if !draft.replacements.isEmpty {
-            context.warn(
+            printer.warning(
                 "text that may be a password in the wrong place is saved as text-1 and so on")
         }
-        warning.map(context.warn)
+        warning.map(printer.warning)
     }
 
     // MARK: What the script holds
+
+    /// Whether a command that has just run belongs in the script.
+    func isSaved(_ command: Command) -> Bool {
+        switch command.meaning {
+        case .action, .undo, .redo, .custom: true
+        case .expect: past == nil
+        // Simulated time is saved as it passed, whether it was waited for or skipped.
+        case .wait: !canSkipTime
+        case .state, .timeline, .jump, .autowait, .source, .save, .help, .clear, .quit: false
+        }
+    }
 
     private func makeDraft(of transcript: Transcript) -> SavedScript.Draft {
         let failed = transcript.failedExpectation
@@ -55,7 +68,7 @@ extension Interpreter {
         for text in entries.flatMap(doubtfulTexts) where replacements[text] == nil {
             replacements[text] = "text-\(replacements.count + 1)"
         }
-        let names = settings.appOptions.map(\.name).joined(separator: ", ")
+        let names = options.appOptions.map(\.name).joined(separator: ", ")
         return SavedScript.Draft(
             program: app.name,
             comment: "Saved at the prompt of \(app.name)."
@@ -73,13 +86,13 @@ extension Interpreter {
     }
 
     private func isStillDoubtful(_ text: String) -> Bool {
-        !text.isEmpty && !context.allowedTexts.contains(text)
+        !text.isEmpty && run.backend?.harmlessTexts.contains(text) != true
     }
 
     /// An `expect` for each field, unless its value may be a secret.
     private func expectations(hiding doubtfulTexts: some Collection<String>) -> [String] {
         // In real time, a script's requests are not timed as the person's were.
-        (fields + (context.canSkipTime ? probes : [])).compactMap { field in
+        (fields + (canSkipTime ? probes : [])).compactMap { field in
             let parameter = field.format.parameter
             guard field.format.isSaved, !parameter.isSecret, let value = field.value(in: state),
                 parameter.isMemorable(value) || !isStillDoubtful(value),
@@ -94,7 +107,7 @@ extension Interpreter {
         let samples = app.actions.flatMap { row in
             (row.typing?.samples ?? []).flatMap { zip(row.format.parameters, $0) }
         }
-        return context.publishedSecrets
+        return (run.backend?.publishedSecrets ?? [])
             + samples.compactMap { parameter, text in
                 parameter.isSecret ? text.map(Secret.init(_:)) : nil
             }
@@ -103,16 +116,16 @@ extension Interpreter {
     // MARK: Checking it
 
     private func obstacleToChecking(_ draft: SavedScript.Draft) -> String? {
-        guard context.canSkipTime else {
+        guard canSkipTime else {
             return
                 "the script was not checked, because that would use the real server. Each of its "
                 + "lines waits for its answer, so a `cancel` or a `wait` that was cut short may differ"
         }
-        let options = settings.appOptions.filter { $0.parameter?.isFile == true }.map(\.name)
+        let files = options.appOptions.filter { $0.parameter?.isFile == true }.map(\.name)
         let commands = draft.entries.map(\.invocation.command).filter {
             $0.mayWriteFile && $0.parameters.contains(where: \.isFile)
         }
-        return (options + commands.map(\.name)).first.map {
+        return (files + commands.map(\.name)).first.map {
             "the script was not checked, because that would use the file of \($0). "
                 + "It passes only if that file is as it was at the start"
         }
@@ -126,7 +139,7 @@ extension Interpreter {
     {
         func trial(_ standIns: [Secret: String]) async throws -> ScriptTrial {
             try await ScriptTrial(
-                of: SavedScript(draft, standIns: standIns), arguments: settings.appArguments)
+                of: SavedScript(draft, standIns: standIns), arguments: options.appArguments)
         }
         let real = try await trial(standIns)
         let problem = warning(

@@ -37,7 +37,7 @@ final class AppInstance<App: Explorable> {
         trusted = app as? any TrustedApp
         if trusted?.runsOnlyLibraryCode == true { scheduler.monitor = nil }
         scheduler.isStrict = !app.allowsUnseenWork && MainThreadExecutor.isSupported
-        scheduler.listedFakes = (app as? any ListingFakes)?.fakes
+        scheduler.listedFakes = (app as? any ScriptedApp)?.fakes
         if app.store.clock !== scheduler.clock { scheduler.stuckReason = .wrongClock }
         app.store.onEndlessLoop = { [weak scheduler] _ in scheduler?.stuckReason = .endlessLoop }
         guard let onChange = explorer.onChange else { return }

@@ -7,8 +7,8 @@ import ReduxSupport
 public struct StubbedApp<State, Action: Sendable>: Explorable {
     /// One request of a stub finishing.
     public struct Answer: Equatable, Sendable, CustomStringConvertible {
-        package let stub: String
-        package let number: Int
+        let stub: String
+        let number: Int
         let failure: (any Error)?
 
         /// The answer to the stub's request with this `number`, from 1; or its `failure`.
@@ -42,7 +42,7 @@ public struct StubbedApp<State, Action: Sendable>: Explorable {
 
     let rules: [Rule<State>]
     package let fakes: [FakeEndpoint]
-    private let memory: @MainActor () -> AnyHashable
+    package let memory: @MainActor () -> AnyHashable
 
     /// Describes an app, and holds the requests of its stubs for the explorer to answer.
     ///
@@ -115,7 +115,7 @@ public struct StubbedApp<State, Action: Sendable>: Explorable {
 
     /// The rules for a search of apps like this one. A rule may refer to its own app's stubs, so
     /// each app is asked its own.
-    package var explorerRules: [Rule<StubbedApp>] {
+    package var searchRules: [Rule<StubbedApp>] {
         rules.enumerated().map { index, rule in
             Rule(name: rule.name, scope: rule.scope) { $0.rules[index].holds($0.store.state) }
         }
@@ -139,13 +139,36 @@ public struct StubbedApp<State, Action: Sendable>: Explorable {
     }
 }
 
-/// An app that answers the requests of these fakes, and of no others.
-@MainActor
-package protocol ListingFakes {
+/// An app whose steps a script can take.
+package protocol ScriptedApp: Explorable {
+    /// The fakes whose requests it answers. It answers no others.
     var fakes: [FakeEndpoint] { get }
+    /// The rules for a search of apps like this one.
+    var searchRules: [Rule<Self>] { get }
+
+    /// The lines of a script that take a step. `line` spells one of the app's own moves.
+    func lines(for step: ExplorationStep<Move, Answer>, spelling line: (Action) -> String)
+        -> [String]
 }
 
-extension StubbedApp: ListingFakes {}
+extension StubbedApp: ScriptedApp {
+    package func lines(for step: ExplorationStep<Action, Answer>, spelling line: (Action) -> String)
+        -> [String]
+    {
+        switch step {
+        case .move(let action):
+            return [line(action)]
+        case .answer(let answer):
+            let failure = fakes.first { $0.name == answer.stub }?.failures.first {
+                Answer(answer.stub, answer.number, failure: $0.error) == answer
+            }
+            return FakeEndpoint.lines(
+                answering: answer.stub, number: answer.number, failure: failure?.name)
+        case .wait:
+            return [step.description]
+        }
+    }
+}
 
 extension Explorer {
     /// Creates an explorer for an app that lists its own moves and rules.
@@ -158,7 +181,7 @@ extension Explorer {
         timeLimit: Duration = .seconds(10),
         makeApp: @escaping @MainActor (EffectClock) -> App
     ) where App == StubbedApp<State, Action> {
-        self.init(rules: makeApp(.virtual()).explorerRules, timeLimit: timeLimit, makeApp: makeApp)
+        self.init(rules: makeApp(.virtual()).searchRules, timeLimit: timeLimit, makeApp: makeApp)
     }
 }
 

@@ -36,7 +36,7 @@ enum StuckReason {
             "The last step of this path cannot be taken: there is no such request, or the time is negative."
         case .uncontrolledFake(let name):
             "The explorer does not control the fake \"\(name)\", so it cannot order its answers or make them fail. "
-                + "List a `Stub` in `stubs`. For `FakeAuthAPI`, use `includingLogin` or `LoginWorld`."
+                + "List a `Stub` in `stubs`. For `FakeAuthAPI`, use `includingLogin`."
         case .unsteadySituation:
             "The situation differs between two fresh apps on this path, so the search could never end. "
                 + "It may hold a UUID, a date or a closure. Leave that out, or search with `explore(depth:)`."

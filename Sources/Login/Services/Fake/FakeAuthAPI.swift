@@ -51,16 +51,10 @@ public final class FakeAuthAPI {
 
     private let clock: EffectClock?
 
-    /// Creates a fake that waits on the clock of whichever store calls it.
-    public init() {
-        clock = nil
-        server = FakeServer(startedAt: .zero)
-    }
-
-    /// Creates a fake that waits on `clock`. Give the store the same one.
-    public init(clock: EffectClock) {
+    /// Creates a fake that waits on `clock` or, by default, on that of whichever store calls it.
+    public init(clock: EffectClock? = nil) {
         self.clock = clock
-        server = FakeServer(startedAt: clock.now)
+        server = FakeServer(startedAt: clock?.now ?? .zero)
     }
 
     /// Adds or replaces an account. Its name is the e-mail's local part.

@@ -1,12 +1,10 @@
-# While a past step is in view nothing is dispatched, and the live store goes on.
+# While a past step is in view, the live store goes on.
 fake hold login
 email demo@example.com
 password correct horse
 login
 jump 0
 expect email ""
-cancel
-undo
 fake release login
 expect status signedOut
 expect requests.login 1

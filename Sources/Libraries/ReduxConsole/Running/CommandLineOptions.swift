@@ -1,8 +1,8 @@
 import Files
 
-/// What the command line asks of a run.
+/// What the command line asks for.
 @MainActor
-final class RunSettings {
+final class CommandLineOptions {
     private(set) var isJSON = false
     private(set) var isQuiet = false
     private(set) var echoes = false
@@ -20,7 +20,7 @@ final class RunSettings {
     /// The files that those options name.
     private var inputs: [String] = []
 
-    func options(adding others: [Option]) -> [Option] {
+    func all(adding others: [Option]) -> [Option] {
         [
             Option("--json", "Print one JSON object a line") { self.isJSON = true },
             Option("--quiet", "Print only what a command asks for, and errors") {
@@ -45,7 +45,7 @@ final class RunSettings {
     }
 
     func read(_ arguments: [String], appOptions others: [Option]) throws(ConsoleError) {
-        let (given, operands) = try options(adding: others).parse(arguments)
+        let (given, operands) = try all(adding: others).parse(arguments)
         scripts = operands
         appOptions = others.filter { option in given.contains { $0.option.name == option.name } }
         let own = given.filter { option, _ in others.contains { $0.name == option.name } }

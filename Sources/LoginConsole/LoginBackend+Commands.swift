@@ -1,0 +1,71 @@
+import Files
+import Login
+import LoginOAuth
+import ReduxConsole
+
+/// The login's commands that are not one action each.
+extension LoginBackend {
+    var passwordFileCommand: Command {
+        Command("password-from", .file, "Take the password from a file's first line") { [run] in
+            try run.dispatch(.passwordChanged(run.secret(inFile: $0)))
+        }
+        .explained("It applies while signed out.", example: "password-from ~/password.txt")
+        .onlyReading()
+    }
+
+    /// Works out the second factor, and sends it.
+    ///
+    /// With a real server, a code that is about to expire is passed over. The next one is submitted
+    /// at once, and its request is held until it is valid. So a script waits for it, and `cancel`
+    /// stops it, as with any request.
+    var totpCommand: Command {
+        Command("totp", .secret("key"), "Send the code for a base32 key or an otpauth:// URL") {
+            [self] key in
+            do {
+                let totp = try TOTP(key)
+                let time = fake == nil ? totp.sendingTime(from: run.clock.now) : run.clock.now
+                monitor.earliestCodeTime = time
+                try run.dispatch(.codeSubmitted(totp.code(at: time)))
+            } catch let error as ValidationError {
+                throw ConsoleError("totp: \(error)")
+            }
+        }
+    }
+
+    var fakeCommands: [Command] {
+        guard let fake else {
+            let refusal = Command("fake", Argument.text("command").optional, "Not with --server") {
+                _ in
+                throw ConsoleError("fake: there is no fake to steer with --server")
+            }
+            return [refusal.givingWay()]
+        }
+        let email = Argument<String>("email", mustBe: "an e-mail address") { [run] in
+            let email = EmailAddress.clean($0)
+            return run.initialState.acceptsUserNames || EmailAddress.isValid(email) ? email : nil
+        }
+        let accounts = FakeAccount.builtIn.map { account in
+            "\(account.email) has the password `\(account.password.reveal())`"
+                + (account.code.map { " and the code `\($0.reveal())`." } ?? ".")
+        }
+        return [
+            Command(
+                "fake account", email.and(.secret("password")), "Add or replace an account",
+                notes: accounts,
+                run: fake.addAccount),
+            Command("fake restore", .duration, "Start from a demo session that is this old") {
+                [run] in
+                try run.dispatch(.sessionRestored(fake.savedLogin(issuedAt: run.clock.now - $0)))
+            },
+        ]
+    }
+}
+
+extension LoginRun {
+    /// The first line of a file.
+    func secret(inFile path: String) throws -> Secret {
+        let secret = try Secret(LineReader.firstLine(ofFile: path))
+        if secret.isEmpty { warn("the first line of \(path) is empty") }
+        return secret
+    }
+}

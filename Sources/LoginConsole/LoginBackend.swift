@@ -1,0 +1,104 @@
+import Files
+import Login
+import LoginOAuth
+import ReduxConsole
+import ReduxSupport
+
+typealias LoginRun = Run<LoginState, LoginAction>
+
+/// The fake or the real server of one run, and all that the console is told about it.
+@MainActor
+final class LoginBackend: Backend {
+    /// It is `nil` with `--server`.
+    let fake: FakeAuthAPI?
+    let run: LoginRun
+    let monitor: RequestMonitor
+    private let settings: LoginSettings
+    /// What a session file calls the real server.
+    private let serverName: String?
+
+    init(for run: LoginRun, settings: LoginSettings) throws {
+        self.run = run
+        self.settings = settings
+        run.initialState.acceptsUserNames = settings.acceptsUserNames
+        if let server = try settings.server.connect(for: run) {
+            run.clock = .real()
+            fake = nil
+            serverName = server.name
+            monitor = RequestMonitor(server.api, run: run)
+        } else {
+            let fake = FakeAuthAPI(clock: run.clock)
+            self.fake = fake
+            serverName = nil
+            monitor = RequestMonitor(fake, run: run)
+        }
+    }
+
+    func feature(authorizer: Authorizer?) throws -> Feature<LoginState, LoginAction> {
+        // A search launches the app for every path, and has no use for counts or messages.
+        if run.isExploring, let fake { return loginFeature(api: fake, authorizer: authorizer) }
+        let session = try settings.sessionPath.map {
+            try SharedSession(
+                file: SessionFile(path: $0, backend: serverName ?? "fake"), api: monitor, run: run)
+        }
+        let api: any AuthAPI = session ?? monitor
+        let observers = [monitor.middleware, session?.middleware].compactMap(\.self)
+        return .combine(
+            Feature(reducer: Reducer { _, _ in }, middleware: observers),
+            loginFeature(
+                api: api, storage: session, authorizer: authorizer, onStorageFailure: run.report))
+    }
+
+    var greeting: [Line] {
+        [
+            "Type `email EMAIL`, `password`, then `login`. `help` lists every command.",
+            serverName.map { "Signing in at \($0, .bold)." }
+                ?? "The demo account is \(FakeAccount.demo.email, .bold); `help fake` has its password.",
+        ]
+    }
+
+    var commands: [Command] { [passwordFileCommand, totpCommand] + fakeCommands }
+
+    var fakes: [FakeEndpoint] { fake?.endpoints ?? [] }
+
+    var probes: [Field<Void>] {
+        // The console counts a fake's requests itself.
+        let counts = (fake == nil ? RequestKind.allCases : []).map { kind in
+            Field<Void>("requests.\(kind.rawValue)", argument: .number("n")) { [monitor] in
+                monitor.count(of: kind)
+            }
+        }
+        return counts + [
+            Field("revocation", argument: .choice("value")) { [monitor] in monitor.revocation }
+        ]
+    }
+
+    var details: [(name: String, value: String)] {
+        (monitor.state.session.map { [("token", $0.expiry(now: run.clock.now))] } ?? [])
+            + (fake == nil ? monitor.openRequests : [])
+    }
+
+    var problems: [String] {
+        monitor.problems + (settings.server.lastExchange.map { ["last exchange: \($0)"] } ?? [])
+    }
+
+    /// These are the fake's passwords, and the usual example of a base32 key.
+    var publishedSecrets: [Secret] {
+        ["JBSWY3DPEHPK3PXP"]
+            + FakeAccount.builtIn.flatMap { [$0.password, $0.code].compactMap(\.self) }
+    }
+
+    var harmlessTexts: Set<String> { monitor.knownUserNames }
+
+    /// A renewal is not listed, because the saved refresh token would be dead if its answer were lost.
+    var dispensableEffects: [EffectID] { [.signIn, .profile] }
+}
+
+extension Session {
+    fileprivate func expiry(now: Duration) -> String {
+        guard let left = timeUntilExpiry(now: now) else { return "has no known expiry" }
+        guard left > .zero else { return "has expired" }
+        return
+            "expires in \((left < .seconds(1) ? left : .seconds(left.components.seconds)).script)"
+    }
+}
