@@ -73,7 +73,8 @@ let package = Package(
             name: "ReduxTestingTests", dependencies: ["Redux", "ReduxTesting", "TestSupport"]),
         .testTarget(
             name: "LoginTests",
-            dependencies: ["Login", "LoginTesting", "Redux", "ReduxTesting"]),
+            dependencies: ["Login", "LoginTesting", "Redux", "ReduxTesting"],
+            swiftSettings: [.define("IN_TEST_TARGET")]),
         .testTarget(
             name: "LoginOAuthTests",
             dependencies: ["Login", "LoginConsole", "LoginOAuth", "Redux", "TestSupport"],

@@ -9,7 +9,7 @@ import Redux
 /// - Parameters:
 ///   - api: The server.
 ///   - storage: Keeps the user signed in between runs. A store that is created signed out takes up
-///     what it holds.
+///     what it holds. Any number of stores and processes can share it.
 ///   - authorizer: Lends the access token to the rest of the app.
 ///   - onStorageFailure: Called if the storage cannot be loaded or saved. Both are tried again with
 ///     back-off, but are reported once. The default writes a line to standard error.
@@ -22,27 +22,12 @@ public func loginFeature(
 ) -> Feature<LoginState, LoginAction> {
     let report = onStorageFailure ?? { System.warn("Login: the storage failed: \($0)") }
     return Feature(reducer: Reducer(returning: loginReducer)) { clock in
-        let flow = [
-            authorizer?.middleware,
+        let shared = storage.map { SharedStorage($0, clock: clock, onFailure: report) }
+        return [
             authMiddleware(api: api, clock: clock),
             throttleMiddleware(),
             profileMiddleware(api: api, clock: clock),
-            renewalMiddleware(api: api, clock: clock),
-            resumption(api: api, clock: clock),
-        ].compactMap(\.self)
-        guard let storage else { return flow }
-        let synchronizer = StorageSynchronizer(storage: storage, clock: clock, onFailure: report)
-        return flow + synchronizer.middleware + synchronizer.restoration
-    }
-}
-
-/// Starts the timer or the renewal that the initial state is waiting for.
-private func resumption(api: some AuthAPI, clock: EffectClock) -> Middleware<
-    LoginState, LoginAction
-> {
-    .onStart { state in
-        if let delay = state.throttleDelay { return .throttle(for: delay) }
-        return state.session.map { .renewal(of: $0, isResumed: true, api: api, clock: clock) }
-            ?? .none
+            sessionMiddleware(api: api, storage: shared, authorizer: authorizer),
+        ] + (shared.map { [$0.earlyLogoutMiddleware] } ?? [])
     }
 }

@@ -37,16 +37,15 @@ final class LoginBackend: Backend {
     func feature(authorizer: Authorizer?) throws -> Feature<LoginState, LoginAction> {
         // A search launches the app for every path, and has no use for counts or messages.
         if run.isExploring, let fake { return loginFeature(api: fake, authorizer: authorizer) }
-        let session = try settings.sessionPath.map {
-            try SharedSession(
-                file: SessionFile(path: $0, backend: serverName ?? "fake"), api: monitor, run: run)
+        let file = settings.sessionPath.map {
+            SessionFile(path: $0, backend: serverName ?? "fake", run: run)
         }
-        let api: any AuthAPI = session ?? monitor
-        let observers = [monitor.middleware, session?.middleware].compactMap(\.self)
+        // A file that cannot be used ends the run before its first line.
+        monitor.isSignedInFromFile = try file?.load()?.session != nil
         return .combine(
-            Feature(reducer: Reducer { _, _ in }, middleware: observers),
+            Feature(reducer: Reducer { _, _ in }, middleware: [monitor.middleware]),
             loginFeature(
-                api: api, storage: session, authorizer: authorizer, onStorageFailure: run.report))
+                api: monitor, storage: file, authorizer: authorizer, onStorageFailure: run.report))
     }
 
     var greeting: [Line] {

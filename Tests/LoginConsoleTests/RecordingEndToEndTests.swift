@@ -109,7 +109,7 @@ struct RecordingEndToEndTests {
         try await folder.run("loginflow --session s", input: signIn)
         let outcome = try await folder.run(
             "loginflow --quiet --session s --record r && loginflow replay r",
-            input: script.joined(separator: "\n"))
+            input: (["refresh", "logout"] + script).joined(separator: "\n"))
         #expect((outcome.status, outcome.complaints) == (0, []))
         let recording = try folder.read("r")
         #expect(recording.contains("sessionRestored"))

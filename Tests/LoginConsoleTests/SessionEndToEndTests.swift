@@ -56,7 +56,7 @@ struct SessionEndToEndTests {
         let windowsText = try "\u{FEFF}" + folder.read("s").replacing("\n", with: "\r\n")
         try folder.write(isEmpty ? "" : windowsText, to: "s")
         let outcome = try await folder.run(
-            "loginflow --session s", input: signIn + "expect isLoggedIn true")
+            "loginflow --session s", input: (isEmpty ? signIn : "") + "expect isLoggedIn true")
         #expect(outcome.status == 0)
         #expect(outcome.complaints.isEmpty)
     }
@@ -101,11 +101,11 @@ struct SessionEndToEndTests {
         #expect(folder.names == ["s"])
     }
 
-    @Test func `login warns if the stored session made it do nothing`() async throws {
+    @Test func `login is an error if the stored session made it do nothing`() async throws {
         try await expectPass(signIn + "login")
         let outcome = try await folder.run("loginflow -q --session s", input: signIn)
-        #expect(outcome.status == 0)
-        #expect(outcome.errors.hasPrefix("stdin:3: warning: `login` did nothing"))
+        #expect(outcome.status == 2)
+        #expect(outcome.errors.hasPrefix("stdin:3: `login` did nothing"))
         try await expectPass("logout\n" + signIn + "login")
     }
 

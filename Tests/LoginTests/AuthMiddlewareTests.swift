@@ -124,16 +124,6 @@ struct AuthMiddlewareTests {
         #expect(api.requests == ["code \(sent) c"])
     }
 
-    @Test(arguments: [1, 3600])
-    func `whatever becomes of a logout request changes nothing`(latency: Int) async throws {
-        api.latency = .seconds(latency)
-        let store = makeStore(LoginState(status: .signedIn(.sample)))
-        try await store.send(.logoutTapped) { $0.status = .signedOut }
-        try await store.advance(by: .seconds(15))
-        try await store.finish()
-        #expect(api.requests == ["logout a1"])
-    }
-
     @Test(arguments: [true, false])
     func `the form shows the server's own words, and calls an answer that did not decode malformed`(
         isRefusal: Bool

@@ -90,7 +90,8 @@ final class AuthorizerTests {
     }
 
     @Test(arguments: [true, false])
-    func `a call waits for a renewal that is due or in flight`(isInFlight: Bool) async {
+    func `a token that is still good serves while it is renewed`(isInFlight: Bool) async {
+        let first = token
         // Skipping fires no timer, as in an app that has been in the background.
         if isInFlight {
             store.dispatch(.refreshTapped)
@@ -98,10 +99,50 @@ final class AuthorizerTests {
             store.clock.skip(to: .seconds(3500))
         }
         await call("a")
+        await answerRenewal(with: .network)
+        await call("b")
+        #expect(sentTokens == [first, first])
+        #expect(renewalCount == 1)
+    }
+
+    @Test func `a call with an expired token waits for the renewal`() async {
+        store.clock.skip(to: .seconds(4000))
+        await call("a")
         #expect(sentTokens.isEmpty)
         await answerRenewal()
         #expect(sentTokens == [token])
-        #expect(renewalCount == 1)
+    }
+
+    @Test
+    func `an endpoint that refuses every token causes few renewals, and a later death one more`()
+        async
+    {
+        api.resume(.refresh)
+        api.latency = .zero
+        shop.resume()
+        for _ in 0..<600 {
+            store.run(
+                .run { [self] _ in
+                    try? await authorizer.withToken { _ in throw LoginError.sessionExpired }
+                })
+            await store.clock.advance(by: .seconds(1))
+        }
+        #expect(renewalCount == 13)
+        await store.clock.advance(by: .seconds(60))
+        shop.fail(with: LoginError.sessionExpired)
+        await call("a")
+        await store.clock.advance(by: .zero)
+        #expect(outcomes == ["a": "done"])
+        #expect(renewalCount == 14)
+    }
+
+    @Test(arguments: [true, false])
+    func `an answer that comes after its sign-in has ended is withheld`(signsInAgain: Bool) async {
+        await call("a")
+        store.dispatch(.logoutTapped)
+        if signsInAgain { await signIn() }
+        await answer()
+        #expect(outcomes == ["a": "sessionExpired"])
     }
 
     @Test func `a failed renewal fails its calls, and a refused token is never sent again`() async {

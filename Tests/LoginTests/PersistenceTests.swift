@@ -4,17 +4,25 @@ import Testing
 @MainActor
 struct PersistenceTests {
     final class Memory: LoginStorage {
-        var saves: [SavedLogin] = []
-        var error: LoginError?
+        struct Locked: Error {}
+
+        /// Each login that was saved, without what only the flow knows of it.
+        var saves: [SavedLogin] = [] {
+            didSet { whole = saves.last }
+        }
+        var error: (any Error)?
+        private var whole: SavedLogin?
 
         func load() throws -> SavedLogin? {
             if let error { throw error }
-            return saves.last
+            return whole
         }
 
         func save(_ login: SavedLogin) throws {
             if let error { throw error }
-            saves.append(login)
+            let plain = SavedLogin(email: login.email, session: login.session)
+            if plain != saves.last { saves.append(plain) }
+            whole = try SavedLogin(decoding: login.encoded())
         }
     }
 
@@ -71,9 +79,9 @@ struct PersistenceTests {
     }
 
     @Test func `a save that fails is reported once, and tried again with back-off`() async {
-        var failures: [LoginError?] = []
-        let store = store(after: .loginTapped) { failures.append($0 as? LoginError) }
-        storage.error = .server
+        var failureCount = 0
+        let store = store(after: .loginTapped) { _ in failureCount += 1 }
+        storage.error = Memory.Locked()
         store.dispatch(.loginSucceeded(.sample))
         await clock.advance(by: .seconds(5 + 10))
         storage.error = nil
@@ -81,12 +89,12 @@ struct PersistenceTests {
         #expect(storage.saves.isEmpty)
         await store.clock.advance(by: .seconds(1000))
         #expect(storage.saves == [signedIn])
-        #expect(failures == [.server])
+        #expect(failureCount == 1)
     }
 
     @Test(arguments: [true, false])
     func `an old save never overtakes a newer one`(isLockedAtLogout: Bool) async {
-        storage.error = .server
+        storage.error = Memory.Locked()
         let store = store(after: .loginTapped, .loginSucceeded(.sample))
         if !isLockedAtLogout { storage.error = nil }
         store.dispatch(.logoutTapped)
@@ -105,7 +113,7 @@ struct PersistenceTests {
             reducer: Reducer { if $1 == .logoutTapped { $0 = nil } })
         let store = Store(
             initialState: LoginState(), feature: .combine(login, remover), clock: clock)
-        storage.error = .server
+        storage.error = Memory.Locked()
         store.dispatch(.logoutTapped)
         storage.error = nil
         await store.clock.advance(by: .seconds(5))
@@ -118,7 +126,7 @@ struct PersistenceTests {
     ) async {
         var failureCount = 0
         storage.saves = [signedIn]
-        storage.error = .server
+        storage.error = Memory.Locked()
         let api = FakeAuthAPI()
         api.hold(.profile)
         let store = Store(

@@ -48,7 +48,7 @@ struct PlantedBugSlowTests {
                     middleware: [
                         auth?(api) ?? authMiddleware(api: api, clock: clock), throttle,
                         profile?(api) ?? profileMiddleware(api: api, clock: clock),
-                        renewal?(api) ?? renewalMiddleware(api: api, clock: clock),
+                        renewal?(api) ?? sessionMiddleware(api: api),
                     ])
             }
         }
@@ -218,8 +218,8 @@ struct PlantedBugSlowTests {
     @Test func `a logout that tells no server`() async {
         await expectFind(
             "A logout revokes its tokens, and any that a renewal then brings",
-            by: [restored, move(.logout)],
-            auth: { naiveAuth($0, cancellingOn: .logoutTapped) })
+            by: [restored, move(.logout)], renewal: { _ in .after { _, _, _ in .none } },
+            checkingOnlyThatRule: true)
     }
 
     @Test func `a renewal that logout cancels, and whose tokens live on`() async {
@@ -228,7 +228,11 @@ struct PlantedBugSlowTests {
             by: [restored, move(.refresh), move(.logout), answer(.refresh)],
             renewal: { api in
                 .after { action, old, new in
-                    guard let token = new.session?.tokens.refresh else { return .cancel("renewal") }
+                    guard let token = new.session?.tokens.refresh else {
+                        guard let tokens = old.session?.tokens else { return .none }
+                        return .run { _ in try? await api.logout(tokens) }.cancellable(
+                            id: "renewal")
+                    }
                     guard action == .refreshTapped, old != new else { return .none }
                     return .run { _ in _ = try? await api.refresh(refreshToken: token) }
                         .cancellable(id: "renewal")

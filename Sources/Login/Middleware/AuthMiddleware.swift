@@ -1,7 +1,6 @@
 import Redux
 
-/// Sends the password and the code, cancels an attempt that is given up, and tells the server of a
-/// logout.
+/// Sends the password and the code, and cancels an attempt that is given up.
 package func authMiddleware(
     api: some AuthAPI,
     clock: EffectClock
@@ -36,9 +35,6 @@ package func authMiddleware(
             } failure: {
                 .codeFailed($0)
             }
-
-        case .logoutTapped:
-            return old.session.map { .revocation(of: $0.tokens, at: api) } ?? .none
 
         default:
             return .none

@@ -7,6 +7,7 @@ extension EffectID {
     static let profileRetry = EffectID("profileRetry", owner: .library)
     static let revocation = EffectID("revocation", owner: .library)
     static let renewal = EffectID("renewal", owner: .library)
+    static let storage = EffectID("storage", owner: .library)
     static let throttle = EffectID("throttle", owner: .library)
 }
 
@@ -25,8 +26,11 @@ extension Effect<LoginAction> {
         .cancellable(id: id)
     }
 
-    /// Tells the server of a logout. The user is signed out already, whatever becomes of it.
-    package static func revocation(of tokens: Tokens, at api: some AuthAPI) -> Effect {
-        run(timeout: requestTimeout) { _ in try? await api.logout(tokens) }.named(.revocation)
+}
+
+extension Duration {
+    /// The wait before the next try: 5 seconds, doubling up to 5 minutes.
+    static func backoff(afterFailures failures: Int) -> Duration {
+        .seconds(min(5 << min(failures - 1, 6), 300))
     }
 }

@@ -2,17 +2,19 @@ import Redux
 
 /// Keeps a timer running for exactly as long as the form is throttled.
 package func throttleMiddleware() -> Middleware<LoginState, LoginAction> {
-    .after { _, old, new in
-        switch (old.throttleDelay, new.throttleDelay) {
-        case (nil, let delay?): .throttle(for: delay)
+    @MainActor
+    func timer(from old: Duration?, to new: Duration?) -> Effect<LoginAction> {
+        switch (old, new) {
+        case (nil, let delay?): .send(.throttleEnded, after: delay).cancellable(id: .throttle)
         case (_?, nil): .cancel(.throttle)
         default: .none
         }
     }
-}
 
-extension Effect<LoginAction> {
-    static func throttle(for delay: Duration) -> Effect {
-        send(.throttleEnded, after: delay).cancellable(id: .throttle)
-    }
+    return Middleware(perStore: { _ in
+        [
+            .onStart { timer(from: nil, to: $0.throttleDelay) },
+            .after { _, old, new in timer(from: old.throttleDelay, to: new.throttleDelay) },
+        ]
+    })
 }

@@ -56,6 +56,11 @@ public indirect enum LoginError: Error, Hashable, Sendable {
         if case .throttled(let retryAfter) = self { retryAfter ?? .seconds(30) } else { nil }
     }
 
+    /// How long to wait before a request that has failed with this error is tried again.
+    func delay(afterFailures failures: Int) -> Duration {
+        max(.backoff(afterFailures: failures), throttleDelay ?? .zero)
+    }
+
     /// Classifies whatever a request threw.
     package init(_ error: any Error) {
         self =

@@ -12,6 +12,8 @@ final class RequestMonitor: AuthAPI {
 
     /// The time on the run's clock before which no code is sent.
     var earliestCodeTime: Duration = .zero
+    /// Whether the user is still signed in by what the session file held at launch.
+    var isSignedInFromFile = false
     /// The login's state after the latest action.
     private(set) var state = LoginState()
     /// The user names that the server has accepted, and that are therefore no misplaced passwords.
@@ -19,8 +21,8 @@ final class RequestMonitor: AuthAPI {
     private var counts: [RequestKind: Int] = [:]
     /// How many of each kind the app is waiting for.
     private var openCounts: [RequestKind: Int] = [:]
-    /// The first failure to revoke tokens since the last logout.
-    private var revocationError: LoginError?
+    /// The tokens that are still to be revoked after a failure, and whether that was in the last logout.
+    private var failedRevocations: [Tokens: (error: LoginError, isOfLastLogout: Bool)] = [:]
     private var hasRevoked = false
     private let api: any AuthAPI
     private let run: LoginRun
@@ -35,6 +37,10 @@ final class RequestMonitor: AuthAPI {
         if revocationError != nil { return .failed }
         if openCounts[.logout, default: 0] > 0 { return .pending }
         return hasRevoked ? .done : .none
+    }
+
+    private var revocationError: LoginError? {
+        failedRevocations.values.first(where: \.isOfLastLogout)?.error
     }
 
     func count(of kind: RequestKind) -> Int {
@@ -59,10 +65,16 @@ final class RequestMonitor: AuthAPI {
     var middleware: Middleware<LoginState, LoginAction> {
         .after { [self] action, old, new in
             state = new
+            if old.isLoggedIn, !new.isLoggedIn { isSignedInFromFile = false }
             switch action {
+            case .loginTapped where isSignedInFromFile:
+                run.report(
+                    ConsoleError(
+                        "`login` did nothing, because the stored session is signed in; write `logout` first"
+                    ))
             case .logoutTapped where old.isLoggedIn:
                 hasRevoked = false
-                revocationError = nil
+                failedRevocations = failedRevocations.mapValues { ($0.error, false) }
                 if api is any ServerAPI { return finishingLogout }
             case .loginSucceeded, .codeRequested: knownUserNames.insert(old.email)
             case .renewalFailed(let error) where error != .sessionExpired:
@@ -111,11 +123,13 @@ final class RequestMonitor: AuthAPI {
                 try await api.logout(tokens)
             }
             hasRevoked = true
+            failedRevocations[tokens] = nil
         } catch {
             // With the fake, the end of a run cancels a request that is held. That is no failure.
             if Task.isCancelled, !CurrentEffect.hasTimedOut { throw error }
             let failure = Task.isCancelled ? .timeout : LoginError(error)
-            revocationError = revocationError ?? failure
+            guard failedRevocations[tokens] == nil else { throw error }
+            failedRevocations[tokens] = (failure, true)
             run.warn("the revocation failed, so the tokens may still work: \(failure.explanation)")
             throw error
         }

@@ -71,6 +71,7 @@ final class Scope<ParentState, ParentAction, State, Action> {
     private func makeChild(_ state: State, of parent: Parent, scope: Int) -> Store<State, Action> {
         // This link comes first, so that the others' first effects go to the parent too.
         let connection = Link(start: { [weak parent, lens] child in
+            child.rootEffects = parent?.rootEffects ?? child.effects
             child.forward = { parent?.run($0.confined(to: scope).map(lens.embed)) }
         })
         return Store(

@@ -109,8 +109,8 @@ public struct Effect<Action> {
         changingParts { $0.traits.ids.append(id) }
     }
 
-    /// Marks work whose outcome must not be lost. Cancelling its id drops its actions, but lets it
-    /// go on until it ends or times out. See ``CurrentEffect/isGivenUp``.
+    /// Marks work whose outcome must not be lost. Cancelling its id or freeing its store drops
+    /// its actions, but lets it go on until it ends or times out. See ``CurrentEffect/isGivenUp``.
     package func runningToItsEnd() -> Effect {
         changingParts { if case .run = $0.operation { $0.traits.runsToItsEnd = true } }
     }

@@ -8,6 +8,8 @@ package final class RunningEffect {
         case task
         /// A task that no clock waits for.
         case listener
+        /// A timer after which something that has failed is tried again.
+        case retry
     }
 
     package let work: Work
@@ -55,6 +57,11 @@ package final class RunningEffect {
 
     package var isListener: Bool {
         if case .listener = work { true } else { false }
+    }
+
+    /// Whether it may never end, so that nothing should wait for it.
+    package var mayLastForEver: Bool {
+        if case .retry = work { true } else { isListener }
     }
 
     /// Whether its actions are to be delivered.

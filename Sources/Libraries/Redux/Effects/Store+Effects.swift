@@ -17,7 +17,7 @@ extension Store {
     /// A number that grows whenever an effect starts or ends.
     package var effectChanges: Int { effects.changeCount }
 
-    /// Cancels every effect, as freeing the store would.
+    /// Cancels every effect, even those that would run to their end.
     package func cancelEffects() {
         effects.cancelAll()
     }
@@ -59,65 +59,6 @@ extension Store {
                     self?.dispatch(action) { effect.isWanted }
                 }
             }
-        }
-    }
-}
-
-/// The live effects of one store, by their serial numbers and by their ids.
-@MainActor
-final class EffectRegistry {
-    let clock: EffectClock
-    private var effects: [Int: RunningEffect] = [:]
-    private var serialsByID: [EffectID: Set<Int>] = [:]
-    private var nextSerial = 0
-    private var scopeCount = 0
-
-    init(clock: EffectClock) {
-        self.clock = clock
-    }
-
-    /// The effects, oldest first.
-    var all: [RunningEffect] { effects.values.sorted { $0.serial < $1.serial } }
-
-    /// How many times an effect has started or ended.
-    var changeCount: Int { 2 * nextSerial - effects.count }
-
-    var isEmpty: Bool { effects.isEmpty && serialsByID.isEmpty }
-
-    func add(_ work: RunningEffect.Work, traits: EffectTraits) -> RunningEffect {
-        let effect = RunningEffect(work, traits: traits, serial: nextSerial, registry: self)
-        nextSerial += 1
-        effects[effect.serial] = effect
-        for id in traits.ids {
-            serialsByID[id, default: []].insert(effect.serial)
-        }
-        return effect
-    }
-
-    /// Returns a number for a scope's ids, which no other scope of this store has.
-    func addScope() -> Int {
-        scopeCount += 1
-        return scopeCount
-    }
-
-    func remove(_ effect: RunningEffect) {
-        effects[effect.serial] = nil
-        for id in effect.traits.ids {
-            guard var serials = serialsByID.removeValue(forKey: id) else { continue }
-            serials.remove(effect.serial)
-            if !serials.isEmpty { serialsByID[id] = serials }
-        }
-    }
-
-    func cancel(_ id: EffectID) {
-        for serial in serialsByID[id]?.sorted() ?? [] {
-            effects[serial]?.giveUp()
-        }
-    }
-
-    func cancelAll() {
-        for effect in all {
-            effect.cancel()
         }
     }
 }

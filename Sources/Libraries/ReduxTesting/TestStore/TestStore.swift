@@ -172,7 +172,7 @@ public final class TestStore<State: Equatable, Action: Equatable> {
         let caller = Caller(file: file, line: line)
         try await advance(by: .zero, file: file, line: line)
         try requireAllReceived(before: "finishing", caller)
-        let running = store.runningEffects.filter { !$0.isListener }
+        let running = store.runningEffects.filter { !$0.mayLastForEver }
         guard running.isEmpty || !isExhaustive else {
             throw caller.failure(
                 "Effects are still running. Advance the clock, or send an action that ends them.",

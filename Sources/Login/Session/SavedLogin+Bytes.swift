@@ -29,12 +29,16 @@ package struct StoredLogin: Codable {
     private let refreshToken: String?
     private let issuedAt: Double?
     private let expiresAt: Double?
+    private let signIn: String?
+    private let leasedUntil: Double?
 
     package init(_ login: SavedLogin, backend: String? = nil) {
         let session = login.session
         self.backend = backend
         version = Self.newestVersion
         email = login.email
+        signIn = login.signInID
+        leasedUntil = login.leasedUntil.map(Self.seconds)
         accessToken = session?.tokens.access.reveal()
         refreshToken = session?.tokens.refresh?.reveal()
         issuedAt = session.map { Self.seconds($0.issuedAt) }
@@ -49,9 +53,10 @@ package struct StoredLogin: Codable {
 
     package var login: SavedLogin {
         get throws(VersionedJSON.Problem) {
-            if accessToken == nil, refreshToken == nil {
-                return SavedLogin(email: email, session: nil)
-            }
+            var login = SavedLogin(email: email, session: nil)
+            login.signInID = signIn
+            login.leasedUntil = try Self.time(leasedUntil)
+            if accessToken == nil, refreshToken == nil { return login }
             guard let accessToken, let issuedAt = try Self.time(issuedAt) else {
                 throw VersionedJSON.Problem(
                     description: "damaged: \"accessToken\" or \"issuedAt\" is missing")
@@ -61,7 +66,8 @@ package struct StoredLogin: Codable {
             let tokens = Tokens(
                 access: Secret(accessToken), refresh: refreshToken.map { Secret($0) },
                 lifetime: expiry.map { $0 - start })
-            return SavedLogin(email: email, session: Session(tokens: tokens, issuedAt: start))
+            login.session = Session(tokens: tokens, issuedAt: start)
+            return login
         }
     }
 

@@ -1,0 +1,78 @@
+/// Something that has happened to a store's session, and that its storage must learn of.
+///
+/// Other stores may have used the storage meanwhile, so each change looks at what is there.
+enum StorageChange {
+    /// `isNew` is false for a session that the app has handed in.
+    case signIn(SavedLogin, isNew: Bool)
+    case renewal(SavedLogin, of: SavedLogin)
+    /// The server has refused these tokens.
+    case expiry(SavedLogin)
+    /// It has no login if the store has never been able to read the storage.
+    case logout(SavedLogin?)
+
+    /// Changes `stored`, and returns any tokens that nobody would otherwise revoke.
+    func apply(to stored: inout SavedLogin?, now: Duration) -> Tokens? {
+        let old = stored
+        switch self {
+        case .signIn(let login, let isNew):
+            let isOvertaken =
+                old?.isNewer(than: login, now: now) == true
+                && (isNew || login.isOfSameUser(as: old))
+            guard !isOvertaken else { return nil }
+            stored = login
+            // A session that was handed in may descend from the old one, and would end with it.
+            return isNew ? old?.tokens(besides: login) : nil
+
+        case .renewal(let login, let spent):
+            let isSameSignIn = login.isOfSameSignIn(as: old)
+            // If another store has found the spent tokens refused, these bring the session back.
+            guard spent.hasSameTokens(as: old) || isSameSignIn && old?.session == nil else {
+                return isSameSignIn ? nil : login.tokens(besides: old)
+            }
+            stored = login
+            return nil
+
+        case .expiry(let login):
+            guard login.hasSameTokens(as: old) else { return nil }
+            stored?.session = nil
+            stored?.leasedUntil = nil
+            return nil
+
+        case .logout(let login):
+            guard old == nil || login?.isOfSameUser(as: old) ?? true else { return nil }
+            stored = SavedLogin(email: (login ?? old)?.email ?? "", session: nil)
+            return old?.hasSameTokens(as: login) == false ? old?.session?.tokens : nil
+        }
+    }
+}
+
+extension SavedLogin {
+    /// Some servers renew the refresh token and keep the access token, so both are compared.
+    func hasSameTokens(as other: SavedLogin?) -> Bool {
+        guard let mine = session?.tokens, let theirs = other?.session?.tokens else { return false }
+        return mine.access == theirs.access && mine.refresh == theirs.refresh
+    }
+
+    /// A login that has no e-mail is known only by its sign-in.
+    func isOfSameUser(as other: SavedLogin?) -> Bool {
+        isOfSameSignIn(as: other) || hasSameTokens(as: other)
+            || !email.isEmpty && EmailAddress.key(email) == other.map { EmailAddress.key($0.email) }
+    }
+
+    fileprivate func isOfSameSignIn(as other: SavedLogin?) -> Bool {
+        signInID != nil && signInID == other?.signInID
+    }
+
+    /// A date in the future comes from a clock that was fast, and proves nothing.
+    fileprivate func isNewer(than other: SavedLogin, now: Duration) -> Bool {
+        guard let mine = session?.issuedAt, let theirs = other.session?.issuedAt else {
+            return false
+        }
+        return theirs < mine && mine <= now
+    }
+
+    /// Some servers give each sign-in of a user the same token, which must go on working.
+    fileprivate func tokens(besides other: SavedLogin?) -> Tokens? {
+        session?.tokens.access == other?.session?.tokens.access ? nil : session?.tokens
+    }
+}

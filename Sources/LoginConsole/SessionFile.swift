@@ -1,0 +1,99 @@
+import Files
+import LineEditor
+import Login
+import ReduxConsole
+import ReduxSupport
+
+/// The file of `--session`, which other programs may be using too.
+@MainActor
+package struct SessionFile: LoginStorage {
+    /// Keeps other programs from renewing, and a first signal from ending this one.
+    private final class RenewalLock {
+        private let lock: FileLock
+        private let isVital: Bool
+
+        init(_ lock: FileLock, isVital: Bool) {
+            self.lock = lock
+            self.isVital = isVital
+            if isVital { Signals.beginVitalWork() }
+        }
+
+        deinit {
+            if isVital { Signals.endVitalWork() }
+        }
+    }
+
+    private let file: PrivateFile
+    private let backend: String
+    private let run: LoginRun?
+
+    package init(path: String, backend: String, run: Run<LoginState, LoginAction>? = nil) {
+        file = PrivateFile(path: path)
+        self.backend = backend
+        self.run = run
+    }
+
+    package func load() throws -> SavedLogin? {
+        try decode(file.read())
+    }
+
+    package func save(_ login: SavedLogin) throws {
+        try file.update { bytes in
+            // A file that is not this backend's is left as it is.
+            _ = try decode(bytes)
+            return try encode(login)
+        }
+    }
+
+    package func update(_ change: (SavedLogin?) -> SavedLogin?) throws {
+        do {
+            try file.update { try change(decode($0)).map(encode) }
+        } catch {
+            // The tokens must go even from a full disk, and that may make room for the e-mail.
+            guard let old = try? load(), old.session != nil, let new = change(old),
+                new.session == nil,
+                (try? file.erase()) != nil
+            else { throw error }
+            try save(new)
+        }
+    }
+
+    /// The holder lives in real time, whatever this program's clock says. Tries are counted instead
+    /// of seconds, so that time during which this program was stopped does not count.
+    package func lockRenewal() async throws -> AnyObject? {
+        guard let run else { return nil }
+        let pause = Duration.milliseconds(20)
+        for _ in 0..<Int(Effect.requestTimeout / pause) {
+            if CurrentEffect.isGivenUp { throw CancellationError() }
+            CurrentEffect.restartTimeout()
+            // In a script's virtual time only its next lines can bring the answer, so a signal must
+            // not wait for it.
+            if let lock = try file.tryLock(for: "renewal") {
+                return RenewalLock(lock, isVital: !run.clock.isVirtual || run.isInteractive)
+            }
+            // A prompt on the fake waits for effects to park, but a script must wait for the answer.
+            try await run.isInteractive ? run.clock.sleep(for: pause) : Task.sleep(for: pause)
+        }
+        run.warn(
+            "another program has been renewing \(file.path) for \(Effect.requestTimeout.script); it may be stopped"
+        )
+        throw LoginError.timeout
+    }
+
+    private func encode(_ login: SavedLogin) throws -> [UInt8] {
+        try VersionedJSON.encode(StoredLogin(login, backend: backend))
+    }
+
+    package func decode(_ bytes: [UInt8]) throws(FileError) -> SavedLogin? {
+        try file.decode(bytes, as: "the session") { bytes in
+            let stored = try StoredLogin(decoding: bytes)
+            guard let owner = stored.backend else {
+                throw ConsoleError("damaged: \"backend\" is missing")
+            }
+            guard owner == backend else {
+                throw ConsoleError("it belongs to the backend \(owner), not \(backend)")
+            }
+            return try stored.login
+        }
+    }
+}

@@ -1,0 +1,1 @@
+../../Sources/Login/Session/KeychainStorage.swift

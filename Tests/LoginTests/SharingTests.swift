@@ -1,0 +1,224 @@
+import Testing
+
+@testable import Login
+
+/// An app and its extension, on a storage that has only `load` and `save`.
+@MainActor
+final class SharingTests {
+    typealias LoginStore = Store<LoginState, LoginAction>
+
+    /// A storage that changes what it is given, or what it gives.
+    struct Filter: LoginStorage {
+        let storage: PersistenceTests.Memory
+        var onLoad: @MainActor (SavedLogin?) -> SavedLogin? = { $0 }
+        var onSave: @MainActor (SavedLogin) -> SavedLogin = { $0 }
+
+        func load() throws -> SavedLogin? { try onLoad(storage.load()) }
+        func save(_ login: SavedLogin) throws { try storage.save(onSave(login)) }
+    }
+
+    let api = FakeAuthAPI()
+    let storage = PersistenceTests.Memory()
+    let clock = EffectClock.virtual()
+    var stored: Tokens? { storage.saves.last?.session?.tokens }
+
+    func launch(_ state: LoginState = LoginState(), on other: (any LoginStorage)? = nil)
+        -> LoginStore
+    {
+        Store(
+            initialState: state,
+            feature: loginFeature(api: api, storage: other ?? storage) { _ in }, clock: clock)
+    }
+
+    func signIn(on other: (any LoginStorage)? = nil) async -> LoginStore {
+        let store = launch(.demo, on: other)
+        await tap(.loginTapped, in: store)
+        return store
+    }
+
+    func tap(_ actions: LoginAction..., in store: LoginStore) async {
+        actions.forEach(store.dispatch)
+        await clock.advance(by: .seconds(2))
+    }
+
+    /// Tokens that the fake accepts.
+    func tokens(for email: String) -> Tokens {
+        api.addAccount(email: email, password: "p")
+        return api.server.ledger.grant(to: email, now: clock.now)
+    }
+
+    @Test(arguments: [true, false])
+    func `both stay signed in for hours, on one renewal each time`(keepsBytes: Bool) async {
+        let shared = Filter(
+            storage: storage,
+            onSave: { keepsBytes ? $0 : SavedLogin(email: $0.email, session: $0.session) })
+        let app = await signIn(on: shared)
+        let widget = launch(on: shared)
+        await clock.advance(by: .seconds(3 * 3600))
+        #expect(app.state.session?.tokens == stored)
+        #expect(widget.state.session?.tokens == stored)
+        // Without its lease, the second store sends the spent token too, and then looks again.
+        #expect(api.requestCounts[.refresh] == (keepsBytes ? 3 : 6))
+    }
+
+    @Test func `a store that loses the race for the lease looks again`() async {
+        let app = await signIn()
+        let widget = launch(
+            on: Filter(
+                storage: storage,
+                onLoad: { $0.map { SavedLogin(email: $0.email, session: $0.session) } }))
+        app.dispatch(.refreshTapped)
+        await tap(.refreshTapped, in: widget)
+        #expect(api.requestCounts[.refresh] == 2)
+        #expect(stored != nil)
+        #expect(widget.state.session?.tokens == stored)
+    }
+
+    @Test func `tokens whose save came late bring back a session that another store gave up`() async
+    {
+        let app = await signIn(on: Filter(storage: storage))
+        let widget = launch()
+        app.dispatch(.refreshTapped)
+        await clock.advance(by: .milliseconds(100))
+        storage.error = PersistenceTests.Memory.Locked()
+        await clock.advance(by: .seconds(21))
+        storage.error = nil
+        await tap(.refreshTapped, in: widget)
+        #expect(widget.state.error == .sessionExpired)
+        await clock.advance(by: .seconds(60))
+        #expect(stored != nil)
+        #expect(app.state.session?.tokens == stored)
+    }
+
+    @Test func `the lease of a process that died runs out`() async throws {
+        let app = await signIn()
+        var leased = try #require(try storage.load())
+        leased.leasedUntil = clock.now + .seconds(20)
+        try storage.save(leased)
+        app.dispatch(.refreshTapped)
+        await clock.advance(by: .seconds(19))
+        #expect(api.requestCounts[.refresh] == 0)
+        await clock.advance(by: .seconds(2))
+        #expect(api.requestCounts[.refresh] == 1)
+    }
+
+    @Test(arguments: ["", "next@example.com"])
+    func `a store never takes, or erases, the next user's session`(email: String) async throws {
+        let app = launch()
+        await tap(.tokensReceived(tokens(for: "first@example.com")), in: app)
+        let renewing = launch()
+        let leaving = launch()
+        let next = tokens(for: "next@example.com")
+        await tap(.logoutTapped, .tokensReceived(next, email: email), in: app)
+        await tap(.refreshTapped, in: renewing)
+        await tap(.logoutTapped, in: leaving)
+        #expect(renewing.state.error == .sessionExpired)
+        #expect(stored == next)
+    }
+
+    @Test func `a sign-in with no e-mail is shared too`() async throws {
+        let app = launch()
+        await tap(.tokensReceived(tokens(for: "a@b")), in: app)
+        let widget = launch()
+        await tap(.refreshTapped, in: widget)
+        await tap(.refreshTapped, in: app)
+        #expect(stored != nil)
+        #expect(app.state.session?.tokens == stored)
+    }
+
+    @Test func `a renewal that a logout elsewhere overtakes saves nothing, and is revoked`() async {
+        let app = await signIn()
+        let widget = launch()
+        api.hold(.logout)
+        widget.dispatch(.refreshTapped)
+        await clock.settle()
+        await tap(.logoutTapped, in: app)
+        #expect(stored == nil)
+        #expect(widget.state.error == .sessionExpired)
+        #expect(api.requestCounts[.logout] == 2)
+    }
+
+    @Test func `a logout counts before the storage could be read`() async {
+        _ = await signIn()
+        storage.error = PersistenceTests.Memory.Locked()
+        let app = launch()
+        await tap(.logoutTapped, in: app)
+        storage.error = nil
+        await clock.advance(by: .seconds(60))
+        #expect(!app.state.isLoggedIn)
+        #expect(stored == nil)
+        #expect(api.requestCounts[.logout] == 1)
+    }
+
+    @Test func `no stored token is spent while the storage fails`() async {
+        let app = await signIn()
+        storage.error = PersistenceTests.Memory.Locked()
+        await tap(.refreshTapped, in: app)
+        #expect(api.requestCounts[.refresh] == 0)
+        storage.error = nil
+        await clock.advance(by: .seconds(5))
+        #expect(api.requestCounts[.refresh] == 1)
+        #expect(app.state.session?.tokens == stored)
+    }
+
+    @Test func `a storage that does not remember the user ends no session`() async {
+        let app = await signIn(
+            on: Filter(storage: storage, onSave: { SavedLogin(email: $0.email, session: nil) }))
+        await clock.advance(by: .seconds(3 * 3600))
+        #expect(app.state.isLoggedIn)
+    }
+
+    @Test func `freeing a store is no logout, even in the middle of a renewal`() async {
+        var app: LoginStore? = await signIn()
+        let first = stored
+        app?.dispatch(.refreshTapped)
+        await clock.settle()
+        app = nil
+        await clock.advance(by: .seconds(2))
+        #expect(stored != nil)
+        #expect(stored != first)
+        #expect(api.requestCounts[.logout] == 0)
+    }
+
+    @Test(arguments: [nil, LoginState()])
+    func `a parent signs the user out by resetting the login, but not by removing it`(
+        next: LoginState?
+    ) async {
+        _ = await signIn()
+        let login: Feature<LoginState?, LoginAction?> = loginFeature(api: api, storage: storage)
+            .scoped(state: \.self, action: { $0 }, embed: { $0 })
+        let parent = Feature<LoginState?, LoginAction?>(
+            reducer: Reducer { if $1 == nil { $0 = next } })
+        let store = Store(
+            initialState: LoginState(), feature: .combine(login, parent), clock: clock)
+        store.dispatch(nil)
+        await clock.settle()
+        #expect((stored == nil) == (next != nil))
+        #expect(api.requestCounts[.logout] == (next == nil ? 0 : 1))
+    }
+
+    @Test func `a revocation is tried again with back-off, even after its store has gone`() async {
+        var app: LoginStore? = await signIn()
+        api.fail(.logout, with: .network)
+        api.fail(.logout, with: .server)
+        api.latency = .zero
+        app?.dispatch(.logoutTapped)
+        app = nil
+        await clock.advance(by: .seconds(14))
+        #expect(stored == nil)
+        #expect(api.requestCounts[.logout] == 2)
+        await clock.advance(by: .seconds(3600))
+        #expect(api.requestCounts[.logout] == 3)
+    }
+
+    @Test func `a revocation is not tried again on a token that the next sign-in has too`() async {
+        let app = launch()
+        api.hold(.profile)
+        api.fail(.logout, with: .network)
+        await tap(
+            .tokensReceived(Tokens(access: "same")), .logoutTapped,
+            .tokensReceived(Tokens(access: "same")), in: app)
+        await clock.advance(by: .seconds(10))
+        #expect(api.requestCounts[.logout] == 1)
+    }
+}
