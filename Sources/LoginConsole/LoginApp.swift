@@ -29,8 +29,9 @@ package func loginApp(authorizer: Authorizer? = nil) -> ConsoleApp<LoginState, L
         if !state.password.isEmpty { state.password = state.password.masked }
         if !state.isSignedOut { state.status = state.status.mapSecrets(\.masked) }
     }
+    app.runsOnlyLibraryCode = true
     app.exploreLogin(
-        of: app.commandWords, state: \.self, action: { $0 }, embed: { $0 }, isAlone: true)
+        of: app.commandWords, state: \.self, action: { $0 }, embed: { $0 })
     return app
 }
 
@@ -55,7 +56,7 @@ extension ConsoleApp {
         let login = loginApp(authorizer: authorizer)
         include(login, state: state, action: action, embed: embed)
         exploreLogin(
-            of: login.commandWords, state: state, action: action, embed: embed, isAlone: false)
+            of: login.commandWords, state: state, action: action, embed: embed)
     }
 
     /// Has `explore` make the login's moves in place of `commands`, and check the login's rules.
@@ -63,14 +64,13 @@ extension ConsoleApp {
         of commands: [String],
         state: WritableKeyPath<State, LoginState>,
         action: @escaping (Action) -> LoginAction?,
-        embed: @escaping (LoginAction) -> Action,
-        isAlone: Bool
+        embed: @escaping (LoginAction) -> Action
     ) {
-        search = { command in
+        search = { [runsOnlyLibraryCode] command in
             var options = SearchOptions()
             options.answersGivenUpRequests = command.countsFaults
             options.restoresSessions = command.countsFaults && !command.hasGoals
-            options.runsOnlyLibraryCode = isAlone
+            options.runsOnlyLibraryCode = runsOnlyLibraryCode
             return try await command.search(leaving: commands) { app, run in
                 guard let api = run.fakeAuthAPI else {
                     throw ConsoleError("explore needs the fake")

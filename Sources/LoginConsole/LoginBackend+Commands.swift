@@ -7,10 +7,9 @@ import ReduxConsole
 extension LoginBackend {
     var passwordFileCommand: Command {
         Command("password-from", .file, "Take the password from a file's first line") { [run] in
-            try run.dispatch(.passwordChanged(run.secret(inFile: $0)))
+            try run.dispatch(.passwordChanged(Secret(firstLineOf: run.open($0))))
         }
         .explained("It applies while signed out.", example: "password-from ~/password.txt")
-        .onlyReading()
     }
 
     /// Works out the second factor, and sends it.
@@ -61,11 +60,18 @@ extension LoginBackend {
     }
 }
 
-extension LoginRun {
-    /// The first line of a file.
-    func secret(inFile path: String) throws -> Secret {
-        let secret = try Secret(LineReader.firstLine(ofFile: path))
-        if secret.isEmpty { warn("the first line of \(path) is empty") }
-        return secret
+extension Secret {
+    /// The first line of a file. An empty one is refused, since that is how a missing secret looks.
+    init(firstLineOf file: File) throws(FileError) {
+        var reader = LineReader(file)
+        let line = try reader.next()
+        if let problem = line?.problem {
+            throw FileError(.read, file.name, reason: problem.description)
+        }
+        guard let text = line?.text, !text.isEmpty else {
+            throw FileError(
+                .read, file.name, reason: "its first line is empty; put the secret there")
+        }
+        self.init(text)
     }
 }

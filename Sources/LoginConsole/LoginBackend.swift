@@ -13,6 +13,7 @@ final class LoginBackend: Backend {
     let fake: FakeAuthAPI?
     let run: LoginRun
     let monitor: RequestMonitor
+    private var storedLogin: SavedLogin?
     private let settings: LoginSettings
     /// What a session file calls the real server.
     private let serverName: String?
@@ -37,11 +38,12 @@ final class LoginBackend: Backend {
     func feature(authorizer: Authorizer?) throws -> Feature<LoginState, LoginAction> {
         // A search launches the app for every path, and has no use for counts or messages.
         if run.isExploring, let fake { return loginFeature(api: fake, authorizer: authorizer) }
-        let file = settings.sessionPath.map {
+        let file = (run.isInspection ? nil : settings.sessionPath).map {
             SessionFile(path: $0, backend: serverName ?? "fake", run: run)
         }
         // A file that cannot be used ends the run before its first line.
-        monitor.isSignedInFromFile = try file?.load()?.session != nil
+        storedLogin = try file?.load()
+        monitor.isSignedInFromFile = storedLogin?.session != nil
         return .combine(
             Feature(reducer: Reducer { _, _ in }, middleware: [monitor.middleware]),
             loginFeature(
@@ -51,7 +53,7 @@ final class LoginBackend: Backend {
     var greeting: [Line] {
         [
             "Type `email EMAIL`, `password`, then `login`. `help` lists every command.",
-            serverName.map { "Signing in at \($0, .bold)." }
+            serverName.map { "Signing in at \($0.withoutQueries, .bold)." }
                 ?? "The demo account is \(FakeAccount.demo.email, .bold); `help fake` has its password.",
         ]
     }
@@ -88,6 +90,17 @@ final class LoginBackend: Backend {
     }
 
     var harmlessTexts: Set<String> { monitor.knownUserNames }
+
+    var prelude: [String] {
+        get throws {
+            guard storedLogin?.session == nil else {
+                throw ConsoleError(
+                    "save: a script cannot start from the stored session; `logout`, and start again"
+                )
+            }
+            return storedLogin.map { [Command.line("email", [$0.email])] } ?? []
+        }
+    }
 
     /// A renewal is not listed, because the saved refresh token would be dead if its answer were lost.
     var dispensableEffects: [EffectID] { [.signIn, .profile] }

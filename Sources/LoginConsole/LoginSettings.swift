@@ -9,7 +9,8 @@ final class LoginSettings {
 
     var options: [Option] {
         [
-            Option("--session", .file, "Stay signed in between runs") { self.sessionPath = $0 },
+            Option("--session", .file, "Stay signed in between runs") { self.sessionPath = $0 }
+                .leftOutOfScripts,
             Option("--user-names", "Let the e-mail be a user name", isRecorded: true) {
                 self.acceptsUserNames = true
             },

@@ -34,7 +34,9 @@ package struct SessionFile: LoginStorage {
     }
 
     package func load() throws -> SavedLogin? {
-        try decode(file.read())
+        let login = try decode(file.read())
+        file.makePrivate()
+        return login
     }
 
     package func save(_ login: SavedLogin) throws {
@@ -91,9 +93,18 @@ package struct SessionFile: LoginStorage {
                 throw ConsoleError("damaged: \"backend\" is missing")
             }
             guard owner == backend else {
-                throw ConsoleError("it belongs to the backend \(owner), not \(backend)")
+                let other =
+                    owner.withoutQueries == backend.withoutQueries
+                    ? "one with another query" : backend.withoutQueries
+                throw ConsoleError(
+                    "it belongs to the backend \(owner.withoutQueries), not \(other)")
             }
             return try stored.login
         }
     }
+}
+
+extension String {
+    /// A backend's name as it may be shown. The query of a URL may hold an API key.
+    var withoutQueries: String { replacing(/[?#]\S*/, with: "") }
 }

@@ -140,6 +140,10 @@ extension AppWithLogin: ScriptedApp {
         Self.loginRules + app.searchRules.map { $0.reading { $0.app } }
     }
 
+    package func stubRequest(of answer: Answer) -> (stub: FakeEndpoint, question: Any)? {
+        if case .own(let answer) = answer.kind { app.stubRequest(of: answer) } else { nil }
+    }
+
     package func lines(for step: ExplorationStep<Move, Answer>, spelling line: (Action) -> String)
         -> [String]
     {

@@ -1,4 +1,5 @@
 import Files
+import Foundation
 import LineEditor
 import TestSupport
 import Testing
@@ -43,6 +44,17 @@ struct FileTests {
         let error = #expect(throws: FileError.self) { try file.update(waitingUpTo: 0) { $0 } }
         try lock.close()
         #expect(error?.description.contains("another program has kept it locked") == true)
+    }
+
+    @Test(.enabled(if: geteuid() == 0)) func `root leaves a user's files to that user`()
+        async throws
+    {
+        try await folder.run("mkdir home; echo old > f; chown 1000 home f")
+        try PrivateFile(path: folder.path + "/f").update { $0 }
+        try PrivateFile(stateFile: "app/history", environment: ["HOME": folder.path + "/home"])?
+            .update { _ in [0x61] }
+        #expect(try await folder.run("find f home ! -user 1000").output == "")
+        #expect(try folder.read("home/.local/state/app/history") == "a")
     }
 
     @Test func `what is not a regular file is never replaced`() async throws {

@@ -66,10 +66,11 @@ struct TableTests {
         folder = try Folder()
         app.actions = [
             .command("name", Action.named, "", trying: ["#a b", "c"], undo: { .named($0.name) }),
-            .command("pin", Action.pinTyped, ""),
+            .command("pin", Action.pinTyped, "", trying: []),
             .command("plan", Action.planChosen, ""),
             .command("move", Action.moved, "", trying: [Address(city: "A B", floor: 2)]),
-            .command("tag", Action.tagged, "", argument: Argument.text("a").and(.text("b"))),
+            .command(
+                "tag", Action.tagged, "", argument: Argument.text("a").and(.text("b")), trying: []),
             .command("submit", .submitted, ""),
             .event("accepted") { .answered(.success($0)) },
             .event("refused") { .answered(.failure($0)) },
@@ -151,7 +152,7 @@ struct TableTests {
             }
         ]
         let found = try await run("explore")
-        #expect(found.status == 1 && found.output.contains("warning: `pin` is never tried"))
+        #expect(found.status == 1)
         let script = found.output.split(separator: "\n").filter { !$0.hasPrefix("form:") }
         #expect(
             script.dropFirst() == [
@@ -192,6 +193,17 @@ struct TableTests {
         }
         #expect(waits(from: .zero) == ["wait 1000h", "wait 1000h", "wait 500h"])
         #expect(waits(from: nil).isEmpty)
+    }
+
+    @Test mutating func `a search names each command that it leaves out, and must be told to`()
+        async throws
+    {
+        app.rules = [.always("Any") { _ in true }]
+        #expect(try await run("explore", "--depth", "1").output.contains("not tried: pin, tag."))
+        app.actions[1] = .command("pin", Action.pinTyped, "")
+        let refused = try await run("explore")
+        #expect(refused.status == 70)
+        #expect(refused.output.contains("cannot try `pin`; give its row values in `trying:`"))
     }
 
     @Test func `an app without rules cannot pass a search`() async throws {

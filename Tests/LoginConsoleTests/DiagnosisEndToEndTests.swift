@@ -36,7 +36,8 @@ struct DiagnosisEndToEndTests {
         ("email otp@example.com\npassword battery staple\nlogin\n012345", "type `code` before it"),
         ("explore", "`explore` goes after the program's name"),
         ("frobnicate", "stdin:1: unknown command; `help` lists them all"),
-        ("password-from /dev/null", "stdin:1: warning: the first line of /dev/null is empty"),
+        ("password-from /dev/null", "stdin:1: cannot read /dev/null: its first line is empty"),
+        ("email a@b xyzzy", "stdin:1: email: nothing may follow EMAIL"),
     ])
     func `stderr names the cause`(script: String, cause: String) async throws {
         #expect(try await run("loginflow", input: script).errors.contains(cause))

@@ -5,7 +5,7 @@ import Testing
 
 struct DigestTests {
     static let description =
-        #"{ "login": { "request": "POST \/", "json": {"é": 1.5}, "answers": [{"status": 200.0, "access": "/a"}] } }"#
+        #"{ "login": { "request": "POST \/", "json": {"é": 1.5, "p": "{password}"}, "answers": [{"status": 200.0, "access": "/a"}] } }"#
 
     func digest(_ text: String) throws -> String {
         try APIDescription(Array(text.utf8)).digest
@@ -15,7 +15,7 @@ struct DigestTests {
     @Test func `the digest is the one that session files hold`() throws {
         #expect(
             try digest(Self.description)
-                == "c61071f00d95ce44f131f976f6d51372461b00a06b695ad29372514b456a4ff6")
+                == "e4835cde54b18f73bf2f404760788c5a3d8721cdcca8ebc67f521932df22a566")
     }
 
     @Test func `the digest follows the content, not the layout`() throws {

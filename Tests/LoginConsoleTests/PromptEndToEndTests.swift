@@ -89,10 +89,11 @@ struct PromptEndToEndTests {
 
     @Test func `Ctrl-Y brings back anything but a password`() async throws {
         try await prompt { tmux in
-            try await tmux.type("password hunter2\u{17}\u{19}\u{15}\u{19}hunter2\u{15}\u{19}")
-            try await tmux.type("email a@b\u{17}\u{19}\u{19}\u{01}\u{0B}\u{19}\r\u{19}")
+            try await tmux.type("password hunter2\u{17}\u{19}hunter2\u{15}\u{19}\r\u{03}")
+            try await tmux.type("email a@b\u{17}\u{19}\u{19}\u{01}\u{0B}\u{19}\r")
             let rows = try await tmux.wait(forLastLine: "signed out>", after: "emailChanged")
-            #expect(rows.contains("signed out> email a@bb") && !rows.joined().contains("hunter"))
+            #expect(rows.contains("signed out> email a@bb"))
+            #expect(!rows.joined().contains("hunter"))
         }
     }
 

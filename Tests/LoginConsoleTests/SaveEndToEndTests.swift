@@ -73,7 +73,6 @@ struct SaveEndToEndTests {
         let lines = ["fake latency 1ms"] + (0..<40).map { _ in random.pick(choices) }
         try await Tmux.session { tmux in
             _ = try await save(lines.joined(separator: "\r"), in: tmux)
-            #expect(try await !text(of: tmux).contains("fresh app"))
             try await expectPass(in: tmux)
         }
     }
@@ -92,7 +91,7 @@ struct SaveEndToEndTests {
     @Test func `a password in the wrong place is not saved`() async throws {
         try await Tmux.session { tmux in
             let script = try await save(
-                "email a@b xyzzy", "login", #"email " xyzzy""#, "expect email xyzzy", in: tmux)
+                "email 'a@b xyzzy'", "login", #"email " xyzzy""#, "expect email xyzzy", in: tmux)
             #expect(!script.contains("xyzzy"))
             try await expectPass(in: tmux)
         }
@@ -108,32 +107,31 @@ struct SaveEndToEndTests {
         }
     }
 
-    @Test func `a script that cannot be checked says so, and gives each secret a variable`()
+    @Test func `a script that was saved with a session runs without it, and leaves it alone`()
         async throws
     {
         try await Tmux.session { tmux in
+            try await tmux.folder.run("loginflow --session s", input: signIn + "logout")
             let script = try await save(
-                "password xyzzy", "password-env LOGINFLOW_PASSWORD", "password xyzzy", in: tmux,
-                program: "LOGINFLOW_PASSWORD=other loginflow --session s")
-            #expect(
-                script.split(separator: "\n").filter { $0.hasPrefix("password") } == [
-                    "password-env LOGINFLOW_PASSWORD_2", "password-env LOGINFLOW_PASSWORD",
-                    "password-env LOGINFLOW_PASSWORD_2",
-                ])
-            try await tmux.wait(forLastLine: "signed out>", after: "the script was not checked")
+                "save s", "password xyzzy", "login", "wait 1s", "password correct horse", "login",
+                "wait 1s", in: tmux,
+                program: "loginflow --session s")
+            #expect(script.hasPrefix("# Saved at the prompt of loginflow.\n"))
+            #expect(try await text(of: tmux).contains("cannot write s: this run uses it"))
+            #expect(try tmux.folder.read("s").contains("fake-refresh"))
+            try await expectPass(in: tmux)
         }
     }
 
-    @Test func `a script that does not hold says so`() async throws {
+    @Test func `a run that began with a stored session is not saved`() async throws {
         try await Tmux.session { tmux in
-            // A fresh app finds the game under the login's name, and cannot run these lines.
-            try await tmux.folder.run("cp $(command -v loginflow) app")
-            try await tmux.type("./app\r")
-            try await tmux.wait(forLastLine: "signed out>")
-            _ = try await save("email a@b", in: tmux, program: "save first")
-            try await tmux.folder.run("rm app; cp $(command -v three-ducks) app")
-            try await tmux.type("save second\r")
-            try await tmux.wait(forLastLine: "signed out>", after: "does not hold in a fresh app")
+            try await tmux.folder.run("loginflow --session s", input: signIn)
+            try await tmux.type("loginflow --session s\r")
+            try await tmux.wait(forLastLine: "signed in>")
+            try await tmux.type("save saved\r")
+            try await tmux.wait(
+                forLastLine: "signed in>", after: "cannot start from the stored session")
+            #expect(!tmux.folder.names.contains("saved"))
         }
     }
 
@@ -179,7 +177,10 @@ struct SaveEndToEndTests {
                 "fake account-env a@b P\nemail a@b\npassword 'a #b'\nlogin\nexpect isLoggedIn true",
                 0, ""
             ),
-            ("password-env EMPTY", 0, "stdin:1: warning: the variable EMPTY is empty\n"),
+            (
+                "password-env EMPTY", 2,
+                "stdin:1: password-env: the variable EMPTY is empty; if that is meant, write \"\" as the secret itself\n"
+            ),
             (
                 "password-env hunter2", 2,
                 "stdin:1: password-env: NAME must be an environment variable that is set\n"

@@ -112,6 +112,43 @@ struct ScreenEndToEndTests {
         }
     }
 
+    @Test(arguments: ["xterm", "dumb"])
+    func `a secret is only ever a mask, and a mistyped line keeps only known words`(
+        terminal: String
+    ) async throws {
+        try await Tmux.session { tmux in
+            try await tmux.type("TERM=\(terminal) loginflow\r")
+            try await tmux.wait(forLastLine: "signed out>")
+            try await tmux.type("password xyzzy")
+            try await tmux.wait(forLastLine: "signed out> password ********")
+            try await tmux.type("\u{17}\u{7F}\u{7F}")
+            try await tmux.wait(forLastLine: "signed out> passwor")
+            try await tmux.type(
+                "d xyzzyy\u{7F}\rexpect password xyzzy\rfake account a@b xyzzy\u{03}")
+            try await tmux.type(
+                "pasword xyzzy\rpassword=xyzzy\rlogin a@b xyzzy\remail a@b xyzzy\remail a@b\r")
+            let rows = try await tmux.wait(forLastLine: "signed out>", after: "email=a@b")
+            #expect(!rows.joined().contains("xyzzy"))
+            #expect(!rows.joined().contains("not what was"))
+            #expect(rows.contains("signed out> login"))
+        }
+    }
+
+    @Test(arguments: ["bind -v", "bind ^W ed-delete-prev-word # not bind -v"])
+    func `moving by words leaves the keys that follow as text`(editrc: String) async throws {
+        try await prompt(editrc: editrc) { tmux in
+            try await tmux.type("email a@b\u{1B}[H\u{1B}[1;5C\u{1B}[1;5Dxx")
+            try await tmux.wait(forLastLine: "signed out> xxemail a@b")
+        }
+    }
+
+    @Test func `a comment in editrc chooses no keymap`() async throws {
+        try await prompt(editrc: "bind ^W ed-delete-prev-word # not bind -v") { tmux in
+            try await tmux.type("email a@bc\u{02}\u{0B}d")
+            try await tmux.wait(forLastLine: "signed out> email a@bd")
+        }
+    }
+
     @Test func `an unknown binding and an interrupted search leave the prompt clean`() async throws
     {
         try await prompt(editrc: "bind -v\nbind ^I rl_complete") { tmux in

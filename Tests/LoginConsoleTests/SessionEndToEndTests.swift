@@ -81,6 +81,21 @@ struct SessionEndToEndTests {
         #expect(try folder.read("s") == before)
     }
 
+    @Test func `a session that others can read becomes private when it is opened`() async throws {
+        try await expectPass(signIn)
+        try await folder.run("chmod 644 s")
+        try await expectPass("expect status signedIn")
+        #expect(try folder.mode(of: "s") == 0o600)
+    }
+
+    @Test func `a session with the longest name can be renewed`() async throws {
+        let name = String(repeating: "n", count: 255)
+        let outcome = try await folder.run(
+            "loginflow --session \(name)", input: signIn + "refresh\nexpect renewal scheduled")
+        #expect(outcome.status == 0)
+        #expect(folder.names == [name])
+    }
+
     @Test func `a save that fails is reported`() async throws {
         let outcome = try await folder.run("loginflow --session missing/s", input: signIn)
         #expect(

@@ -66,9 +66,32 @@ struct SourceEndToEndTests {
             try await tmux.type("source pipe\rsource in\rsave out\r")
             let screen = try await tmux.wait(forLastLine: "signed in>", after: "Saved out.")
                 .joined()
-            #expect(screen.contains("needs a regular file"))
+            #expect(screen.contains("must be a regular file"))
             #expect(try tmux.folder.read("out").contains("wait 1ms\nwait 0.5ms\n"))
             #expect(try await tmux.folder.run("loginflow -q out").status == 0)
+        }
+    }
+
+    @Test func `scripts may be nested only so deep`() async throws {
+        let outcome = try await run(
+            "for n in $(seq 40); do echo source $((n + 1)) > $n; done; loginflow 1")
+        #expect(outcome.errors == "32:1: source: scripts may be nested only 32 deep\n")
+    }
+
+    @Test(arguments: ["wait 1000h", "email a@b"])
+    func `Ctrl-C ends a source at once, and times nothing out`(line: String) async throws {
+        try await Tmux.session { tmux in
+            let lines = String(repeating: line + "\n", count: 200_000)
+            try tmux.folder.write(signIn + "help quit\n" + lines + "help login\n", to: "long")
+            try await tmux.type("loginflow -q\r")
+            try await tmux.wait(forLastLine: "signed out>")
+            try await tmux.type("source long\r")
+            try await tmux.wait(for: "the script to start") { $0.contains("Leave") }
+            try await tmux.type("\u{03}password-from /dev/stdin\r")
+            let rows = try await tmux.wait(
+                forLastLine: "signed in>", after: "must be a regular file")
+            #expect(!rows.contains("Sign in"))
+            #expect(!rows.joined().contains("warning"))
         }
     }
 }

@@ -7,18 +7,19 @@ import Testing
 struct APIDescriptionTests {
     static let answers = #""answers":[{"status":200,"access":"/a"}]"#
 
-    static let keeping = #"{"request":"GET /","answers":[{"status":200,"keep":{"id":"/id"}}]}"#
+    static let keeping =
+        #"{"request":"GET /","headers":{"P":"{password}"},"answers":[{"status":200,"keep":{"id":"/id"}}]}"#
 
     static func login(_ members: String) -> String {
         #"{"login":{"request":"POST /",\#(members),\#(answers)}}"#
     }
 
     static func request(_ line: String) -> String {
-        #"{"login":{"request":"\#(line)","json":{},\#(answers)}}"#
+        #"{"login":{"request":"\#(line)","json":"{password}",\#(answers)}}"#
     }
 
     static func answer(_ members: String) -> String {
-        #"{"login":{"request":"POST /","answers":[{\#(members)}]}}"#
+        #"{"login":{"request":"POST /","json":"{password}","answers":[{\#(members)}]}}"#
     }
 
     @Test(
@@ -34,7 +35,7 @@ struct APIDescriptionTests {
             (#"{"login":{"request":"POST /"}}"#, #"/login: "answers" is missing"#),
             (#"{"login":{"request":"POST /","answers":[]}}"#, "/login/answers: must be a list"),
             (
-                #"{"login":{"request":"POST /",\#(answers)},"profile":{"request":"GET /","answers":[{"status":401}]}}"#,
+                #"{"login":{"request":"POST /","json":"{password}",\#(answers)},"profile":{"request":"GET /","answers":[{"status":401}]}}"#,
                 #"/profile/answers/0: needs "error""#
             ),
             (request("/login"), "/login/request: must be a method and a path"),
@@ -144,17 +145,26 @@ struct APIDescriptionTests {
         #expect(mistake.description.hasPrefix(start) && !mistake.description.contains("hush"))
     }
 
-    static let neverSent = "the password is never sent; its slot is written {password}"
-    static let twice = "this key is given twice, and only one value counts"
+    static let neverSent = #""login" never sends its secret; write that as {password}"#
+    static let twice = "this key is given twice; give it once"
 
     @Test(
         arguments: [
             (#""{password}""#, []), (#""{email}:{password}""#, []),
             (#"{"query":"mutation($password: String!) { a }","p":"{password}"}"#, []),
             (#"{"p":"{password}","a":{"p":"\"p\":"},"b":[{"p":1},{"p":"p"}]}"#, []),
-            (#""${password}""#, ["/login/json: the $ before {password} is sent too"]),
-            (##"["#{email}","{password}"]"##, ["/login/json/0: the # before {email} is sent too"]),
-            (#""{password} ""#, ["/login/json: the space around {password} is sent too"]),
+            (
+                #""${password}""#,
+                ["/login/json: the $ before {password} would be sent too; remove it"]
+            ),
+            (
+                ##"["#{email}","{password}"]"##,
+                ["/login/json/0: the # before {email} would be sent too; remove it"]
+            ),
+            (
+                #""{password} ""#,
+                ["/login/json: the space around {password} would be sent too; remove it"]
+            ),
             (#"{"grant":"password","p":"$password"}"#, ["/login/json/p: \(neverSent)"]),
             (#""{{ password }}""#, ["/login/json: \(neverSent)"]),
             (#""<PASSWORD>""#, ["/login/json: \(neverSent)"]),
@@ -164,16 +174,44 @@ struct APIDescriptionTests {
                 ["/login/json/2/a~1: \(twice)"]
             ),
         ] as [(String, [String])])
-    func `a mistake that could give a false pass is a warning, with its place`(
-        body: String, warnings: [String]
-    ) throws {
+    func `a mistake that could give a false pass is refused, with its cure`(
+        body: String, mistakes: [String]
+    ) {
+        #expect(Self.mistakes(in: Self.login(#""json":\#(body)"#)) == mistakes)
+    }
+
+    static func mistakes(in text: String) -> [String] {
+        do { _ = try APIDescription(Array(text.utf8)) } catch { return [error.description] }
+        return []
+    }
+
+    @Test(arguments: [
+        ("code", "$code", #","access":"/a""#, false),
+        ("code", "q($code) {code}", #","access":"/a""#, true),
+        ("profile", "me", "", false), ("refresh", ":refresh", #","access":"/a""#, false),
+        ("logout", "bye", "", false), ("logout", "{refresh}", "", true),
+    ])
+    func `each step must send its secret`(step: String, body: String, result: String, isSound: Bool)
+    {
+        let text = #"""
+            {"login":{"request":"POST /","json":"{password}",\#(Self.answers)},
+             "\#(step)":{"request":"POST /","json":"\#(body)","answers":[{"status":200\#(result)}]}}
+            """#
         #expect(
-            try APIDescription(Array(Self.login(#""json":\#(body)"#).utf8)).warnings == warnings)
+            Self.mistakes(in: text).map { $0.contains("never sends its secret") }
+                == (isSound ? [] : [true]))
+    }
+
+    @Test(arguments: [("{email}", true), ("$password", false)])
+    func `a login that gives a challenge needs no password`(body: String, isSound: Bool) {
+        let text =
+            #"{"login":{"request":"POST /","json":"\#(body)","answers":[{"status":200,"challenge":"/c"}]}}"#
+        #expect(Self.mistakes(in: text).isEmpty == isSound)
     }
 
     @Test(arguments: Project.files(in: "Scripts/examples", endingIn: ".json"))
-    func `an example has no warning`(path: String) throws {
-        #expect(try APIDescription(Array(Project.read(path).utf8)).warnings == [])
+    func `an example has no mistake`(path: String) throws {
+        #expect(try Self.mistakes(in: Project.read(path)) == [])
     }
 
     @Test func `an app is told of a mistake, or of a URL that takes no path`() throws {
@@ -210,7 +248,8 @@ struct APIDescriptionTests {
     @Test func `a file that lacks one byte is refused, unless that was in a name of the server's`()
     {
         let file = Array(
-            #"{"login":{"request":"POST /x","answers":[{"status":200,"access":"/y"}]}}"#.utf8)
+            #"{"login":{"request":"POST /x","json":"{password}","answers":[{"status":200,"access":"/y"}]}}"#
+                .utf8)
         let dispensable = file.indices.filter { index in
             var damaged = file
             damaged.remove(at: index)

@@ -105,7 +105,7 @@ struct DescribedStepTests {
             {"login": [
               {"request": "GET /first", "answers": [
                 {"status": 200, "keep": {"id": "/id"}}, {"status": 204}, {"status": 403, "message": "Closed"}]},
-              {"request": "POST /second", "json": "{id}", "answers": [{"status": 200, "access": "body"}]}
+              {"request": "POST /second", "json": ["{id}", "{password}"], "answers": [{"status": 200, "access": "body"}]}
             ]}
             """
         await #expect(throws: error) {
@@ -120,7 +120,7 @@ struct DescribedStepTests {
         let description = """
             {"login": [
               {"request": "GET \(home.url)/first", "answers": [{"status": 200}]},
-              {"request": "GET \(other.url)/second", "answers": [{"status": 200, "access": "body"}]}
+              {"request": "POST \(other.url)/second", "json": "{password}", "answers": [{"status": 200, "access": "body"}]}
             ]}
             """
         let options = try HTTPOptions(headers: [HTTPHeader(name: "X-Key", value: "k")])

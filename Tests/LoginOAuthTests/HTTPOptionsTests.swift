@@ -86,7 +86,7 @@ final class HTTPOptionsTests {
         #expect(exchanges.first?.warning?.contains("certificate is not trusted") == true)
 
         let description =
-            #"{"login":{"request":"GET /","answers":[{"status":200,"error":"server"}]}}"#
+            #"{"login":{"request":"GET /","headers":{"P":"{password}"},"answers":[{"status":200,"error":"server"}]}}"#
         let trusting = try JSONAPI(
             server: #require(ServerURL(server.url)),
             description: APIDescription(Array(description.utf8)),

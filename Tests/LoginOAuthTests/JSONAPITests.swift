@@ -7,7 +7,7 @@ struct JSONAPITests {
     typealias Reply = StubServer.Reply
 
     static let login =
-        #""login":{"request":"POST /in","answers":[{"status":200,"access":"/a","refresh":"/r"}]}"#
+        #""login":{"request":"POST /in","headers":{"P":"{password}"},"answers":[{"status":200,"access":"/a","refresh":"/r"}]}"#
 
     func api(_ url: String, _ members: String, headers: [HTTPHeader] = []) throws -> JSONAPI {
         try JSONAPI(
@@ -20,7 +20,8 @@ struct JSONAPITests {
         let server = try StubServer { _, _ in reply }
         defer { #expect(server.requests.count == 1) }
         return try await api(
-            server.url, #""login":{"request":"POST /in?key=hush","answers":[\#(answers)]}"#
+            server.url,
+            #""login":{"request":"POST /in?key=hush","headers":{"P":"{password}"},"answers":[\#(answers)]}"#
         )
         .login(email: "a@b", password: "pw")
     }
@@ -84,7 +85,7 @@ struct JSONAPITests {
               "request": "GET /me", "headers": {"Cookie": "id={access}"},
               "answers": [{"status": 200, "name": "/a~1b/~0", "email": "header:X-Mail", "age": "/age"}]
             },
-            "logout": {"request": "POST /out", "answers": [{"status": 204}]}
+            "logout": {"request": "POST /out", "headers": {"Cookie": "id={access}"}, "answers": [{"status": 204}]}
             """#, headers: [HTTPHeader(name: "Cookie", value: "gate=1")])
         #expect(
             try await api.login(email: "a+1@b", password: "&= é") == .needsCode(challenge: "C="))
@@ -97,7 +98,8 @@ struct JSONAPITests {
         #expect(
             server.requests.map { $0["Cookie"] + $0["Content-Type"] + [$0.body] } == [
                 ["gate=1", form, "pw=%26%3D+%C3%A9&stay=true&user%5Bid%5D=a%2B1%40b"],
-                ["gate=1; step=C=", form, "otp=012345"], ["gate=1; id=S", ""], ["gate=1", ""],
+                ["gate=1; step=C=", form, "otp=012345"], ["gate=1; id=S", ""],
+                ["gate=1; id=S", ""],
             ])
     }
 
@@ -224,10 +226,10 @@ struct JSONAPITests {
         let server = try StubServer()
         let api = try api(
             server.url,
-            Self.login.replacing(#""answers""#, with: #""headers":{"A":"{password}"},"answers""#))
+            Self.login)
         await #expect(
             throws: LoginError.misconfigured(
-                "POST /in was not sent: the header A cannot hold a line break or a control character"
+                "POST /in was not sent: the header P cannot hold a line break or a control character"
             )
         ) { try await api.login(email: "a@b", password: "pw\r\nB: 1") }
         #expect(server.requests.isEmpty)

@@ -47,6 +47,42 @@ struct StubEndToEndTests {
         #expect(server.requests.count == 2)
     }
 
+    @Test func `after autowait off, a line does not wait for the server`() async throws {
+        let server = try StubServer(["/token": .silence])
+        let script =
+            "autowait off\n" + signIn + "expect status signingIn\ncancel\nexpect error none"
+        #expect(try await run("loginflow --server \(server.url)", input: script).status == 0)
+    }
+
+    @Test func `a cancel that was typed before the answer is saved that way`() async throws {
+        let server = try StubServer(["/token": .silence])
+        try await Tmux.session { tmux in
+            try await tmux.type("loginflow --server \(server.url)\r")
+            try await tmux.wait(forLastLine: "signed out>")
+            try await tmux.type(signIn + "cancel\rsave saved\r")
+            try await tmux.wait(forLastLine: "signed out>", after: "Saved saved.")
+            #expect(
+                try tmux.folder.read("saved").contains("autowait off\nlogin\ncancel\nautowait on\n")
+            )
+            #expect(
+                try await tmux.folder.run(
+                    "LOGINFLOW_PASSWORD=x loginflow --server \(server.url) saved"
+                ).status == 0)
+        }
+    }
+
+    @Test func `the query of an endpoint's URL is never shown`() async throws {
+        let server = try StubServer()
+        let folder = try Folder()
+        let command = "loginflow --session s --server \(server.url)"
+        try await folder.run(
+            "\(command) --userinfo-url '\(server.url)/me?key=xyzzy'", input: signIn)
+        let errors = try await folder.run("\(command) --userinfo-url '\(server.url)/me?key=xyzzy2'")
+            .errors
+        #expect(errors.contains("another query"))
+        #expect(!errors.contains("xyzzy"))
+    }
+
     @Test func `quit does not wait for a profile`() async throws {
         let server = try StubServer(["/me": .silence])
         try await Tmux.session { tmux in

@@ -30,16 +30,13 @@ struct SmokeTestEndToEndTests {
             ["X-A", "X-B", "X-Key"].map { server.requests[0][$0] } == [["1"], ["2"], ["s3cret"]])
     }
 
-    @Test func `a doubtful description runs, with one warning for all the scripts`() async throws {
+    @Test func `a description that alters the password passes no script`() async throws {
         try folder.write(
             folder.read("api.json").replacing("{password}", with: "${password}"), to: "api.json")
         try folder.write(signIn + "expect isLoggedIn true", to: "script")
         let outcome = try await folder.run("\(loginflow) script script")
-        #expect(outcome.status == 0)
-        #expect(
-            outcome.errors
-                == "loginflow: warning: api.json: /login/json/p: the $ before {password} is sent too\n"
-        )
+        #expect(outcome.status == 2)
+        #expect(outcome.errors.contains("/login/json/p: the $ before {password} would be sent too"))
     }
 
     @Test func `a failed expect shows the last exchange unasked`() async throws {

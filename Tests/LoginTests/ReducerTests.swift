@@ -1,3 +1,4 @@
+import Foundation
 import Login
 import Testing
 
@@ -67,5 +68,21 @@ struct ReducerTests {
     ])
     func `an e-mail is stored without what pasting brings`(typed: String, stored: String) {
         #expect(LoginState().after(.emailChanged(typed)).email == stored)
+    }
+}
+
+struct TextTests {
+    @Test
+    func
+        `a user name that is typed key by key keeps its space, and is sent without one at its end`()
+    {
+        var state = LoginState(password: "p").with { $0.acceptsUserNames = true }
+        for key in " Ann Lee " { state = state.after(.emailChanged(state.email + String(key))) }
+        #expect(state.after(.loginTapped).email == "Ann Lee")
+    }
+
+    @Test(arguments: LoginError.all)
+    func `an error's localized description is its message`(error: LoginError) {
+        #expect((error as any Error).localizedDescription == error.message)
     }
 }

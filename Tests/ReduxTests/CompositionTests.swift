@@ -206,4 +206,19 @@ struct CompositionTests {
         await clock.advance(by: .seconds(1))
         #expect(store.state == Detail(id: 2, answers: [hasIdentity ? 2 : 1]))
     }
+
+    @Test func `an Identifiable child does not get the answer of the one that it replaced`() async {
+        struct Page: Equatable, Identifiable { var id = 0, answer = 0 }
+        let page = Feature<Page, Int>(
+            reducer: Reducer { if $1 > 0 { $0.answer = $1 } },
+            middleware: [.onStart { $0.id == 0 ? .send(7, after: .seconds(1)) : .none }])
+        let opener = Feature<Page, Int>(reducer: Reducer { if $1 == 0 { $0 = Page(id: 1) } })
+        let store = Store(
+            initialState: Page(),
+            feature: .combine(page.scoped(state: \.self, action: { $0 }, embed: { $0 }), opener),
+            clock: .virtual())
+        store.dispatch(0)
+        await store.clock.advance(by: .seconds(2))
+        #expect(store.state == Page(id: 1))
+    }
 }

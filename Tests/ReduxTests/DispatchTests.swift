@@ -62,6 +62,18 @@ struct DispatchTests {
         #expect(store.state == 100_000)
     }
 
+    @Test func `a batch is no loop, even if each of its actions causes more`() {
+        let store = makeCounter(
+            Middleware { store, action, next in
+                next(action)
+                if action == .set(0) { (0..<500).forEach { _ in store.dispatch(.add(2)) } }
+                if action == .add(2) { store.dispatch(.add(1)) }
+            })
+        store.actionLimit = 50
+        store.dispatch(.set(0))
+        #expect(store.state == 1500)
+    }
+
     @Test func `an endless loop is stopped and reported, and the store goes on`() {
         let store = makeCounter(
             .after { action, _, _ in
@@ -74,7 +86,8 @@ struct DispatchTests {
             store.run(.send(action))
         }
         store.dispatch(.add(1))
-        #expect(store.state == 51)
+        // The first eight rounds of doubling could be a batch.
+        #expect(store.state == 511 + 50)
         #expect(reported == [.add(1)])
         #expect(store.runningEffects.isEmpty)
         store.dispatch(.set(0))

@@ -81,6 +81,13 @@ package final class File: Sendable {
         return status
     }
 
+    /// Gives a file that root has created to the owner of another, who could otherwise not open it.
+    func give(to owner: stat?) {
+        if let owner, geteuid() == 0, status.st_nlink == 1 {
+            fchown(descriptor, owner.st_uid, owner.st_gid)
+        }
+    }
+
     /// Empties a regular file, and by default makes it private to the user.
     package func startAfresh(isPrivate: Bool = true) throws(FileError) {
         guard !isPrivate || fchmod(descriptor, 0o600) == 0, ftruncate(descriptor, 0) == 0,

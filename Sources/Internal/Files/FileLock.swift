@@ -9,9 +9,10 @@ package final class FileLock {
 
     /// Takes the lock, or returns `nil` if one other program keeps it for all of `seconds`.
     /// Errors speak of `name`.
-    init?(_ path: Path, name: String, waitingUpTo seconds: Int) throws(FileError) {
+    init?(_ path: Path, name: String, owner: stat?, waitingUpTo seconds: Int) throws(FileError) {
         while true {
             let file = try File(path, flags: O_RDWR | O_CREAT | O_NOFOLLOW, for: .write, name: name)
+            file.give(to: owner)
             guard try Self.lock(file, waitingUpTo: seconds) else { return nil }
             // If the last holder has removed this file, a lock on it keeps nobody out.
             guard file.status.isSameFile(as: path.status) else { continue }

@@ -37,9 +37,12 @@ package struct Path: Sendable {
         return path
     }
 
-    /// `.NAME.suffix`, in the same folder.
+    /// `.NAME.suffix`, in the same folder. A name that would then be too long is cut.
     func hiddenSibling(_ suffix: String) -> Path {
-        Path(text: "\(parts.folder).\(parts.name).\(suffix)")
+        Path(
+            text:
+                "\(parts.folder).\(String(decoding: parts.name.utf8.prefix(240), as: UTF8.self)).\(suffix)"
+        )
     }
 
     /// Whether both lead to one regular file, or would once it is created.

@@ -57,14 +57,12 @@ package struct PrivateFile: Sendable {
     package func update(waitingUpTo seconds: Int = 5, _ change: ([UInt8]) throws -> [UInt8]?) throws
     {
         let target = try target
-        if createsFolder {
-            // If this fails, taking the lock gives the reason.
-            try? FileManager.default.createDirectory(
-                atPath: String(target.folder.text.dropLast(2)), withIntermediateDirectories: true,
-                attributes: [.posixPermissions: 0o700])
-        }
+        if createsFolder { Self.createFolder(above: URL(filePath: target.text)) }
+        // Root writes on behalf of whoever owns the file, or the home that it is in.
+        let owner = target.status ?? (createsFolder ? target.folder.status : nil)
         guard
-            let lock = try FileLock(target.hiddenSibling("lock"), name: path, waitingUpTo: seconds)
+            let lock = try FileLock(
+                target.hiddenSibling("lock"), name: path, owner: owner, waitingUpTo: seconds)
         else {
             throw FileError(
                 .write, path,
@@ -79,6 +77,7 @@ package struct PrivateFile: Sendable {
         unlink(draftPath.text)
         defer { unlink(draftPath.text) }
         let draft = try File(draftPath, flags: O_WRONLY | O_CREAT | O_EXCL, for: .write, name: path)
+        draft.give(to: owner)
         try draft.write(contents)
         guard fsync(draft.descriptor) == 0, rename(draftPath.text, target.text) == 0 else {
             throw FileError(.write, path)
@@ -100,7 +99,28 @@ package struct PrivateFile: Sendable {
     /// Takes a lock beside the file, for work that takes too long to do inside ``update(_:)``.
     /// Returns `nil` if another program holds it.
     package func tryLock(for purpose: String) throws(FileError) -> FileLock? {
-        try FileLock(target.hiddenSibling(purpose), name: path, waitingUpTo: 0)
+        try FileLock(
+            target.hiddenSibling(purpose), name: path, owner: target.status, waitingUpTo: 0)
+    }
+
+    /// Takes away any right that others have to the file.
+    package func makePrivate() {
+        guard let target = try? target, let mode = target.status?.st_mode, mode & 0o077 != 0 else {
+            return
+        }
+        chmod(target.text, mode & 0o700)
+    }
+
+    /// Each new folder belongs to the owner of the one above. If this fails, taking the lock gives the reason.
+    private static func createFolder(above file: URL) {
+        let folder = file.deletingLastPathComponent()
+        guard !FileManager.default.fileExists(atPath: folder.path), folder.path != file.path else {
+            return
+        }
+        createFolder(above: folder)
+        guard mkdir(folder.path, 0o700) == 0, let owner = try? Path(folder.path).folder.status
+        else { return }
+        if geteuid() == 0 { lchown(folder.path, owner.st_uid, owner.st_gid) }
     }
 
     /// Replacing a link itself would leave the file that it names behind, secrets and all.

@@ -9,8 +9,8 @@ final class Editline: LineReading {
     var complete: (String) -> Completion? = { _ in nil }
     /// Shows the choices when Tab can add nothing.
     var list: ([String]) -> Void = { _ in }
-    /// Whether a line is known to hold no secret.
-    var isFreeOfSecrets: (String) -> Bool = { _ in true }
+    /// Whether a secret is what follows this text.
+    var startsSecret: (String) -> Bool = { _ in false }
 
     /// It is `nil` between lines.
     private var editor: OpaquePointer?
@@ -21,14 +21,15 @@ final class Editline: LineReading {
     private let program: String
     private let terminal: Terminal
     private let keyboard: Keyboard
-    private var killBuffer = KillBuffer()
     private var prompt = Prompt("")
     fileprivate var promptText: UnsafeMutablePointer<CChar>?
     private var pendingKeys: [Unicode.Scalar] = []
     private var hasInvalidBytes = false
-    private var interruption: LineInput<InputLine>?
-    /// What reads the rest of a line that has grown too tall to be masked.
-    private var hiddenRest: PlainLine?
+    private var interruption: LineInput?
+    /// The secret at the end of the line. libedit never gets it, and has only a mask in its place.
+    private var secret = TypedText()
+    /// The line as the screen showed it when it was accepted.
+    private var acceptedLine: [Unicode.Scalar] = []
 
     init(program: String, terminal: Terminal, keyboard: Keyboard) {
         // libedit drops non-ASCII input unless the locale is UTF-8.
@@ -59,17 +60,15 @@ final class Editline: LineReading {
         editor.map(el_resize)
     }
 
-    func read(prompt: Prompt) -> LineInput<InputLine> {
+    func read(prompt: Prompt) -> LineInput {
         setPrompt(prompt)
         hasInvalidBytes = false
-        hiddenRest = nil
-        killBuffer = KillBuffer(mayKeep: isFreeOfSecrets)
-        // Each line has a libedit of its own, since one would keep a password for vi's `.` and `p`.
+        secret = TypedText()
+        // Each line has a libedit of its own, since one would keep a mistyped password for Ctrl-Y.
         editor = makeEditor()
         defer { editor.take().map(el_end) }
         var count: Int32 = 0
         let characters = editor.flatMap { el_wgets($0, &count) }
-        if let hiddenRest { return hiddenRest.read(prompt: hiddenPrompt) }
         if let interruption = interruption.take() {
             // When a search is interrupted, libedit draws the prompt once more.
             terminal.erase(rowsAbove: 0)
@@ -81,25 +80,26 @@ final class Editline: LineReading {
         }
         var line = Self.scalars(from: characters, to: characters + Int(count))
         if line.last == "\n" { line.removeLast() }
-        let hasBadEncoding = hasInvalidBytes && line.contains("\u{FFFD}")
-        return .line(InputLine(String(scalars: line), hasBadEncoding: hasBadEncoding))
+        acceptedLine = line
+        let text = String(scalars: line.dropLast(secret.mask.count)) + secret.text
+        let hasBadEncoding =
+            (hasInvalidBytes || secret.hasInvalidBytes) && text.unicodeScalars.contains("\u{FFFD}")
+        return .line(InputLine(text, hasBadEncoding: hasBadEncoding))
     }
 
     func erase() {
-        if let hiddenRest { return hiddenRest.erase() }
         let (before, after) = currentLine
         terminal.erase(rowsAbove: position(after: before).cursorRow(on: after.first))
     }
 
     func redraw(prompt: Prompt) {
         setPrompt(prompt)
-        if let hiddenRest { hiddenRest.redraw(prompt: hiddenPrompt) } else { shim_refresh(editor) }
+        shim_refresh(editor)
     }
 
-    /// Redraws the line that was just accepted as `replacement`.
-    func replaceAccepted(_ line: String, with replacement: String) {
-        let shown = hiddenRest == nil ? Array(line.unicodeScalars) : []
-        terminal.erase(rowsAbove: position(after: shown).row + 1)
+    func finish(showing replacement: String?) {
+        guard let replacement else { return }
+        terminal.erase(rowsAbove: position(after: acceptedLine).row + 1)
         terminal.write(prompt.styled() + replacement + "\n")
     }
 
@@ -116,23 +116,32 @@ final class Editline: LineReading {
         return editor
     }
 
-    private var hiddenPrompt: Prompt { Prompt("(the line goes on, hidden):") }
-
-    /// Goes on without echo if the line may hold a secret, and its start is about to scroll away.
-    private func hideIfTooTall() {
-        guard let line = el_wline(editor)?.pointee, let start = line.buffer,
-            let end = line.lastchar,
-            end - start <= terminal.rows * terminal.columns
-        else { return }
-        let (before, after) = currentLine
-        guard position(after: before + after).row >= max(terminal.rows - 2, 1),
-            !isFreeOfSecrets(String(scalars: before + after))
-        else { return }
-        erase()
-        hiddenRest = PlainLine(
-            terminal: terminal, keyboard: keyboard, echoes: false, canErase: true,
-            text: String(scalars: before + exchange(&pendingKeys, with: [])),
-            tail: String(scalars: after))
+    /// Takes a key that belongs to a secret, and returns whether it did.
+    private func takeAsSecret(_ key: Key) -> Bool {
+        if secret.text.isEmpty {
+            // Only text starts a secret, so the other keys still edit the command before it.
+            guard key.isText, case (let before, let after) = currentLine, after.isEmpty,
+                startsSecret(String(scalars: before))
+            else { return false }
+        }
+        if [.character("\r"), .character("\n"), .character("\u{0C}"), .interrupt, .hangUp].contains(
+            key)
+        {
+            return false
+        }
+        let oldMask = secret.mask
+        secret.edit(with: key)
+        if secret.mask != oldMask {
+            erase()
+            if secret.mask.isEmpty {
+                el_deletestr(editor, Int32(oldMask.count))
+            } else {
+                el_insertstr(editor, secret.mask)
+            }
+            shim_refresh(editor)
+        }
+        // Ctrl-U goes on to kill the command too.
+        return key != .character("\u{15}")
     }
 
     private func position(after text: [Unicode.Scalar]) -> ScreenPosition {
@@ -163,12 +172,10 @@ final class Editline: LineReading {
 
     /// The next character for libedit, or `nil` to make it give up the line.
     fileprivate func nextCharacter() -> Unicode.Scalar? {
-        if hiddenRest == nil { hideIfTooTall() }
-        while pendingKeys.isEmpty, interruption == nil, hiddenRest == nil {
+        while pendingKeys.isEmpty, interruption == nil {
             let key = keyboard.nextKey()
-            killBuffer.note(key, on: currentLine)
+            if takeAsSecret(key) { continue }
             switch key {
-            case .character("\u{19}"): pendingKeys = killBuffer.text
             case .character("\u{0C}"):
                 // The line goes first, because a terminal may copy the screen to its scrollback.
                 erase()

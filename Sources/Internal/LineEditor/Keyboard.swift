@@ -9,6 +9,15 @@ enum Key: Equatable {
     case interrupt
     case hangUp
 
+    /// Whether it adds to the text, instead of editing it.
+    var isText: Bool {
+        switch self {
+        case .character(let scalar): scalar == "\t" || scalar >= " " && scalar != "\u{7F}"
+        case .invalid: true
+        case .sequence, .interrupt, .hangUp: false
+        }
+    }
+
     static let interruptByte: UInt8 = 0x03
     static let suspendByte: UInt8 = 0x1A
 }

@@ -15,12 +15,14 @@ package final class LineEditor {
         set { editline.complete = newValue }
     }
 
-    /// Whether a line is known to hold no secret. If not, Ctrl-Y does not bring it back, and it is
-    /// never let into the scrollback.
-    package var isFreeOfSecrets: (String) -> Bool {
-        get { editline.isFreeOfSecrets }
-        set { editline.isFreeOfSecrets = newValue }
+    /// Whether a secret is what follows this text. The rest of such a line is never shown.
+    package var startsSecret: (String) -> Bool {
+        get { editline.startsSecret }
+        set { editline.startsSecret = newValue }
     }
+
+    /// What to leave on the screen of a line that was accepted, unless that is the line as typed.
+    package var replacement: (InputLine) -> String? = { _ in nil }
 
     private let terminal: Terminal
     private let keyboard: Keyboard
@@ -54,25 +56,14 @@ package final class LineEditor {
         terminal.close()
     }
 
-    /// Reads a line, and returns what `parse` makes of it.
-    ///
-    /// If `maskedText` gives a text for it, that replaces the line on the screen before anything
-    /// else can be printed.
-    package func readLine<Line>(
-        parse: @escaping (InputLine) -> Line, maskedText: @escaping (Line) -> String?
-    ) async -> LineInput<Line> {
-        let reader: any LineReading = canMoveCursor ? editline : plainLine(echoes: true)
-        return await read(reader, prompt: prompt) { [self] typed in
-            let line = parse(typed)
-            if canMoveCursor, let masked = maskedText(line) {
-                editline.replaceAccepted(typed.text, with: masked)
-            }
-            return line
-        }
+    package func readLine() async -> LineInput {
+        let reader: any LineReading =
+            canMoveCursor ? editline : plainLine(startsSecret: startsSecret)
+        return await read(reader, prompt: prompt, replacement: replacement)
     }
 
-    package func readSecret(prompt: Prompt) async -> LineInput<InputLine> {
-        await read(plainLine(echoes: false), prompt: { prompt }, accept: { $0 })
+    package func readSecret(prompt: Prompt) async -> LineInput {
+        await read(plainLine { _ in true }, prompt: { prompt }, replacement: { _ in nil })
     }
 
     /// Makes `line` available to Up and Ctrl-R.
@@ -101,20 +92,24 @@ package final class LineEditor {
         if canMoveCursor { terminal.clearScreen() }
     }
 
-    private func plainLine(echoes: Bool) -> PlainLine {
-        PlainLine(terminal: terminal, keyboard: keyboard, echoes: echoes, canErase: canMoveCursor)
+    private func plainLine(startsSecret: @escaping (String) -> Bool) -> PlainLine {
+        PlainLine(
+            terminal: terminal, keyboard: keyboard, canErase: canMoveCursor,
+            startsSecret: startsSecret)
     }
 
-    private func read<Line>(
+    private func read(
         _ reader: any LineReading, prompt: @escaping () -> Prompt,
-        accept: @escaping (InputLine) -> Line
-    ) async -> LineInput<Line> {
-        var input = LineInput<Line>.endOfInput
+        replacement: @escaping (InputLine) -> String?
+    ) async -> LineInput {
+        var input = LineInput.endOfInput
         await performInRunLoop { [self] in
             let firstPrompt = prompt()
             active = (reader, prompt)
             shownPrompt = firstPrompt
-            input = reader.read(prompt: firstPrompt).map(accept)
+            input = reader.read(prompt: firstPrompt)
+            // This comes before anything else can be printed.
+            if case .line(let line) = input { reader.finish(showing: replacement(line)) }
             active = nil
             shownPrompt = nil
         }

@@ -1,19 +1,12 @@
 import Files
 
 /// What came of asking for a line.
-package enum LineInput<Line> {
-    case line(Line)
+package enum LineInput {
+    case line(InputLine)
     /// Ctrl-C, which threw away whatever had been typed.
     case interrupt(wasEmpty: Bool)
     case endOfInput
 
-    func map<Other>(_ transform: (Line) -> Other) -> LineInput<Other> {
-        switch self {
-        case .line(let line): .line(transform(line))
-        case .interrupt(let wasEmpty): .interrupt(wasEmpty: wasEmpty)
-        case .endOfInput: .endOfInput
-        }
-    }
 }
 
 /// The text before the cursor on an empty line.
@@ -39,7 +32,9 @@ package struct Prompt: Equatable, Sendable {
 @MainActor
 protocol LineReading: AnyObject {
     /// Draws the prompt, and reads keys until the line is done.
-    func read(prompt: Prompt) -> LineInput<InputLine>
+    func read(prompt: Prompt) -> LineInput
+    /// Ends a line that was accepted, and leaves `replacement` on the screen instead if there is one.
+    func finish(showing replacement: String?)
     func erase()
     func redraw(prompt: Prompt)
 }

@@ -1,72 +1,111 @@
 import Files
 
-/// Reads a line without libedit: for a password, which libedit would draw and keep for Ctrl-Y, and
-/// for a terminal that cannot move its cursor.
+/// Text that can be edited only at its end, by Backspace, Ctrl-W and Ctrl-U.
+struct TypedText {
+    private(set) var text = ""
+    /// Whether a U+FFFD in the text may stand for bytes that are not UTF-8.
+    private(set) var hasInvalidBytes = false
+
+    /// What the screen shows of a secret.
+    var mask: String { text.isEmpty ? "" : "********" }
+
+    mutating func edit(with key: Key) {
+        switch key {
+        case .character("\u{7F}"), .character("\u{08}"):
+            _ = text.popLast()
+        case .character("\u{15}"):
+            self = TypedText()
+        case .character("\u{17}"), .sequence("\u{7F}"):
+            while text.last?.isWhitespace == true { text.removeLast() }
+            while text.last?.isWhitespace == false { text.removeLast() }
+        case .character(let scalar) where key.isText:
+            text.unicodeScalars.append(scalar)
+        case .invalid:
+            text += "\u{FFFD}"
+            hasInvalidBytes = true
+        default:
+            break
+        }
+    }
+}
+
+/// Reads a line without libedit: a secret that is asked for, or any line on a terminal that cannot
+/// move its cursor.
 @MainActor
 final class PlainLine: LineReading {
     private let terminal: Terminal
     private let keyboard: Keyboard
-    private let echoes: Bool
     private let canErase: Bool
-    private var text: String
-    /// What follows the text, if this takes over a line whose cursor was not at its end.
-    private let tail: String
-    private var hasInvalidBytes = false
+    private let startsSecret: (String) -> Bool
+    private var visible = TypedText()
+    private var secret = TypedText()
+    /// What the screen has after the prompt.
+    private var shown = ""
 
     init(
-        terminal: Terminal, keyboard: Keyboard, echoes: Bool, canErase: Bool, text: String = "",
-        tail: String = ""
+        terminal: Terminal, keyboard: Keyboard, canErase: Bool,
+        startsSecret: @escaping (String) -> Bool
     ) {
-        self.text = text
-        self.tail = tail
         self.terminal = terminal
         self.keyboard = keyboard
-        self.echoes = echoes
         self.canErase = canErase
+        self.startsSecret = startsSecret
     }
 
-    func read(prompt: Prompt) -> LineInput<InputLine> {
+    func read(prompt: Prompt) -> LineInput {
         redraw(prompt: prompt)
-        defer { terminal.write("\n") }
         while true {
-            switch keyboard.nextKey() {
+            let text = visible.text + secret.text
+            let key = keyboard.nextKey()
+            switch key {
             case .character("\r"), .character("\n"):
-                let line = text + tail + (hasInvalidBytes ? "\u{FFFD}" : "")
-                return .line(InputLine(line, hasBadEncoding: hasInvalidBytes))
+                let hasInvalidBytes = visible.hasInvalidBytes || secret.hasInvalidBytes
+                return .line(
+                    InputLine(
+                        text,
+                        hasBadEncoding: hasInvalidBytes && text.unicodeScalars.contains("\u{FFFD}"))
+                )
             case .interrupt:
+                finish(showing: "")
                 return .interrupt(wasEmpty: text.isEmpty)
             case .character("\u{04}") where text.isEmpty, .hangUp:
+                finish(showing: "")
                 return .endOfInput
-            case .character("\u{7F}"), .character("\u{08}"):
-                removeCharacter()
             case .character("\u{15}"):
-                while !text.isEmpty { removeCharacter() }
-                hasInvalidBytes = false
-            case .character("\u{17}"), .sequence("\u{7F}"):
-                while text.last?.isWhitespace == true { removeCharacter() }
-                while text.last?.isWhitespace == false { removeCharacter() }
-            case .character(let scalar) where scalar >= " " || scalar == "\t":
-                text.unicodeScalars.append(scalar)
-                if echoes { terminal.write(String(scalar)) }
-            case .invalid:
-                hasInvalidBytes = true
-            case .character, .sequence:
-                break
+                visible = TypedText()
+                secret = TypedText()
+            case _ where !secret.text.isEmpty || key.isText && startsSecret(visible.text):
+                secret.edit(with: key)
+            default:
+                visible.edit(with: key)
             }
+            show(maskedText)
         }
     }
 
+    func finish(showing replacement: String?) {
+        replacement.map(show)
+        terminal.write("\n")
+    }
+
     func erase() {
-        if canErase { terminal.erase(rowsAbove: 0) } else { terminal.write("\n") }
+        if canErase { terminal.erase(rowsAbove: 0) } else { finish(showing: "") }
     }
 
     func redraw(prompt: Prompt) {
-        terminal.write(prompt.styled() + (echoes ? text : ""))
+        terminal.write(prompt.styled())
+        shown = ""
+        show(maskedText)
     }
 
-    private func removeCharacter() {
-        guard let removed = text.popLast(), echoes else { return }
-        let width = removed.unicodeScalars.reduce(0) { $0 + max(ScreenPosition.width(of: $1), 0) }
-        terminal.write(String(repeating: "\u{08} \u{08}", count: width))
+    /// A secret that was asked for shows not even a mask.
+    private var maskedText: String { visible.text.isEmpty ? "" : visible.text + secret.mask }
+
+    private func show(_ text: String) {
+        let kept = zip(shown, text).prefix { $0 == $1 }.count
+        let erasure = String(
+            repeating: "\u{08} \u{08}", count: String(shown.dropFirst(kept)).terminalWidth)
+        terminal.write(erasure + text.dropFirst(kept))
+        shown = text
     }
 }

@@ -52,7 +52,7 @@ struct ScreenPosition {
 }
 
 extension String {
-    init(scalars: [Unicode.Scalar]) {
+    init(scalars: some Sequence<Unicode.Scalar>) {
         self.init(UnicodeScalarView(scalars))
     }
 

@@ -35,6 +35,9 @@ package final class FakeEndpoint {
     /// The requests that wait to be released, oldest first.
     package private(set) var held: ArraySlice<Request> = []
 
+    /// The latest answer that it has worked out.
+    package private(set) var lastAnswer: Any?
+
     /// The requests that wait for their latency, by number.
     private var timed: [Int: Request] = [:]
     /// The numbers of those that the app has not given up.
@@ -74,8 +77,9 @@ package final class FakeEndpoint {
             number = requestCount
             let request = Request(
                 content: content, number: number, isHeld: isHolding, sentAt: clock.now, gate: gate
-            ) { error in
+            ) { [weak self] error in
                 answer = error.map(Result.failure) ?? Result { try respond(clock.now) }
+                self?.lastAnswer = answer
             }
             if isHolding { held.append(request) } else { answerInTime(request, on: clock) }
         }

@@ -1,7 +1,13 @@
 import Redux
 
+#if canImport(FoundationEssentials)
+    import FoundationEssentials
+#else
+    import Foundation
+#endif
+
 /// Why a step of the flow failed. An ``AuthAPI`` throws these.
-public indirect enum LoginError: Error, Hashable, Sendable {
+public indirect enum LoginError: LocalizedError, Hashable, Sendable {
     /// The e-mail is not an address. Nothing was sent.
     case invalidEmail
     /// The password is empty. Nothing was sent.
@@ -51,6 +57,9 @@ public indirect enum LoginError: Error, Hashable, Sendable {
         case .misconfigured(let advice): advice
         }
     }
+
+    /// The ``message``, for `localizedDescription`.
+    public var errorDescription: String? { message }
 
     var throttleDelay: Duration? {
         if case .throttled(let retryAfter) = self { retryAfter ?? .seconds(30) } else { nil }

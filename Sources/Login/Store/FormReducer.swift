@@ -26,9 +26,12 @@ extension LoginState {
     fileprivate mutating func editEmail(_ typed: String) {
         let cleaned = EmailAddress.clean(typed)
         // The server throttles an account, however its address is capitalised.
-        if throttleDelay == nil || EmailAddress.key(cleaned) != EmailAddress.key(email) {
+        if throttleDelay == nil
+            || EmailAddress.key(cleaned) != EmailAddress.key(EmailAddress.clean(email))
+        {
             error = nil
         }
-        email = cleaned
+        // The next key may make a space at the end one in the middle of a user name.
+        email = acceptsUserNames ? EmailAddress.clean(typed, trimsEnd: false) : cleaned
     }
 }

@@ -17,7 +17,8 @@ public struct LoginState: Hashable, Sendable {
         case signedIn(Session)
     }
 
-    /// The e-mail, with no line breaks or invisible characters, and no space around it.
+    /// The e-mail, with no line breaks or invisible characters, and no space around it. A user name keeps
+    /// the space at its end until it is sent.
     public var email: String
     /// The password exactly as typed. It is emptied once the server accepts it.
     public var password: Secret

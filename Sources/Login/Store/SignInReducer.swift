@@ -2,6 +2,7 @@
 func reduceSignIn(_ state: inout LoginState, _ action: LoginAction) {
     switch action {
     case .loginTapped where state.isSignedOut && state.throttleDelay == nil:
+        if state.acceptsUserNames { state.email = EmailAddress.clean(state.email) }
         state.error = state.formError
         if state.error == nil { state.status = .signingIn }
 

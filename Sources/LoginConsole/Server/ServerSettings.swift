@@ -110,7 +110,7 @@ final class ServerSettings {
             exchange.warning.map(run.warn)
         }
         if let descriptionPath {
-            let description = try description ?? Self.description(at: descriptionPath, for: run)
+            let description = try description ?? Self.description(at: descriptionPath)
             self.description = description
             return try (
                 JSONAPI(server: url, description: description, options: options),
@@ -122,7 +122,9 @@ final class ServerSettings {
         server.userinfoURL = userinfoURL
         server.revocationURL = revocationURL
         server.scope = scope ?? server.scope
-        server.clientSecret = try clientSecretPath.map(run.secret(inFile:))
+        server.clientSecret = try clientSecretPath.map {
+            try Secret(firstLineOf: File(reading: $0))
+        }
         // The name includes every URL that tokens go to, so that a saved session is never sent to
         // another.
         let overrides = [("token", tokenURL), ("userinfo", userinfoURL), ("revoke", revocationURL)]
@@ -133,12 +135,10 @@ final class ServerSettings {
         )
     }
 
-    private static func description(at path: String, for run: LoginRun) throws -> APIDescription {
+    private static func description(at path: String) throws -> APIDescription {
         let bytes = try File(reading: path).readToEnd()
         do {
-            let description = try APIDescription(bytes)
-            for warning in description.warnings { run.warn("\(path): \(warning)") }
-            return description
+            return try APIDescription(bytes)
         } catch {
             throw FileError(.read, "the API's description in \(path)", reason: "\(error)")
         }

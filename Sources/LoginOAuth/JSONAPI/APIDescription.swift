@@ -8,8 +8,6 @@ package struct APIDescription: Sendable {
     /// The content in a form that layout, encoding and the order of keys do not change. Session
     /// files hold its hash, so it is a stored format.
     package let canonicalText: String
-    /// The mistakes that the file runs with, each with its place.
-    package let warnings: [String]
     private var steps: [RequestKind: DescribedStep] = [:]
 
     /// Reads a file. An error's text starts with its position: a line, or a JSON Pointer into the
@@ -33,17 +31,13 @@ package struct APIDescription: Sendable {
                 "must be \(Self.version), as a number; a later version needs a newer program")
         }
         try root.allow(keys: ["version"] + RequestKind.allCases.map(\.rawValue))
-        let login = try root.required("login")
+        try Self.refuseRepeatedKeys(in: text)
+        _ = try root.required("login")
         for kind in RequestKind.allCases {
             guard let node = root[kind.rawValue] else { continue }
             let inherited = kind == .code ? steps[.login]?.keptSlots : nil
             steps[kind] = try DescribedStep(node, kind: kind, inherited: inherited ?? [])
         }
-        let isPasswordSent = steps[.login]?.usedSlots.contains(.password) == true
-        warnings =
-            DescriptionWarnings.repeatedKeys(in: text)
-            + DescriptionWarnings.alteredValues(in: root)
-            + (isPasswordSent ? [] : [DescriptionWarnings.missingPassword(in: login)])
     }
 
     subscript(kind: RequestKind) -> DescribedStep? { steps[kind] }

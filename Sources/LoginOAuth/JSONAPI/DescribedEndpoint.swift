@@ -24,6 +24,8 @@ struct DescribedEndpoint: Sendable {
 
     var keptSlots: [Slot] { answers.flatMap(\.kept.keys) }
 
+    var asksForCode: Bool { answers.contains { $0.locations[.challenge] != nil } }
+
     /// Sends the request, and interprets the response by the first answer that matches it.
     func send(_ values: Slot.Values, to server: ServerURL, through client: HTTPClient) async throws
         -> MatchedResponse

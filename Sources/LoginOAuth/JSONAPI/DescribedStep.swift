@@ -28,6 +28,20 @@ struct DescribedStep: Sendable {
         }
         self.last = last
         earlier = endpoints
+
+        // A script that expects a refusal would pass with a step that sends no secret.
+        guard usedSlots.isDisjoint(with: kind.secretSlots) else { return }
+        let slot = kind.secretSlots[0]
+        let signs = "$#%{<:".map(String.init)
+        let attempt = node.strings.first { text, _ in
+            signs.contains {
+                text.filter { !$0.isWhitespace }.lowercased().contains($0 + slot.name)
+            }
+        }
+        // A login by a code that is e-mailed has no password.
+        if kind == .login, attempt == nil, last.asksForCode { return }
+        throw (attempt?.node ?? node).validationError(
+            "\"\(kind)\" never sends its secret; write that as \(slot)")
     }
 
     /// Sends the requests until one fails, and returns the last one's response.

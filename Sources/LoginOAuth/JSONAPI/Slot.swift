@@ -38,6 +38,15 @@ struct Slot: Hashable, Sendable, CustomStringConvertible {
                 {
                     throw node.validationError("a slot has one pair of braces, as in \(slot)")
                 }
+                if let sign = text[..<match.range.lowerBound].last, "$#%".contains(sign) {
+                    throw node.validationError(
+                        "the \(sign) before \(slot) would be sent too; remove it")
+                }
+                if slot == .password, text != match.0, text.filter({ !$0.isWhitespace }) == match.0
+                {
+                    throw node.validationError(
+                        "the space around \(slot) would be sent too; remove it")
+                }
                 slots.insert(slot)
             }
         }
@@ -60,14 +69,22 @@ struct Slot: Hashable, Sendable, CustomStringConvertible {
 }
 
 extension RequestKind {
-    /// The slots that the flow fills for this step.
-    var builtInSlots: Set<Slot> {
+    /// A step must send one of these.
+    var secretSlots: [Slot] {
         switch self {
-        case .login: [.email, .password]
-        case .code: [.code, .challenge, .email, .password]
+        case .login: [.password]
+        case .code: [.code]
         case .profile: [.access]
         case .refresh: [.refresh]
         case .logout: [.access, .refresh]
         }
+    }
+
+    /// The slots that the flow fills for this step.
+    var builtInSlots: Set<Slot> {
+        Set(
+            secretSlots
+                + (self == .login
+                    ? [.email] : self == .code ? [.challenge, .email, .password] : []))
     }
 }

@@ -28,7 +28,7 @@ public struct Feature<State, Action>: Sendable {
     }
 
     /// Lifts this feature into a parent. Its effects get ids of their own, which nothing outside
-    /// this scope can cancel or replace.
+    /// this scope can cancel or replace. If its state is `Identifiable`, another `id` is another child.
     ///
     /// - Parameters:
     ///   - childState: Where the parent keeps this feature's state. Change it only by this
@@ -41,7 +41,7 @@ public struct Feature<State, Action>: Sendable {
         action childAction: @escaping @Sendable (ParentAction) -> Action?,
         embed: @escaping @Sendable (Action) -> ParentAction
     ) -> Feature<ParentState, ParentAction> {
-        scoped(state: childState, id: { _ in 0 }, action: childAction, embed: embed)
+        scoped(state: childState, id: identity, action: childAction, embed: embed)
     }
 
     /// Lifts this feature into a parent that may replace one child by another.
@@ -50,7 +50,7 @@ public struct Feature<State, Action>: Sendable {
     /// one. The new child then starts as if it had just appeared.
     public func scoped<ParentState, ParentAction>(
         state childState: any WritableKeyPath<ParentState, State> & Sendable,
-        id: @escaping @Sendable (State) -> some Equatable & Sendable,
+        id: @escaping @Sendable (State) -> some Equatable & SendableMetatype,
         action childAction: @escaping @Sendable (ParentAction) -> Action?,
         embed: @escaping @Sendable (Action) -> ParentAction
     ) -> Feature<ParentState, ParentAction> {
@@ -71,14 +71,14 @@ public struct Feature<State, Action>: Sendable {
         action childAction: @escaping @Sendable (ParentAction) -> Action?,
         embed: @escaping @Sendable (Action) -> ParentAction
     ) -> Feature<ParentState, ParentAction> {
-        scoped(state: childState, id: { _ in 0 }, action: childAction, embed: embed)
+        scoped(state: childState, id: identity, action: childAction, embed: embed)
     }
 
     /// Lifts this feature into a parent where it comes and goes, and where one child may replace
     /// another. A change of `id` counts as the old child going and the new one coming.
     public func scoped<ParentState, ParentAction>(
         state childState: any WritableKeyPath<ParentState, State?> & Sendable,
-        id: @escaping @Sendable (State) -> some Equatable & Sendable,
+        id: @escaping @Sendable (State) -> some Equatable & SendableMetatype,
         action childAction: @escaping @Sendable (ParentAction) -> Action?,
         embed: @escaping @Sendable (Action) -> ParentAction
     ) -> Feature<ParentState, ParentAction> {

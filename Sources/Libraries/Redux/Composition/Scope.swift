@@ -3,7 +3,16 @@ struct Lens<ParentState, ParentAction, State, Action>: Sendable {
     let state: @Sendable (ParentState) -> State?
     let action: @Sendable (ParentAction) -> Action?
     let embed: @Sendable (Action) -> ParentAction
-    var isSameChild: @Sendable (_ old: State, _ new: State) -> Bool = { _, _ in true }
+    var isSameChild: @Sendable (_ old: State, _ new: State) -> Bool = {
+        identity(of: $0) == identity(of: $1)
+    }
+}
+
+/// What tells one child from the next, unless its parent says otherwise.
+@Sendable
+func identity(of state: some Any) -> AnyHashable? {
+    func id(of state: some Identifiable) -> AnyHashable { state.id }
+    return (state as? any Identifiable).map { id(of: $0) }
 }
 
 /// A child's middleware at work in one parent store.

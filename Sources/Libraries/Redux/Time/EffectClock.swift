@@ -75,7 +75,7 @@ public final class EffectClock {
     /// If the calling task is cancelled, it returns early and leaves the clock where it has got to.
     public func advance(by duration: Duration) async {
         let target = now + duration
-        await fireTimers { due in due <= target && !Task.isCancelled }
+        await fireTimers { due in due <= target }
         if !Task.isCancelled { skip(to: target) }
     }
 
@@ -83,7 +83,8 @@ public final class EffectClock {
     /// effects settle before and after each. Everything that advances time does it by this loop.
     package func fireTimers(while shouldFire: (_ due: Duration) -> Bool) async {
         await settle()
-        while let next = timers.next, shouldFire(next.due) {
+        // A cancelled task does not wait for the effects, so their time-outs must not fire.
+        while !Task.isCancelled, let next = timers.next, shouldFire(next.due) {
             fire(next)
             await settle()
         }

@@ -20,6 +20,8 @@ package protocol Backend: AnyObject {
     var publishedSecrets: [Secret] { get }
     /// Texts that looked like a password in the wrong place, and have proved to be none.
     var harmlessTexts: Set<String> { get }
+    /// The lines that take a fresh app to where this run began. It throws if no script can get there.
+    var prelude: [String] { get throws }
     /// The effects that the end of the run need not wait for.
     var dispensableEffects: [EffectID] { get }
 }

@@ -109,6 +109,7 @@ private struct Inclusion<
         let typing = row.typing.map { typing in
             Row<State, Action>.Typing(
                 word: typing.word, summary: typing.summary, samples: typing.samples,
+                lacksSamples: typing.lacksSamples,
                 undo: typing.undo.map { undo in { embed(undo($0[keyPath: state])) } },
                 refusal: typing.refusal.map { refusal in { try refusal($0[keyPath: state], $1) } },
                 explanation: typing.explanation)

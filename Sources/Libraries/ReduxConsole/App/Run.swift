@@ -1,3 +1,4 @@
+import Files
 import LineEditor
 import Redux
 import ReduxSupport
@@ -42,6 +43,9 @@ public final class Run<State: Equatable, Action: Equatable & Sendable> {
     /// Whether this is a path of `explore`, which must go the same way each time.
     public var isExploring: Bool { purpose == .exploration }
 
+    /// Whether the app is only looked at or tried out, and so must leave every file alone.
+    package var isInspection: Bool { purpose == .inspection }
+
     /// Everything that the `fake` commands steer.
     var fakes: [FakeEndpoint] { (backend?.fakes ?? []) + stubs }
 
@@ -81,6 +85,15 @@ public final class Run<State: Equatable, Action: Equatable & Sendable> {
         printer.report(error)
     }
 
+    /// Opens a file that a command reads.
+    package func open(_ path: String) throws(FileError) -> File {
+        // Waiting for a pipe would block the thread that listens for Ctrl-C.
+        if isInteractive, try Path(path).isSpecialFile {
+            throw FileError(.read, path, reason: "at the prompt, it must be a regular file")
+        }
+        return try File(reading: path)
+    }
+
     /// Lets `work` finish before a first SIGHUP, SIGINT or SIGTERM ends the program.
     package func uninterrupted<Value>(_ work: () async throws -> Value) async rethrows -> Value {
         Signals.beginVitalWork()
@@ -98,6 +111,6 @@ public final class Run<State: Equatable, Action: Equatable & Sendable> {
 /// Why an app is launched.
 enum Purpose {
     case prompt, script, exploration
-    /// It is launched only to learn what it has.
+    /// It is launched only to learn what it has, or how a script would go.
     case inspection
 }

@@ -13,6 +13,8 @@ package final class ExploreCommand<State: Equatable, Action: Equatable & Sendabl
     private var faults: Int?
     private var goalTexts: [String] = []
     private var goals: [Goal<State>] = []
+    /// The commands that the search leaves out.
+    private var untried: [String] = []
     private var diagramField: String?
     private var diagram: StateDiagram<State>?
     /// The lines that every script starts with, and those that hold its requests.
@@ -60,6 +62,7 @@ package final class ExploreCommand<State: Equatable, Action: Equatable & Sendabl
         let sample = try Interpreter(app, for: .exploration, printer: printer)
         let fakes = sample.run.fakes.map(\.name)
         opening = (sample.run.prelude, fakes.map { "fake hold \($0)" })
+        untried = sample.run.commands.map(\.name)
         goals = try goalTexts.map { try Goal($0, fields: app.fields, fakes: fakes) }
         diagram = try diagramField.map { try StateDiagram(of: $0, among: app.fields) }
         guard diagram == nil || goals.isEmpty else {
@@ -79,9 +82,12 @@ package final class ExploreCommand<State: Equatable, Action: Equatable & Sendabl
         wrap: @escaping (StubbedApp<State, Action>, Run<State, Action>) throws -> App
     ) async throws -> ExitStatus where App.State == State, App.Action == Action {
         let rows = app.actions.filter { $0.typing.map { !words.contains($0.word) } ?? false }
-        for case let typing? in rows.map(\.typing) where typing.samples.isEmpty {
-            printer.warning("`\(typing.word)` is never tried: its row has no values in `trying:`")
+        for case let typing? in rows.map(\.typing) where typing.lacksSamples {
+            throw ConsoleError.mistake(
+                "explore cannot try `\(typing.word)`; give its row values in `trying:`, or [] to leave it out"
+            )
         }
+        untried += rows.compactMap(\.typing).filter(\.samples.isEmpty).map(\.word)
         let moves = try rows.flatMap { row in
             try row.typing?.samples.map(row.action(spelled:)) ?? []
         }
@@ -186,7 +192,7 @@ package final class ExploreCommand<State: Equatable, Action: Equatable & Sendabl
         explorer.stopsBeforeTimers = faults != nil
         let limit = depth ?? (faults == nil ? defaultDepth : nil)
         var shown = (depth: 0, hundreds: 0)
-        return await explorer.explore(faults: faults ?? .max, depth: limit ?? 200) {
+        return await explorer.explore(faults: faults ?? .max, depth: limit) {
             level, stateCount in
             Signals.checkIn {
                 if Signals.isExitPending { stop(atDepth: level, stateCount: stateCount) }
@@ -211,9 +217,10 @@ package final class ExploreCommand<State: Equatable, Action: Equatable & Sendabl
     }
 
     private var omission: [Line] {
-        faults == nil
-            ? ["Rarer steps, such as a move just before a timer, are left to --faults N."]
-            : []
+        (faults == nil
+            ? ["Rarer steps, such as a move just before a timer, are left to --faults N."] : [])
+            + (untried.isEmpty
+                ? [] : ["These commands were not tried: \(untried.joined(separator: ", "))."])
     }
 
     private func coverage(of result: Exploration<some Sendable>) -> String {

@@ -20,13 +20,12 @@ extension Command {
 
 extension Invocation {
     /// The invocation of the plain command, with the secrets that the variables hold.
-    func readingVariables(warn: (String) -> Void) throws(ConsoleError) -> Invocation {
+    func readingVariables() throws(ConsoleError) -> Invocation {
         guard let plainForm = command.plainForm else { return self }
         var plain = Invocation(command: plainForm, texts: texts)
         for (index, parameter) in plainForm.parameters.enumerated() where parameter.isSecret {
             guard let variable = texts[index] else { continue }
             let secret = try value(of: variable)
-            if secret.isEmpty { warn("the variable \(variable) is empty") }
             try parameter.check(secret)
             plain.texts[index] = secret
         }
@@ -39,6 +38,11 @@ extension Invocation {
         }
         guard let text = String(validatingCString: bytes) else {
             throw ConsoleError("\(command.name): the variable \(variable) is not valid UTF-8")
+        }
+        guard !text.isEmpty else {
+            throw ConsoleError(
+                "\(command.name): the variable \(variable) is empty; if that is meant, write \"\" as the secret itself"
+            )
         }
         return text
     }

@@ -26,6 +26,8 @@ struct Parameter {
     var suggestions: (String) -> [String] = { _ in [] }
     /// Whether a value may go into the history. One that looks wrong may be a misplaced password.
     var isMemorable: (String) -> Bool = { _ in true }
+    /// Whether a text may be two values, of which the second is a misplaced password.
+    var needsQuotes: (String) -> Bool = { _ in false }
 
     var placeholder: String { name.uppercased() }
     var usage: String { isOptional ? "[\(placeholder)]" : placeholder }
@@ -45,7 +47,12 @@ struct Parameter {
             if isOptional || isSecret { return nil }
             throw ConsoleError("\(placeholder) is missing; it must be \(requirement)")
         }
+        let isQuoted = scanner.isAtQuote
         let text = try scanner.takeValue(extent)
+        guard isQuoted || !needsQuotes(text) else {
+            throw ConsoleError(
+                "nothing may follow \(placeholder); if all of it is the value, put it in quotes")
+        }
         try check(text)
         return text
     }

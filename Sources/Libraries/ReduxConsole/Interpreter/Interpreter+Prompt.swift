@@ -24,13 +24,14 @@ extension Interpreter {
         if canSkipTime { await wait(.zero) }
         checkRules()
         switch await reader.readLine(label: { self.label }) {
-        case .line((let text, let line?)):
-            return await run(line, typedAs: text, reader: reader)
+        case .line(let typed):
+            guard let line = grammar.parse(typed) else { return true }
+            return await run(line, typedAs: typed.text, reader: reader)
         case .interrupt(wasEmpty: true):
             if let line = interruptionLine { return await run(line, typedAs: nil, reader: reader) }
             reader.show("\("To leave, type quit or press Ctrl-D.", .dim)")
             return true
-        case .line, .interrupt:
+        case .interrupt:
             return true
         case .endOfInput:
             return false

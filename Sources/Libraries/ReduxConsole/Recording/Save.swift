@@ -1,21 +1,25 @@
 import Files
 import Redux
+import ReduxTesting
 
 /// The `save` command.
 extension Interpreter {
-    /// Writes what was typed as a script that goes the same way, and says whether it does.
+    /// Writes what was typed as a script that goes the same way.
     func save(to path: String) async throws {
         guard let transcript, printer.places.isEmpty else {
             throw ConsoleError("save: only the prompt can save what was typed")
         }
-        let draft = makeDraft(of: transcript)
+        guard try !options.files.contains(where: { try Path($0).isSameFile(as: Path(path)) }) else {
+            throw FileError(.write, path, reason: "this run uses it; choose another name")
+        }
+        // The script waits for a real server's answers before it checks the fields.
+        if !canSkipTime { await clock.settle() }
+        let draft = try makeDraft(of: transcript)
         let published = canSkipTime ? publishedSecrets.map { ($0, $0.reveal()) } : []
         var standIns = Dictionary(published) { first, _ in first }
-        var warning = obstacleToChecking(draft)
-        if warning == nil {
-            do { warning = try await check(draft, adding: &standIns) } catch {
-                warning = "the script was not checked: \(Task.isCancelled ? "Ctrl-C" : "\(error)")"
-            }
+        if canSkipTime, app.runsOnlyLibraryCode { try await findStandIns(&standIns, for: draft) }
+        guard !Task.isCancelled else {
+            throw ConsoleError("save: interrupted, and nothing was written")
         }
 
         let script = SavedScript(draft, standIns: standIns)
@@ -36,12 +40,10 @@ extension Interpreter {
         if !script.variables.isEmpty {
             message += " To run it, set \(script.variables.map(\.name).joined(separator: ", "))."
         }
-        printer.mention("\(message)")
         if !draft.replacements.isEmpty {
-            printer.warning(
-                "text that may be a password in the wrong place is saved as text-1 and so on")
+            message += " Text that may be a password in the wrong place is text-1 and so on."
         }
-        warning.map(printer.warning)
+        printer.mention("\(message)")
     }
 
     // MARK: What the script holds
@@ -51,13 +53,14 @@ extension Interpreter {
         switch command.meaning {
         case .action, .undo, .redo, .custom: true
         case .expect: past == nil
-        // Simulated time is saved as it passed, whether it was waited for or skipped.
-        case .wait: !canSkipTime
+        // Simulated time is saved as it passed, whether it was waited for or skipped. A real wait
+        // that Ctrl-C has cut short is left out.
+        case .wait: !canSkipTime && !Task.isCancelled
         case .state, .timeline, .jump, .autowait, .source, .save, .help, .clear, .quit: false
         }
     }
 
-    private func makeDraft(of transcript: Transcript) -> SavedScript.Draft {
+    private func makeDraft(of transcript: Transcript) throws -> SavedScript.Draft {
         let failed = transcript.failedExpectation
         // An `expect` of doubtful text could not hold once that is replaced.
         let entries =
@@ -68,13 +71,15 @@ extension Interpreter {
         for text in entries.flatMap(doubtfulTexts) where replacements[text] == nil {
             replacements[text] = "text-\(replacements.count + 1)"
         }
-        let names = options.appOptions.map(\.name).joined(separator: ", ")
-        return SavedScript.Draft(
+        let names = options.appOptions.filter(\.isNeededByScripts).map(\.name).joined(
+            separator: ", ")
+        return try SavedScript.Draft(
             program: app.name,
             comment: "Saved at the prompt of \(app.name)."
                 + (names.isEmpty ? "" : " Run it with the same \(names)."),
             // A person need not wait for an answer, so the script must not do that by itself.
-            opening: (doesTimeMatter ? ["autowait off"] : []) + run.prelude,
+            opening: (doesTimeMatter ? ["autowait off"] : []) + (run.backend?.prelude ?? [])
+                + run.prelude,
             start: transcript.start, entries: entries,
             ending: failed == nil
                 ? (clock.now, expectations(hiding: replacements.keys)) : (nil, []),
@@ -113,68 +118,59 @@ extension Interpreter {
             }
     }
 
-    // MARK: Checking it
+    // MARK: Stand-ins for secrets
 
-    private func obstacleToChecking(_ draft: SavedScript.Draft) -> String? {
-        guard canSkipTime else {
-            return
-                "the script was not checked, because that would use the real server. Each of its "
-                + "lines waits for its answer, so a `cancel` or a `wait` that was cut short may differ"
-        }
-        let files = options.appOptions.filter { $0.parameter?.isFile == true }.map(\.name)
-        let commands = draft.entries.map(\.invocation.command).filter {
-            $0.mayWriteFile && $0.parameters.contains(where: \.isFile)
-        }
-        return (files + commands.map(\.name)).first.map {
-            "the script was not checked, because that would use the file of \($0). "
-                + "It passes only if that file is as it was at the start"
-        }
-    }
-
-    /// Runs the script with the real secrets, and finds stand-ins with which it goes the same way.
-    ///
-    /// - Returns: What is wrong with the script, if anything.
-    private func check(_ draft: SavedScript.Draft, adding standIns: inout [Secret: String])
-        async throws -> String?
+    /// Finds a stand-in for each secret, if the script goes the same way with that.
+    private func findStandIns(_ standIns: inout [Secret: String], for draft: SavedScript.Draft)
+        async throws
     {
-        func trial(_ standIns: [Secret: String]) async throws -> ScriptTrial {
-            try await ScriptTrial(
-                of: SavedScript(draft, standIns: standIns), arguments: options.appArguments)
-        }
-        let real = try await trial(standIns)
-        let problem = warning(
-            about: real, lineCount: SavedScript(draft, standIns: standIns).lines.count)
-
         var seen = Set(standIns.keys)
         let secrets = draft.entries.flatMap(\.invocation.secrets).filter {
             seen.insert($0).inserted
         }
-        if secrets.isEmpty { return problem }
+        if secrets.isEmpty { return }
+        // A secret that has no stand-in is tried as it is.
+        func outcome(_ standIns: [Secret: String]) async throws -> [String] {
+            let texts = standIns.merging(secrets.map { ($0, $0.reveal()) }) { standIn, _ in standIn
+            }
+            return try await tryOut(SavedScript(draft, standIns: texts).lines)
+        }
+        let real = try await outcome(standIns)
         let madeUp = secrets.enumerated().map { ($1, "secret-\($0 + 1)") }
-        let all = standIns.merging(madeUp) { $1 }
-        if try await trial(all).hasSameOutcome(as: real) {
-            standIns = all
-            return problem
+        if try await outcome(standIns.merging(madeUp) { $1 }) == real {
+            return standIns.merge(madeUp) { $1 }
         }
         // Some secret matters, such as a right code that was typed with a space in it.
         for (secret, text) in madeUp {
-            for candidate in [text] + publishedSecrets.map({ $0.reveal() }) {
-                let more = standIns.merging([secret: candidate]) { $1 }
-                guard try await trial(more).hasSameOutcome(as: real) else { continue }
-                standIns = more
-                break
+            for candidate in [text] + publishedSecrets.map({ $0.reveal() })
+            where standIns[secret] == nil {
+                if try await outcome(standIns.merging([secret: candidate]) { $1 }) == real {
+                    standIns[secret] = candidate
+                }
             }
         }
-        return problem
     }
 
-    private func warning(about trial: ScriptTrial, lineCount: Int) -> String? {
-        let shouldFail = transcript?.failedExpectation != nil
-        guard let failure = trial.failure else {
-            return shouldFail
-                ? "in a fresh app the script passes, so it does not show the bug" : nil
+    /// Runs lines in a fresh app, and returns the fields and any error after each.
+    private func tryOut(_ lines: [String]) async throws -> [String] {
+        let nowhere = try File(writing: "/dev/null")
+        let trial = try Interpreter(
+            app, for: .inspection,
+            printer: Printer(program: app.name, output: nowhere, errors: nowhere))
+        trial.printer.isQuiet = true
+        trial.start()
+        var outcome: [String] = []
+        for line in lines where !Task.isCancelled {
+            guard let parsed = trial.grammar.parse(InputLine(line)) else { continue }
+            do { try await trial.perform(parsed.invocation.get()) } catch {
+                outcome.append("\(error)")
+            }
+            await trial.awaitAnswers()
+            outcome.append(fields.json(of: trial.state).line)
         }
-        if shouldFail, failure.lineNumber == lineCount { return nil }
-        return "the script does not hold in a fresh app: \(failure.message)"
+        await trial.finish()
+        // Ctrl-C is read on the main queue.
+        await letMainQueueRun(rounds: 1)
+        return outcome
     }
 }

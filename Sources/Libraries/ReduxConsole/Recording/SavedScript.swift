@@ -41,9 +41,12 @@ struct SavedScript {
         lastTime = draft.start
         // A made-up name must differ from every name that was typed, earlier or later.
         takenNames = Set(draft.entries.flatMap(\.variableNames).compactMap(\.self))
-        for entry in draft.entries {
+        for (index, entry) in draft.entries.enumerated() {
+            let isNextEarly = draft.entries.dropFirst(index + 1).first?.isBeforeAnswer == true
             wait(until: entry.time)
+            if isNextEarly, !entry.isBeforeAnswer { body.append("autowait off") }
             body.append(line(for: entry, standIns: standIns))
+            if entry.isBeforeAnswer, !isNextEarly { body.append("autowait on") }
         }
         wait(until: draft.ending.time)
         body += draft.ending.lines

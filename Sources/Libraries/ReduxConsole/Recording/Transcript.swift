@@ -5,16 +5,15 @@ struct Transcript {
     /// One command, with its secrets.
     struct Entry {
         let invocation: Invocation
-        /// For a line that took its secrets from the environment, its texts as they were typed.
-        let variableNames: Texts
+        /// The same, before any variables were read.
+        let typed: Invocation
         /// It is `nil` if time makes no difference to the line.
         let time: Duration?
+        /// Whether it was typed before a real server had answered the line before it.
+        let isBeforeAnswer: Bool
 
-        init(_ invocation: Invocation, typedAs typed: Invocation, at time: Duration?) {
-            self.invocation = invocation
-            variableNames = typed.command.plainForm == nil ? [] : typed.texts
-            self.time = time
-        }
+        /// For a line that took its secrets from the environment, its texts as they were typed.
+        var variableNames: Texts { typed.command.plainForm == nil ? [] : typed.texts }
     }
 
     /// It is `nil` if time makes no difference before the first line.

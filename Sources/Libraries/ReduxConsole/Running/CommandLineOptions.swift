@@ -15,10 +15,11 @@ final class CommandLineOptions {
     private(set) var scripts: [String] = []
     /// The app's own options that were given, each once.
     private(set) var appOptions: [Option] = []
-    /// Those options as they were given, to run the program with again.
-    private(set) var appArguments: [String] = []
     /// The files that those options name.
     private var inputs: [String] = []
+
+    /// Every file that the command line names.
+    var files: [String] { inputs + [recordingPath, reportPath].compactMap(\.self) }
 
     func all(adding others: [Option]) -> [Option] {
         [
@@ -49,7 +50,6 @@ final class CommandLineOptions {
         scripts = operands
         appOptions = others.filter { option in given.contains { $0.option.name == option.name } }
         let own = given.filter { option, _ in others.contains { $0.name == option.name } }
-        appArguments = own.map { $0.parameter == nil ? $0.name : "\($0.name)=\($1)" }
         inputs = own.filter { $0.option.parameter?.isFile == true }.map(\.value)
     }
 

@@ -7,6 +7,8 @@ public struct Option {
     let parameter: Parameter?
     let apply: (String) throws -> Void
     private(set) var isRecorded = false
+    /// Whether a saved script must be run with it.
+    private(set) var isNeededByScripts = true
     /// A second name, of one letter.
     private(set) var shortName: String?
 
@@ -34,6 +36,13 @@ public struct Option {
             try argument.parameters.first?.check(text)
             try apply(argument.value(of: argument.parameters.map { _ in text }))
         }
+    }
+
+    /// The same option, for a file that the run changes. A saved script is run without it.
+    package var leftOutOfScripts: Option {
+        var option = self
+        option.isNeededByScripts = false
+        return option
     }
 
     func shortened(to name: String) -> Option {

@@ -40,29 +40,23 @@ final class PromptReader {
         self.editor = editor
         editor.complete = grammar.completion
         editor.list = { [unowned self] in show("\($0.joined(separator: "  "))") }
-        editor.isFreeOfSecrets = { text in
-            grammar.parse(InputLine(text)).map { !$0.redactedText.isEmpty && !$0.holdsSecret }
-                ?? false
+        editor.startsSecret = grammar.startsSecret
+        editor.replacement = { typed in
+            guard let line = grammar.parse(typed),
+                line.holdsSecret || !line.isValid && !grammar.isSafeToRecall(typed.text)
+            else { return nil }
+            return line.redactedText.replacing("\t", with: " ").escaped
         }
         printer.willWrite = editor.makeRoom
     }
 
     /// `label` is asked again whenever the app has done something.
-    func readLine(label: @escaping () -> (text: String, tint: Tint)) async -> LineInput<
-        (text: String, line: ParsedLine?)
-    > {
+    func readLine(label: @escaping () -> (text: String, tint: Tint)) async -> LineInput {
         editor.prompt = { [theme] in
             let (text, tint) = label()
             return Prompt(text + ">", color: theme.hasColor ? tint.escape : nil)
         }
-        return await keepingTime { [grammar] in
-            await editor.readLine {
-                (text: $0.text, line: grammar.parse($0))
-            } maskedText: {
-                guard let line = $0.line, line.holdsSecret else { return nil }
-                return line.redactedText.replacing("\t", with: " ").escaped
-            }
-        }
+        return await keepingTime(during: editor.readLine)
     }
 
     /// Asks for each secret that a line left out. Returns `nil` if the person gives up.

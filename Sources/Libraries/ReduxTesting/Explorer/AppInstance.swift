@@ -1,4 +1,5 @@
 import Redux
+import ReduxSupport
 
 /// One fresh app that is being driven along a path.
 @MainActor
@@ -139,6 +140,21 @@ final class AppInstance<App: Explorable> {
         }
         scheduler.stuckReason = scheduler.stuckReason ?? .endlessLoop
         return true
+    }
+
+    /// If `step` has a stub work out an answer, all that the search knows of what decides that.
+    func question(answeredBy step: Step?) -> (stub: FakeEndpoint, key: Fingerprint)? {
+        func question<Scripted: ScriptedApp>(in app: Scripted, _ answer: Any) -> (
+            stub: FakeEndpoint, key: Fingerprint
+        )? {
+            guard let request = (answer as? Scripted.Answer).flatMap(app.stubRequest) else {
+                return nil
+            }
+            return (request.stub, Fingerprint(request.question))
+        }
+        guard needsWatching, case .answer(let answer) = step, let app = app as? any ScriptedApp
+        else { return nil }
+        return question(in: app, answer)
     }
 
     /// Whether `step` is one that this app could take now, as far as that can be told.

@@ -20,14 +20,18 @@ final class BreadthFirstSearch<App: Explorable> {
     /// Whether the search ended because a replay differed from the first time.
     private(set) var didReplayDiffer = false
 
+    /// Whether it ended for a cause that has nothing to do with one path.
+    private(set) var wasCutShort = false
+
     private let reusesApps: Bool
     private let explorer: Explorer<App>
     private let faultLimit: Int
-    private let stateLimit: Int
+    private let stateLimit: Int?
     private var keys = StateKeys<App>()
     private var lateWork = LateWorkDetector<App>()
     /// The fewest faults with which each state has been reached.
     private var seen: [StateKeys<App>.Key: Int] = [:]
+    private var stubAnswers: [Fingerprint: Fingerprint] = [:]
     private var frontier: [PathNode<App>] = []
     private var unmetRules: [Rule<App>]
     private var isStrict = true
@@ -35,7 +39,7 @@ final class BreadthFirstSearch<App: Explorable> {
     /// one step.
     private var checksForLeaks = true
 
-    init(_ explorer: Explorer<App>, faultLimit: Int, stateLimit: Int, reusesApps: Bool) {
+    init(_ explorer: Explorer<App>, faultLimit: Int, stateLimit: Int?, reusesApps: Bool) {
         self.reusesApps = reusesApps
         self.explorer = explorer
         self.faultLimit = faultLimit
@@ -43,7 +47,7 @@ final class BreadthFirstSearch<App: Explorable> {
         unmetRules = explorer.rules.filter { $0.scope == .sometimes }
     }
 
-    func run(to depthLimit: Int, progress: (Int, Int) -> Void) async -> Exploration<Step> {
+    func run(to depthLimit: Int?, progress: (Int, Int) -> Void) async -> Exploration<Step> {
         var depth = 0
         var verdict: Verdict?
         var isExhausted = false
@@ -51,7 +55,7 @@ final class BreadthFirstSearch<App: Explorable> {
             var instance = Optional(AppInstance(explorer))
             isStrict = instance?.scheduler.isStrict == true
             try await visit(PathNode(), in: &instance)
-            while depth < depthLimit, !frontier.isEmpty {
+            while depth < depthLimit ?? 200, !frontier.isEmpty {
                 for (index, node) in exchange(&frontier, with: []).enumerated() {
                     progress(depth + 1, seen.count)
                     if index % 128 == 0 { await letMainQueueRun(rounds: 1) }
@@ -61,9 +65,12 @@ final class BreadthFirstSearch<App: Explorable> {
                 depth += 1
             }
             isExhausted = frontier.isEmpty
+            if !isExhausted, depthLimit == nil { throw cutShort(.unending) }
         } catch {
             verdict = (error as? Ending)?.verdict
         }
+        // A cancelled task does not wait for the app, so nothing that it has seen can be believed.
+        if Task.isCancelled { verdict = cutShort(.cancelled).verdict }
         if let path = await lateWork.finish(waiting: verdict == nil), verdict == nil {
             verdict = .stuck(reason: StuckReason.outsideWork.message, path: path)
             depth = min(depth, max(path.count - 1, 0))
@@ -116,7 +123,14 @@ final class BreadthFirstSearch<App: Explorable> {
         var isReusable = false
         var watchesForLateWork = false
         if let instance = slot {
+            let question = instance.question(answeredBy: node.lastStep)
             node.leavesMainQueueWork = await instance.take(node.lastStep)
+            if let question, let answer = question.stub.lastAnswer,
+                !stubAnswers.agree(with: answer, to: question.key)
+            {
+                await instance.end()
+                throw stuck(.unsteadyStub(question.stub.name), at: node)
+            }
             let isIdle =
                 !node.leavesMainQueueWork && instance.wasStepIdle(since: node.parent?.state)
             if isIdle, !instance.needsWatching { return }
@@ -135,7 +149,7 @@ final class BreadthFirstSearch<App: Explorable> {
             return
         }
         try await discard(&slot, at: node)
-        guard hasRoom else { throw Ending(verdict: nil) }
+        guard hasRoom else { throw stateLimit == nil ? cutShort(.unending) : Ending(verdict: nil) }
         if watchesForLateWork {
             let instance = await replay(node.lineage)
             await instance.finishStep()
@@ -168,7 +182,7 @@ final class BreadthFirstSearch<App: Explorable> {
         let faults = faultLimit == .max ? 0 : node.faults
         let fewest = seen[state.key]
         guard faults < fewest ?? .max else { return true }
-        guard fewest != nil || seen.count < stateLimit else { return false }
+        guard fewest != nil || seen.count < stateLimit ?? 1_000_000 else { return false }
         seen[state.key] = faults
         node.state = state
         // The steps are kept to notice if a fresh app offers others here.
@@ -190,7 +204,22 @@ final class BreadthFirstSearch<App: Explorable> {
         }
     }
 
+    private func cutShort(_ reason: StuckReason) -> Ending {
+        wasCutShort = true
+        return Ending(verdict: .stuck(reason: reason.message, path: []))
+    }
+
     private func stuck(_ reason: StuckReason, at node: PathNode<App>) -> Ending {
         Ending(verdict: .stuck(reason: reason.message, path: node.path))
+    }
+}
+
+extension [Fingerprint: Fingerprint] {
+    /// Notes an answer, and returns whether any earlier one to the same question was the same.
+    fileprivate mutating func agree(with answer: Any, to question: Fingerprint) -> Bool {
+        let fingerprint = Fingerprint(answer)
+        // What equals not even itself, such as a closure, cannot be compared.
+        return fingerprint != Fingerprint(answer)
+            || [nil, fingerprint].contains(updateValue(fingerprint, forKey: question))
     }
 }

@@ -169,7 +169,7 @@ extension RunningEffect {
 
 /// Suspends until the main queue has run what it holds, and what that adds, `rounds` deep.
 @MainActor
-func letMainQueueRun(rounds: Int) async {
+package func letMainQueueRun(rounds: Int) async {
     func wait() async {
         await withUnsafeContinuation { resume($0, afterRounds: rounds) }
     }

@@ -42,7 +42,7 @@ public struct Explorer<App: Explorable>: Sendable {
     @MainActor
     public func explore(
         depth: Int,
-        stateLimit: Int = 1_000_000,
+        stateLimit: Int? = nil,
         progress: (_ depth: Int, _ stateCount: Int) -> Void = { _, _ in }
     ) async -> Exploration<Step> {
         await explore(faults: .max, depth: depth, stateLimit: stateLimit, progress: progress)
@@ -55,21 +55,23 @@ public struct Explorer<App: Explorable>: Sendable {
     ///
     /// - Parameters:
     ///   - faults: The most faults in a path.
-    ///   - depth: The most steps in a path, in case the app's situations have no end.
-    ///   - stateLimit: The most situations to keep.
+    ///   - depth: The most steps in a path. With none, a search that needs over 200 is stuck.
+    ///   - stateLimit: The most situations to keep. With none, a search that needs over a million is stuck.
     ///   - progress: Called now and then with the depth being searched and the situations so far.
     /// - Returns: The same result on every run.
     @MainActor
     public func explore(
         faults: Int,
-        depth: Int = 200,
-        stateLimit: Int = 1_000_000,
+        depth: Int? = nil,
+        stateLimit: Int? = nil,
         progress: (_ depth: Int, _ stateCount: Int) -> Void = { _, _ in }
     ) async -> Exploration<Step> {
         let search = BreadthFirstSearch(
             self, faultLimit: faults, stateLimit: stateLimit, reusesApps: true)
         let result = await search.run(to: depth, progress: progress)
-        guard case .stuck = result.verdict, search.didReuseApp else { return result }
+        guard case .stuck = result.verdict, search.didReuseApp, !search.wasCutShort else {
+            return result
+        }
         // The cause may be a move that only seemed to do nothing, and that the path leaves out.
         let exact = await BreadthFirstSearch(
             self, faultLimit: faults, stateLimit: stateLimit, reusesApps: false

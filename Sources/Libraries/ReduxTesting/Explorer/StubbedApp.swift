@@ -149,9 +149,19 @@ package protocol ScriptedApp: Explorable {
     /// The lines of a script that take a step. `line` spells one of the app's own moves.
     func lines(for step: ExplorationStep<Move, Answer>, spelling line: (Action) -> String)
         -> [String]
+
+    /// The stub that would work `answer` out, and all that may decide what it says.
+    func stubRequest(of answer: Answer) -> (stub: FakeEndpoint, question: Any)?
 }
 
 extension StubbedApp: ScriptedApp {
+    package func stubRequest(of answer: Answer) -> (stub: FakeEndpoint, question: Any)? {
+        guard answer.failure == nil, let stub = fakes.first(where: { $0.name == answer.stub }),
+            let request = stub.held.first(where: { $0.number == answer.number })
+        else { return nil }
+        return (stub, (stub.name, request.content, memory()))
+    }
+
     package func lines(for step: ExplorationStep<Action, Answer>, spelling line: (Action) -> String)
         -> [String]
     {

@@ -11,6 +11,9 @@ enum StuckReason {
     case unsteadySituation
     case impossibleStep
     case uncontrolledFake(String)
+    case unsteadyStub(String)
+    case unending
+    case cancelled
 
     /// What was met, and what to do.
     var message: String {
@@ -40,6 +43,14 @@ enum StuckReason {
         case .unsteadySituation:
             "The situation differs between two fresh apps on this path, so the search could never end. "
                 + "It may hold a UUID, a date or a closure. Leave that out, or search with `explore(depth:)`."
+        case .unsteadyStub(let name):
+            "The stub \"\(name)\" has answered equal requests differently, so the search would take different "
+                + "situations for one. Pass what it remembers as `memory`, or have it remember nothing in a search."
+        case .unending:
+            "The search did not end within 200 steps and a million states. The state may hold a counter, "
+                + "or an effect may loop. Bound that, or give the search a depth of your own."
+        case .cancelled:
+            "The search was cancelled."
         case .divergence:
             "The app is not deterministic: a fresh one went another way on this path. It must share "
                 + "nothing with other apps, and use no randomness or real time."

@@ -1,4 +1,5 @@
 import Redux
+import ReduxSupport
 
 /// Runs a reducer and its middleware in virtual time, and makes a test account for every change,
 /// every action and every effect.
@@ -7,7 +8,7 @@ import Redux
 /// ``finish(file:line:)``.
 @MainActor
 public final class TestStore<State: Equatable, Action: Equatable> {
-    private typealias Step = (action: Action, state: State)
+    private typealias Step = (action: Action, state: State, didChangeObject: Bool)
 
     /// The state after the last action that the test sent or received; the latest state, if the test
     /// is not exhaustive.
@@ -50,8 +51,10 @@ public final class TestStore<State: Equatable, Action: Equatable> {
         // A real clock has tasks of its own, so it cannot be watched.
         if clock.isVirtual, clock.hooks == nil { clock.hooks = monitor }
         let recorder = Middleware<State, Action> { store, action, next in
+            let old = store.state
+            let spelled = spelling(of: old)
             next(action)
-            log.unreceived.append((action, store.state))
+            log.unreceived.append((action, store.state, spelling(of: old) != spelled))
         }
         store = Store(
             initialState: initialState, reducer: reducer, middleware: [recorder] + middleware,
@@ -253,7 +256,14 @@ public final class TestStore<State: Equatable, Action: Equatable> {
         _ caller: Caller
     ) throws(TestStoreFailure) {
         var expected = isExhaustive ? acknowledged : step.state
+        let spelled = spelling(of: step.state)
         change(&expected)
+        // Every copy of the state shares its objects, so the comparison below cannot see these.
+        guard spelling(of: step.state) == spelled, !step.didChangeObject || !isExhaustive else {
+            throw caller.failure(
+                "An object in the state was changed in place by \(step.action) or by the closure, which cannot be checked.",
+                ["Make its class a struct, or replace the object instead of changing it."])
+        }
         acknowledged = step.state
         guard expected != step.state else { return }
         throw caller.failure(
