@@ -22,12 +22,11 @@ public func loginFeature(
 ) -> Feature<LoginState, LoginAction> {
     let report = onStorageFailure ?? { System.warn("Login: the storage failed: \($0)") }
     return Feature(reducer: Reducer(returning: loginReducer)) { clock in
-        let shared = storage.map { SharedStorage($0, clock: clock, onFailure: report) }
-        return [
-            authMiddleware(api: api, clock: clock),
-            throttleMiddleware(),
+        [
+            authMiddleware(api: api, clock: clock), throttleMiddleware(),
             profileMiddleware(api: api, clock: clock),
-            sessionMiddleware(api: api, storage: shared, authorizer: authorizer),
-        ] + (shared.map { [$0.earlyLogoutMiddleware] } ?? [])
+        ]
+            + sessionMiddleware(
+                api: api, storage: storage, authorizer: authorizer, onStorageFailure: report)
     }
 }

@@ -221,6 +221,23 @@ final class AuthorizerTests {
         #expect(outcomes == ["a": "sessionExpired"])
     }
 
+    @Test func `a call does not get the token of a user whom the parent puts in`() async {
+        let login: Feature<LoginState, LoginAction?> = loginFeature(
+            api: api, authorizer: authorizer
+        )
+        .scoped(state: \.self, action: { $0 }, embed: { $0 })
+        let switcher = Feature<LoginState, LoginAction?>(
+            reducer: Reducer { if $1 == nil { $0 = LoginState(status: .signedIn(.renewed)) } })
+        let parent = Store(
+            initialState: LoginState(status: .signedIn(.sample)),
+            feature: .combine(login, switcher), clock: store.clock)
+        await call("a")
+        await refuse()
+        parent.dispatch(nil)
+        await store.clock.settle()
+        #expect(outcomes == ["a": "sessionExpired"])
+    }
+
     @Test func `a call from another actor runs its request there`() async throws {
         actor Client {
             var tokens: [Secret?] = []

@@ -48,8 +48,7 @@ struct PlantedBugSlowTests {
                     middleware: [
                         auth?(api) ?? authMiddleware(api: api, clock: clock), throttle,
                         profile?(api) ?? profileMiddleware(api: api, clock: clock),
-                        renewal?(api) ?? sessionMiddleware(api: api),
-                    ])
+                    ] + (renewal.map { [$0(api)] } ?? sessionMiddleware(api: api)))
             }
         }
         let result = await explorer.explore(depth: path.count + 1)

@@ -150,6 +150,76 @@ final class SharingTests {
         #expect(api.requestCounts[.logout] == 1)
     }
 
+    @Test func `that logout spares whoever signs in after it`() async {
+        storage.error = PersistenceTests.Memory.Locked()
+        let app = launch()
+        await tap(.logoutTapped, .emailChanged("a"), in: app)
+        storage.error = nil
+        let next = await signIn()
+        await clock.advance(by: .seconds(60))
+        #expect(stored != nil)
+        #expect(next.state.session?.tokens == stored)
+    }
+
+    @Test func `a logout counts even if it makes the login another child`() async {
+        _ = await signIn()
+        let login: Feature<LoginState, LoginAction> = loginFeature(api: api, storage: storage)
+            .scoped(state: \.self, id: \.isLoggedIn, action: { $0 }, embed: { $0 })
+        let app = Store(initialState: LoginState(), feature: login, clock: clock)
+        #expect(app.state.isLoggedIn)
+        await tap(.logoutTapped, in: app)
+        #expect(!app.state.isLoggedIn)
+        #expect(stored == nil)
+    }
+
+    @Test func `a sign-in whose save is late replaces the last user, even if that one has renewed`()
+        async
+    {
+        let widget = await signIn()
+        storage.error = PersistenceTests.Memory.Locked()
+        let app = launch()
+        let next = tokens(for: "next@example.com")
+        await tap(.tokensReceived(next, email: "next@example.com"), in: app)
+        storage.error = nil
+        await tap(.refreshTapped, in: widget)
+        await clock.advance(by: .seconds(5))
+        #expect(stored == next)
+    }
+
+    @Test func `a session that an earlier release stored with no e-mail is shared`() async {
+        storage.saves = [SavedLogin(email: "", session: Session(tokens: tokens(for: "a@b")))]
+        let app = launch()
+        let widget = launch()
+        await tap(.refreshTapped, in: widget)
+        await tap(.refreshTapped, in: app)
+        #expect(stored != nil)
+        #expect(app.state.session?.tokens == stored)
+    }
+
+    @Test func `in real time, a store whose lease was overwritten waits`() async {
+        let clock = EffectClock.real()
+        let rivalLease = clock.now + .seconds(10)
+        storage.saves = [
+            SavedLogin(email: "a@b", session: Session(tokens: Tokens(access: "a", refresh: "r")))
+        ]
+        let raced = Filter(
+            storage: storage,
+            onSave: { login in
+                var login = login
+                login.leasedUntil = login.leasedUntil.map { _ in rivalLease }
+                return login
+            })
+        api.hold(.profile)
+        let app = Store(
+            initialState: LoginState(), feature: loginFeature(api: api, storage: raced),
+            clock: clock)
+        app.dispatch(.refreshTapped)
+        await clock.advance(by: .seconds(2))
+        #expect(app.state.session?.renewal == .inFlight(failures: 0))
+        #expect(api.requestCounts[.refresh] == 0)
+        app.cancelEffects()
+    }
+
     @Test func `no stored token is spent while the storage fails`() async {
         let app = await signIn()
         storage.error = PersistenceTests.Memory.Locked()

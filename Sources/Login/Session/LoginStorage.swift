@@ -6,6 +6,7 @@ public struct SavedLogin: Hashable, Sendable {
     public var session: Session?
     /// Tells one sign-in from another, however often their tokens are renewed.
     var signInID: String?
+    var signedInAt: Duration?
     /// Until when a store is renewing the tokens, so that no other may.
     package var leasedUntil: Duration?
 

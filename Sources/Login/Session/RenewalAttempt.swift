@@ -24,44 +24,37 @@ struct RenewalAttempt {
     func run() async throws -> Session {
         let done = askForTimeToFinish()
         defer { done() }
+        let session = try await renew()
+        signIn.renewedTokens = session.tokens
+        return session
+    }
+
+    private func renew() async throws -> Session {
         // No other store can know of tokens that are not in the storage.
         guard let storage, storage.holdsOwnTokens() else {
-            return try await request(renewing: signIn.saved)
+            let renewed = try await request(renewing: signIn.saved)
+            storage?.saveRenewal(renewed, of: signIn.saved)
+            return try ownSession(in: renewed)
         }
-        signIn.renewalLock = try await unlessItFails(storage) { try await storage.lockRenewal() }
+        let start = try await takeTurn(in: storage)
         defer { signIn.renewalLock = nil }
-        let start = try await unlessItFails(storage) { try await takeTurn(in: storage) }
         signIn.id = start.signInID ?? signIn.id
-        if let session = start.session, !needsRenewal(start) { return storage.settle(on: session) }
+        guard needsRenewal(start) else { return try ownSession(in: start) }
         defer { storage.endLease(of: start) }
 
         CurrentEffect.restartTimeout()
-        var renewed = signIn.saved
+        let renewed: SavedLogin
         do {
-            renewed.session = try await request(renewing: start)
+            renewed = try await request(renewing: start)
         } catch {
-            return try await storage.settle(
-                on: lookAgain(in: storage, after: error, renewing: start))
+            return try await lookAgain(in: storage, after: error, renewing: start)
         }
         // If the save fails it is tried again, and meanwhile the new tokens are used.
-        let stored = storage.save(.renewal(renewed, of: start)) ? storage.lastSeen : renewed
-        return try storage.settle(on: ownSession(in: stored))
+        return try ownSession(
+            in: storage.save(.renewal(renewed, of: start)) ? storage.lastSeen : renewed)
     }
 
-    /// A stored token is not spent while the storage fails, because its successor would be lost.
-    private func unlessItFails<Value>(_ storage: SharedStorage, _ work: () async throws -> Value)
-        async throws -> Value
-    {
-        do {
-            return try await work()
-        } catch  where !(error is LoginError || error is CancellationError) {
-            if signIn.session.renewal.failures == 0 { storage.onFailure(error) }
-            throw LoginError.misconfigured(
-                "The session cannot be saved just now, so its token was not sent")
-        }
-    }
-
-    private func request(renewing login: SavedLogin) async throws -> Session {
+    private func request(renewing login: SavedLogin) async throws -> SavedLogin {
         guard let token = login.session?.tokens.refresh else { throw LoginError.sessionExpired }
         var tokens = try await api.refresh(refreshToken: token)
         if signIn.isOver {
@@ -70,32 +63,56 @@ struct RenewalAttempt {
             throw CancellationError()
         }
         tokens.refresh = tokens.refresh ?? token
-        return Session(tokens: tokens, issuedAt: clock.now)
+        var renewed = signIn.saved
+        renewed.session = Session(tokens: tokens, issuedAt: clock.now)
+        return renewed
     }
 
     /// Waits until no other store is renewing, and returns the stored login.
-    ///
-    /// If that needs a renewal, it is saved again with a lease. This also proves that the new tokens
-    /// can be saved, before the old ones are spent.
     private func takeTurn(in storage: SharedStorage) async throws -> SavedLogin {
-        while true {
-            guard !signIn.isOver else { throw CancellationError() }
-            var isWaiting = false
-            try storage.update { stored in
-                guard var stored, (try? ownSession(in: stored)) != nil, needsRenewal(stored) else {
-                    return nil
+        do {
+            let lock = try await storage.lockRenewal()
+            while !signIn.isOver {
+                if let stored = try await claim(storage, needsLease: lock == nil), !signIn.isOver {
+                    signIn.renewalLock = lock
+                    return stored
                 }
-                isWaiting = isLeased(stored)
-                stored.signInID = stored.signInID ?? signIn.id
-                stored.leasedUntil =
-                    signIn.renewalLock == nil
-                    ? .milliseconds((clock.now + Self.leaseTime).wholeMilliseconds) : nil
-                return isWaiting ? nil : stored
+                try await clock.sleep(for: Self.pause)
             }
-            _ = try ownSession(in: storage.lastSeen)
-            if let stored = storage.lastSeen, !isWaiting { return stored }
-            try await clock.sleep(for: Self.pause)
+            throw CancellationError()
+        } catch  where !(error is LoginError || error is CancellationError) {
+            if signIn.session.renewal.failures == 0 { storage.onFailure(error) }
+            throw LoginError.misconfigured(
+                "The session cannot be saved just now, so its token was not sent")
         }
+    }
+
+    /// Returns the stored login, or `nil` if another store is renewing it.
+    ///
+    /// One that needs a renewal is saved again. That also proves that the new tokens can be saved,
+    /// before the old ones are spent.
+    private func claim(_ storage: SharedStorage, needsLease: Bool) async throws -> SavedLogin? {
+        // Chance tells this lease from one that another process takes in the same millisecond.
+        let chance = clock.isVirtual ? 0 : Int64.random(in: 0..<1000)
+        let lease = Duration.milliseconds((clock.now + Self.leaseTime).wholeMilliseconds - chance)
+        var isTaken = false
+        try storage.update { stored in
+            guard var stored, (try? ownSession(in: stored)) != nil, needsRenewal(stored) else {
+                return nil
+            }
+            isTaken = isLeased(stored)
+            stored.signInID = stored.signInID ?? signIn.id
+            stored.leasedUntil = needsLease ? lease : nil
+            return isTaken ? nil : stored
+        }
+        if !isTaken, storage.lastSeen?.leasedUntil == lease, !clock.isVirtual {
+            // Two processes have the same timer, so both may have saved a lease. The last one wins.
+            try await clock.sleep(for: .milliseconds(100))
+            try storage.reload()
+            isTaken = ![nil, lease].contains(storage.lastSeen?.leasedUntil)
+        }
+        _ = try ownSession(in: storage.lastSeen)
+        return isTaken ? nil : storage.lastSeen
     }
 
     /// Returns the tokens that another store has got meanwhile, or throws.
@@ -105,7 +122,7 @@ struct RenewalAttempt {
         async throws -> Session
     {
         let isRefusal = LoginError(error) == .sessionExpired
-        // A lease is not atomic, so another store may have spent the token, and be about to save its answer.
+        // A lease is not atomic, so another store may still have spent the token, and be about to save its answer.
         let patience = clock.now + (isRefusal && signIn.renewalLock == nil ? .seconds(1) : .zero)
         if isRefusal { CurrentEffect.restartTimeout() }
         while !signIn.isOver, (try? storage.reload()) != nil {

@@ -2,32 +2,40 @@ import Redux
 
 /// Tells the server that tokens are given up, and tries again for as long as the process lives.
 @MainActor
-struct Revoker {
-    let api: any AuthAPI
-    let effects: EffectRegistry
-    /// The tokens of whoever is signed in now.
-    let currentTokens: () -> Tokens?
+final class Revoker {
+    /// The tokens of whoever is signed in to this store.
+    var currentTokens: Tokens?
 
-    func revoke(_ tokens: Tokens) {
-        revoke(tokens, earlierFailures: 0)
+    private let api: any AuthAPI
+    private let storage: (any LoginStorage)?
+    private let effects: EffectRegistry
+
+    init(api: any AuthAPI, storage: (any LoginStorage)?, effects: EffectRegistry) {
+        self.api = api
+        self.storage = storage
+        self.effects = effects
     }
 
-    private func revoke(_ tokens: Tokens, earlierFailures: Int) {
-        effects.run(.revocation, timeout: Effect.requestTimeout) {
+    func revoke(_ tokens: Tokens, earlierFailures: Int = 0) {
+        effects.run(.revocation, timeout: Effect.requestTimeout) { [self] in
             do {
+                // Some servers give each sign-in of a user the same token, which must go on working.
+                if earlierFailures > 0, isInUse(tokens) { throw LoginError.server }
                 try await api.logout(tokens)
             } catch {
                 let error = LoginError(error)
                 guard error != .sessionExpired, !Task.isCancelled || CurrentEffect.hasTimedOut
                 else { return }
-                let failures = earlierFailures + 1
-                effects.retry(.revocation, after: error.delay(afterFailures: failures)) {
-                    // Some servers give each sign-in of a user the same token, which must go on working.
-                    if tokens.access != currentTokens()?.access {
-                        revoke(tokens, earlierFailures: failures)
-                    }
+                effects.retry(.revocation, after: error.delay(afterFailures: earlierFailures + 1)) {
+                    self.revoke(tokens, earlierFailures: earlierFailures + 1)
                 }
             }
+        }
+    }
+
+    private func isInUse(_ tokens: Tokens) -> Bool {
+        [currentTokens, try? storage?.load()?.session?.tokens].contains {
+            $0?.access == tokens.access
         }
     }
 }

@@ -30,6 +30,7 @@ package struct StoredLogin: Codable {
     private let issuedAt: Double?
     private let expiresAt: Double?
     private let signIn: String?
+    private let signedInAt: Double?
     private let leasedUntil: Double?
 
     package init(_ login: SavedLogin, backend: String? = nil) {
@@ -38,6 +39,7 @@ package struct StoredLogin: Codable {
         version = Self.newestVersion
         email = login.email
         signIn = login.signInID
+        signedInAt = login.signedInAt.map(Self.seconds)
         leasedUntil = login.leasedUntil.map(Self.seconds)
         accessToken = session?.tokens.access.reveal()
         refreshToken = session?.tokens.refresh?.reveal()
@@ -55,6 +57,7 @@ package struct StoredLogin: Codable {
         get throws(VersionedJSON.Problem) {
             var login = SavedLogin(email: email, session: nil)
             login.signInID = signIn
+            login.signedInAt = try Self.time(signedInAt)
             login.leasedUntil = try Self.time(leasedUntil)
             if accessToken == nil, refreshToken == nil { return login }
             guard let accessToken, let issuedAt = try Self.time(issuedAt) else {

@@ -1,12 +1,32 @@
 import Redux
 
-/// Gives each store, or each appearance of a scope, a ``SessionOwner``.
+/// Gives the store, or each appearance of its scope, a ``SessionOwner``.
+@MainActor
 package func sessionMiddleware(
-    api: some AuthAPI, storage: SharedStorage? = nil, authorizer: Authorizer? = nil
-) -> Middleware<LoginState, LoginAction> {
-    Middleware(withStore: {
-        SessionOwner(of: $0, api: api, storage: storage, authorizer: authorizer).start()
+    api: some AuthAPI, storage: (any LoginStorage)? = nil, authorizer: Authorizer? = nil,
+    onStorageFailure: @escaping @MainActor (any Error) -> Void = { _ in }
+) -> [Middleware<LoginState, LoginAction>] {
+    // What these have left to do outlasts one appearance.
+    var services: (revoker: Revoker, storage: SharedStorage?)?
+    let starter = Middleware<LoginState, LoginAction>(withStore: { store in
+        let revoker =
+            services?.revoker ?? Revoker(api: api, storage: storage, effects: store.rootEffects)
+        let shared =
+            services?.storage
+            ?? storage.map {
+                SharedStorage(
+                    $0, effects: store.rootEffects, revoker: revoker, onFailure: onStorageFailure)
+            }
+        services = (revoker, shared)
+        SessionOwner(of: store, api: api, storage: shared, revoker: revoker, authorizer: authorizer)
+            .start()
     })
+    guard storage != nil else { return [starter] }
+    let earlyLogout = Middleware<LoginState, LoginAction>.before { action, state in
+        if action == .logoutTapped, !state.isLoggedIn { services?.storage?.logOutIfUnread() }
+        return .none
+    }
+    return [starter, earlyLogout]
 }
 
 /// The one owner of a store's session. It renews the tokens, has them saved and lent, and revokes them.
@@ -18,7 +38,7 @@ final class SessionOwner {
     private weak var store: Store<LoginState, LoginAction>?
     private let api: any AuthAPI
     private let clock: EffectClock
-    private let effects: EffectRegistry
+    private let revoker: Revoker
     private let storage: SharedStorage?
     private let authorizer: Authorizer?
     private var subscription: Subscription?
@@ -29,14 +49,14 @@ final class SessionOwner {
 
     init(
         of store: Store<LoginState, LoginAction>, api: any AuthAPI, storage: SharedStorage?,
-        authorizer: Authorizer?
+        revoker: Revoker, authorizer: Authorizer?
     ) {
         self.store = store
         self.api = api
         self.storage = storage
+        self.revoker = revoker
         self.authorizer = authorizer
         clock = store.clock
-        effects = store.rootEffects
     }
 
     deinit {
@@ -44,14 +64,10 @@ final class SessionOwner {
     }
 
     func start() {
-        storage?.connect(to: effects, revoke: revoker.revoke)
+        storage?.hasBeenRead = false
         authorizer?.signIn = nil
         subscription = store?.observe { self.follow($0) }
         if store?.state.isSignedOut == true { restore() }
-    }
-
-    private var revoker: Revoker {
-        Revoker(api: api, effects: effects) { [weak self] in self?.signIn?.session.tokens }
     }
 
     /// Takes up what the storage holds. If that cannot be read, it tries again until the form is touched.
@@ -65,7 +81,8 @@ final class SessionOwner {
             stateAwaitingStorage = store?.state
             if earlierFailures == 0 { storage?.onFailure(error) }
             // Someone is looking at the form meanwhile, so these waits are short.
-            effects.retry(.storage, after: .seconds(min(earlierFailures + 1, 30))) { [weak self] in
+            store?.rootEffects.retry(.storage, after: .seconds(min(earlierFailures + 1, 30))) {
+                [weak self] in
                 if self?.stateAwaitingStorage != nil {
                     self?.restore(earlierFailures: earlierFailures + 1)
                 }
@@ -75,6 +92,7 @@ final class SessionOwner {
 
     private func follow(_ state: LoginState) {
         defer { wasLoading = state.isLoading }
+        revoker.currentTokens = state.session?.tokens
         if stateAwaitingStorage != nil, state != stateAwaitingStorage { stateAwaitingStorage = nil }
         if let signIn, let session = state.session,
             signIn.isContinued(by: session, email: state.email)
@@ -82,7 +100,10 @@ final class SessionOwner {
             let old = signIn.saved
             let hasRenewalMoved = session.renewal != signIn.session.renewal
             signIn.update(to: session)
-            if session.tokens != old.session?.tokens { storage?.saveRenewal(signIn.saved, of: old) }
+            // A renewal saves its own tokens, but an app may have dispatched others.
+            if session.tokens != old.session?.tokens, session.tokens != signIn.renewedTokens {
+                storage?.saveRenewal(signIn.saved, of: old)
+            }
             if hasRenewalMoved { store?.run(renewal(of: signIn)) }
             return
         }

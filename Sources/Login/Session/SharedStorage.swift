@@ -5,43 +5,29 @@ import Redux
 /// It saves at once instead of in an effect, so that saves keep their order. The changes that the
 /// storage refuses wait, and are tried again together.
 @MainActor
-package final class SharedStorage {
+final class SharedStorage {
     let onFailure: @MainActor (any Error) -> Void
     /// What the storage held when it was last read or written.
     private(set) var lastSeen: SavedLogin?
+    /// Whether the login that is there now has been able to read the storage.
+    var hasBeenRead = false
 
     private let storage: any LoginStorage
-    private let clock: EffectClock
-    private var effects: EffectRegistry?
-    private var revoke: (Tokens) -> Void = { _ in }
-    private var hasBeenRead = false
+    private let effects: EffectRegistry
+    private let revoker: Revoker
     private var unsaved: [StorageChange] = []
     private var retry: RunningEffect?
     /// It is false for a storage that drops them, as it may if the user did not ask to be remembered.
     private var keepsTokens = true
-    /// The tokens that a renewal has dealt with already, when they reach the state.
-    private var settledTokens: Tokens?
 
     init(
-        _ storage: any LoginStorage, clock: EffectClock,
+        _ storage: any LoginStorage, effects: EffectRegistry, revoker: Revoker,
         onFailure: @escaping @MainActor (any Error) -> Void
     ) {
         self.storage = storage
-        self.clock = clock
-        self.onFailure = onFailure
-    }
-
-    func connect(to effects: EffectRegistry, revoke: @escaping (Tokens) -> Void) {
         self.effects = effects
-        self.revoke = revoke
-    }
-
-    /// A logout counts even before the storage could be read, though it changes nothing in the state.
-    var earlyLogoutMiddleware: Middleware<LoginState, LoginAction> {
-        .before { [self] action, state in
-            if action == .logoutTapped, !state.isLoggedIn, !hasBeenRead { save(.logout(nil)) }
-            return .none
-        }
+        self.revoker = revoker
+        self.onFailure = onFailure
     }
 
     /// Brings ``lastSeen`` up to date.
@@ -61,11 +47,21 @@ package final class SharedStorage {
             save(.signIn(signIn.saved, isNew: isNew))
             return
         }
-        signIn.id = lastSeen?.signInID ?? signIn.id
+        if lastSeen?.signInID == nil, signIn.email.isEmpty {
+            // An earlier release saved it, and nothing but an id can tell other stores whose it is.
+            try? update {
+                signIn.saved.hasSameTokens(as: $0) && $0?.signInID == nil ? signIn.saved : nil
+            }
+        }
+        if signIn.saved.hasSameTokens(as: lastSeen) { signIn.id = lastSeen?.signInID ?? signIn.id }
+    }
+
+    /// A logout counts even before the storage could be read, though it changes nothing in the state.
+    func logOutIfUnread() {
+        if !hasBeenRead { save(.unreadLogout(at: effects.clock.now)) }
     }
 
     func saveRenewal(_ login: SavedLogin, of old: SavedLogin) {
-        guard login.session?.tokens != settledTokens.take() else { return }
         save(keepsTokens ? .renewal(login, of: old) : .signIn(login, isNew: false))
     }
 
@@ -84,7 +80,7 @@ package final class SharedStorage {
         } catch {
             let failures = earlierFailures + 1
             retry?.cancel()
-            retry = effects?.retry(.storage, after: .backoff(afterFailures: failures)) {
+            retry = effects.retry(.storage, after: .backoff(afterFailures: failures)) {
                 self.trySaving(earlierFailures: failures)
             }
             if earlierFailures == 0 { onFailure(error) }
@@ -93,26 +89,31 @@ package final class SharedStorage {
     }
 
     private func saveChanges() throws {
-        var orphans: [Tokens] = []
-        var written: SavedLogin?
+        var outcome: (written: SavedLogin?, orphans: [Tokens])?
         func change(_ old: SavedLogin?) -> SavedLogin? {
             var stored = old
-            orphans = unsaved.compactMap { $0.apply(to: &stored, now: clock.now) }
-            written = stored == old ? nil : stored
-            return written
+            let orphans = unsaved.compactMap { $0.apply(to: &stored) }
+            outcome = (stored == old ? nil : stored, orphans)
+            return outcome?.written
         }
         do {
             try update(change)
         } catch {
-            // A sign-in or a logout also replaces what cannot be read.
-            guard (try? storage.load()) == nil, let login = change(nil) else { throw error }
+            // A save that fails may have erased the tokens of a logout, so they are revoked now.
+            if outcome?.written?.session == nil { outcome?.orphans.forEach { revoker.revoke($0) } }
+            // A sign-in also replaces what cannot be read.
+            guard outcome == nil, let login = change(nil), login.session != nil,
+                (try? storage.load()) == nil
+            else { throw error }
             try storage.save(login)
             lastSeen = login
         }
-        if written?.session != nil { keepsTokens = (try? storage.load()?.session == nil) != true }
+        if outcome?.written?.session != nil {
+            keepsTokens = (try? storage.load()?.session == nil) != true
+        }
         unsaved = []
         retry.take()?.cancel()
-        orphans.forEach(revoke)
+        outcome?.orphans.forEach { revoker.revoke($0) }
     }
 
     func update(_ change: (SavedLogin?) -> SavedLogin?) throws {
@@ -146,9 +147,4 @@ package final class SharedStorage {
         }
     }
 
-    /// Notes that a session needs no saving when it reaches the state, and returns it.
-    func settle(on session: Session) -> Session {
-        settledTokens = session.tokens
-        return session
-    }
 }

@@ -17,6 +17,8 @@ final class SignIn {
     let email: String
     /// The storage's lock, while a renewal holds it.
     var renewalLock: AnyObject?
+    /// What its latest renewal has brought, and saved.
+    var renewedTokens: Tokens?
     private(set) var session: Session
     /// Whether the user has been signed out.
     private(set) var isOver = false
@@ -56,7 +58,9 @@ final class SignIn {
 
     /// Within one sign-in, only a renewal changes the tokens.
     func isContinued(by next: Session, email nextEmail: String) -> Bool {
-        next.tokens == session.tokens || renewalInFlight != nil && nextEmail == email
+        next.tokens == session.tokens
+            || renewalInFlight != nil
+                && (next.tokens == renewedTokens || !email.isEmpty && nextEmail == email)
     }
 
     func update(to session: Session) {

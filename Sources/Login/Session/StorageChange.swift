@@ -7,19 +7,20 @@ enum StorageChange {
     case renewal(SavedLogin, of: SavedLogin)
     /// The server has refused these tokens.
     case expiry(SavedLogin)
-    /// It has no login if the store has never been able to read the storage.
-    case logout(SavedLogin?)
+    case logout(SavedLogin)
+    /// The logout of a store that has not been able to read the storage.
+    case unreadLogout(at: Duration)
 
     /// Changes `stored`, and returns any tokens that nobody would otherwise revoke.
-    func apply(to stored: inout SavedLogin?, now: Duration) -> Tokens? {
+    func apply(to stored: inout SavedLogin?) -> Tokens? {
         let old = stored
         switch self {
         case .signIn(let login, let isNew):
-            let isOvertaken =
-                old?.isNewer(than: login, now: now) == true
-                && (isNew || login.isOfSameUser(as: old))
-            guard !isOvertaken else { return nil }
+            guard isNew || !login.isOfSameUser(as: old) || !login.isOlder(than: old) else {
+                return nil
+            }
             stored = login
+            stored?.signedInAt = login.session?.issuedAt
             // A session that was handed in may descend from the old one, and would end with it.
             return isNew ? old?.tokens(besides: login) : nil
 
@@ -30,6 +31,7 @@ enum StorageChange {
                 return isSameSignIn ? nil : login.tokens(besides: old)
             }
             stored = login
+            stored?.signedInAt = old?.signedInAt
             return nil
 
         case .expiry(let login):
@@ -39,9 +41,14 @@ enum StorageChange {
             return nil
 
         case .logout(let login):
-            guard old == nil || login?.isOfSameUser(as: old) ?? true else { return nil }
-            stored = SavedLogin(email: (login ?? old)?.email ?? "", session: nil)
-            return old?.hasSameTokens(as: login) == false ? old?.session?.tokens : nil
+            guard old == nil || login.isOfSameUser(as: old) else { return nil }
+            stored = SavedLogin(email: login.email, session: nil)
+            return login.hasSameTokens(as: old) ? nil : old?.session?.tokens
+
+        case .unreadLogout(let time):
+            guard let old, old.signedInAt ?? time <= time else { return nil }
+            stored = SavedLogin(email: old.email, session: nil)
+            return old.session?.tokens
         }
     }
 }
@@ -63,12 +70,11 @@ extension SavedLogin {
         signInID != nil && signInID == other?.signInID
     }
 
-    /// A date in the future comes from a clock that was fast, and proves nothing.
-    fileprivate func isNewer(than other: SavedLogin, now: Duration) -> Bool {
-        guard let mine = session?.issuedAt, let theirs = other.session?.issuedAt else {
+    fileprivate func isOlder(than other: SavedLogin?) -> Bool {
+        guard let mine = session?.issuedAt, let theirs = other?.session?.issuedAt else {
             return false
         }
-        return theirs < mine && mine <= now
+        return mine < theirs
     }
 
     /// Some servers give each sign-in of a user the same token, which must go on working.

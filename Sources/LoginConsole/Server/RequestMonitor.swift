@@ -74,7 +74,8 @@ final class RequestMonitor: AuthAPI {
                     ))
             case .logoutTapped where old.isLoggedIn:
                 hasRevoked = false
-                failedRevocations = failedRevocations.mapValues { ($0.error, false) }
+                failedRevocations = failedRevocations.filter { $0.key != old.session?.tokens }
+                    .mapValues { ($0.error, false) }
                 if api is any ServerAPI { return finishingLogout }
             case .loginSucceeded, .codeRequested: knownUserNames.insert(old.email)
             case .renewalFailed(let error) where error != .sessionExpired:

@@ -28,6 +28,8 @@ final class Scope<ParentState, ParentAction, State, Action> {
     /// The store that the child's middleware is given. It mirrors the child's part of the parent's
     /// state, and is `nil` while there is no such part.
     private var child: Store<State, Action>?
+    /// The action that the child's middleware has passed on, until the parent has dealt with it.
+    private var passedAction: Action?
     private var subscription: Subscription?
 
     nonisolated static func middleware(
@@ -72,6 +74,8 @@ final class Scope<ParentState, ParentAction, State, Action> {
         }
         if let gone = child.take() {
             gone.forward = { _ in }
+            // A logout that also removes the login must be seen, and before the next login starts.
+            passedAction.map(gone.reduce)
             parent.run(.cancel(.everything(in: scope)))
         }
         child = state.map { makeChild($0, of: parent, scope: scope) }
@@ -93,10 +97,10 @@ final class Scope<ParentState, ParentAction, State, Action> {
             return next(parentAction)
         }
         store.chain(store, action) { passed in
+            passedAction = passed
+            defer { passedAction = nil }
             // The parent's action may be more than the child's in a wrapper, so keep it if possible.
             next(mayReplace && !isSame(passed, action) ? lens.embed(passed) : parentAction)
-            // A logout that also removes the login must still be seen to clear its storage.
-            if child !== store { store.reduce(passed) }
         }
     }
 

@@ -1,7 +1,7 @@
 /// The live effects of one store, by their serial numbers and by their ids.
 @MainActor
 package final class EffectRegistry {
-    let clock: EffectClock
+    package let clock: EffectClock
     private var effects: [Int: RunningEffect] = [:]
     private var serialsByID: [EffectID: Set<Int>] = [:]
     private var nextSerial = 0
