@@ -22,10 +22,8 @@ public func loginFeature(
 ) -> Feature<LoginState, LoginAction> {
     let report = onStorageFailure ?? { System.warn("Login: the storage failed: \($0)") }
     return Feature(reducer: Reducer(returning: loginReducer)) { clock in
-        [
-            authMiddleware(api: api, clock: clock), throttleMiddleware(),
-            profileMiddleware(api: api, clock: clock),
-        ]
+        [authMiddleware(api: api, clock: clock), profileMiddleware(api: api, clock: clock)]
+            + throttleMiddleware()
             + sessionMiddleware(
                 api: api, storage: storage, authorizer: authorizer, onStorageFailure: report)
     }

@@ -140,8 +140,12 @@ extension AppWithLogin: ScriptedApp {
         Self.loginRules + app.searchRules.map { $0.reading { $0.app } }
     }
 
-    package func stubRequest(of answer: Answer) -> (stub: FakeEndpoint, question: Any)? {
-        if case .own(let answer) = answer.kind { app.stubRequest(of: answer) } else { nil }
+    package func question(answeredBy answer: Any) -> StubQuestion? {
+        if case .own(let answer) = (answer as? Answer)?.kind {
+            app.question(answeredBy: answer)
+        } else {
+            nil
+        }
     }
 
     package func lines(for step: ExplorationStep<Move, Answer>, spelling line: (Action) -> String)

@@ -29,7 +29,7 @@ struct PlantedBugSlowTests {
         auth: ((FakeAuthAPI) -> Link)? = nil,
         renewal: ((FakeAuthAPI) -> Link)? = nil,
         profile: ((FakeAuthAPI) -> Link)? = nil,
-        throttle: Link = throttleMiddleware(),
+        throttle: Link? = nil,
         checkingOnlyThatRule: Bool = false,
         sourceLocation: SourceLocation = #_sourceLocation
     ) async {
@@ -46,9 +46,10 @@ struct PlantedBugSlowTests {
                 Feature(
                     reducer: reducer,
                     middleware: [
-                        auth?(api) ?? authMiddleware(api: api, clock: clock), throttle,
+                        auth?(api) ?? authMiddleware(api: api, clock: clock),
                         profile?(api) ?? profileMiddleware(api: api, clock: clock),
-                    ] + (renewal.map { [$0(api)] } ?? sessionMiddleware(api: api)))
+                    ] + (throttle.map { [$0] } ?? throttleMiddleware())
+                        + (renewal.map { [$0(api)] } ?? sessionMiddleware(api: api)))
             }
         }
         let result = await explorer.explore(depth: path.count + 1)

@@ -1,7 +1,7 @@
 import Redux
 
 /// Keeps a timer running for exactly as long as the form is throttled.
-package func throttleMiddleware() -> Middleware<LoginState, LoginAction> {
+package func throttleMiddleware() -> [Middleware<LoginState, LoginAction>] {
     @MainActor
     func timer(from old: Duration?, to new: Duration?) -> Effect<LoginAction> {
         switch (old, new) {
@@ -11,10 +11,8 @@ package func throttleMiddleware() -> Middleware<LoginState, LoginAction> {
         }
     }
 
-    return Middleware(perStore: { _ in
-        [
-            .onStart { timer(from: nil, to: $0.throttleDelay) },
-            .after { _, old, new in timer(from: old.throttleDelay, to: new.throttleDelay) },
-        ]
-    })
+    return [
+        .onStart { timer(from: nil, to: $0.throttleDelay) },
+        .after { _, old, new in timer(from: old.throttleDelay, to: new.throttleDelay) },
+    ]
 }

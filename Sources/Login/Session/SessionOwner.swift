@@ -92,8 +92,9 @@ final class SessionOwner {
 
     private func follow(_ state: LoginState) {
         defer { wasLoading = state.isLoading }
-        revoker.currentTokens = state.session?.tokens
         if stateAwaitingStorage != nil, state != stateAwaitingStorage { stateAwaitingStorage = nil }
+        guard state.session != signIn?.session else { return }
+        revoker.currentTokens = state.session?.tokens
         if let signIn, let session = state.session,
             signIn.isContinued(by: session, email: state.email)
         {

@@ -1,5 +1,4 @@
 import Redux
-import ReduxSupport
 
 /// One fresh app that is being driven along a path.
 @MainActor
@@ -143,18 +142,9 @@ final class AppInstance<App: Explorable> {
     }
 
     /// If `step` has a stub work out an answer, all that the search knows of what decides that.
-    func question(answeredBy step: Step?) -> (stub: FakeEndpoint, key: Fingerprint)? {
-        func question<Scripted: ScriptedApp>(in app: Scripted, _ answer: Any) -> (
-            stub: FakeEndpoint, key: Fingerprint
-        )? {
-            guard let request = (answer as? Scripted.Answer).flatMap(app.stubRequest) else {
-                return nil
-            }
-            return (request.stub, Fingerprint(request.question))
-        }
-        guard needsWatching, case .answer(let answer) = step, let app = app as? any ScriptedApp
-        else { return nil }
-        return question(in: app, answer)
+    func question(answeredBy step: Step?) -> StubQuestion? {
+        guard needsWatching, case .answer(let answer) = step else { return nil }
+        return (app as? any ScriptedApp)?.question(answeredBy: answer)
     }
 
     /// Whether `step` is one that this app could take now, as far as that can be told.

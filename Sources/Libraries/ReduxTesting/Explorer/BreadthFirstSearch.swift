@@ -31,6 +31,8 @@ final class BreadthFirstSearch<App: Explorable> {
     private var lateWork = LateWorkDetector<App>()
     /// The fewest faults with which each state has been reached.
     private var seen: [StateKeys<App>.Key: Int] = [:]
+    /// Trusted apps that have just reached a node of the frontier. Each saves one replay.
+    private var waitingApps: [ObjectIdentifier: AppInstance<App>] = [:]
     private var stubAnswers: [Fingerprint: Fingerprint] = [:]
     private var frontier: [PathNode<App>] = []
     private var unmetRules: [Rule<App>]
@@ -69,6 +71,9 @@ final class BreadthFirstSearch<App: Explorable> {
         } catch {
             verdict = (error as? Ending)?.verdict
         }
+        for instance in waitingApps.values {
+            await instance.end()
+        }
         // A cancelled task does not wait for the app, so nothing that it has seen can be believed.
         if Task.isCancelled { verdict = cutShort(.cancelled).verdict }
         if let path = await lateWork.finish(waiting: verdict == nil), verdict == nil {
@@ -85,7 +90,8 @@ final class BreadthFirstSearch<App: Explorable> {
     /// Tries each step that can follow a path.
     private func expand(_ node: PathNode<App>) async throws {
         let lineage = node.lineage
-        var instance = await Optional(replay(lineage))
+        var instance = waitingApps.removeValue(forKey: ObjectIdentifier(node))
+        if instance == nil { instance = await replay(lineage) }
         if let reason = instance.flatMap({ mismatch(of: $0, with: node) }) {
             await instance?.end()
             didReplayDiffer = true
@@ -126,7 +132,7 @@ final class BreadthFirstSearch<App: Explorable> {
             let question = instance.question(answeredBy: node.lastStep)
             node.leavesMainQueueWork = await instance.take(node.lastStep)
             if let question, let answer = question.stub.lastAnswer,
-                !stubAnswers.agree(with: answer, to: question.key)
+                !stubAnswers.agree(with: answer, to: Fingerprint(question.content))
             {
                 await instance.end()
                 throw stuck(.unsteadyStub(question.stub.name), at: node)
@@ -143,6 +149,9 @@ final class BreadthFirstSearch<App: Explorable> {
             watchesForLateWork =
                 instance.needsWatching && isStrict
                 && lateWork.wants(node.lastStep, causing: instance.scheduler.actions)
+        }
+        if frontier.last === node, slot?.needsWatching == false, waitingApps.count < 2000 {
+            waitingApps[ObjectIdentifier(node)] = slot.take()
         }
         if isReusable, !watchesForLateWork {
             didReuseApp = true

@@ -150,13 +150,16 @@ package protocol ScriptedApp: Explorable {
     func lines(for step: ExplorationStep<Move, Answer>, spelling line: (Action) -> String)
         -> [String]
 
-    /// The stub that would work `answer` out, and all that may decide what it says.
-    func stubRequest(of answer: Answer) -> (stub: FakeEndpoint, question: Any)?
+    /// If one of the app's stubs would work `answer` out, all that may decide what it says.
+    func question(answeredBy answer: Any) -> StubQuestion?
 }
 
+package typealias StubQuestion = (stub: FakeEndpoint, content: Any)
+
 extension StubbedApp: ScriptedApp {
-    package func stubRequest(of answer: Answer) -> (stub: FakeEndpoint, question: Any)? {
-        guard answer.failure == nil, let stub = fakes.first(where: { $0.name == answer.stub }),
+    package func question(answeredBy answer: Any) -> StubQuestion? {
+        guard let answer = answer as? Answer, answer.failure == nil,
+            let stub = fakes.first(where: { $0.name == answer.stub }),
             let request = stub.held.first(where: { $0.number == answer.number })
         else { return nil }
         return (stub, (stub.name, request.content, memory()))

@@ -42,12 +42,15 @@ public final class FakeAuthAPI {
 
     package let server: FakeServer
     /// There is one for each kind of request, in the order of the kinds.
-    package let endpoints: [FakeEndpoint] = RequestKind.allCases.map { kind in
-        FakeEndpoint(
-            name: kind.rawValue,
-            failures: Failure.allCases.map { ($0.rawValue, $0.error(for: kind)) },
-            latency: .milliseconds(300))
+    package let endpoints: [FakeEndpoint] = kinds.map {
+        FakeEndpoint(name: $0, failures: $1, latency: .milliseconds(300))
     }
+
+    /// A search makes a fake for every path, so this is worked out only once.
+    private static let kinds: [(name: String, failures: [FakeEndpoint.Failure])] = RequestKind
+        .allCases.map { kind in
+            (kind.rawValue, Failure.allCases.map { ($0.rawValue, $0.error(for: kind)) })
+        }
 
     private let clock: EffectClock?
 
