@@ -79,7 +79,8 @@ public final class AppWithLogin<State, Action: Sendable>: Explorable {
 
     /// The app's own situation, and the login's with its tokens renamed and its times made relative.
     public var situation: some Hashable {
-        if runsOnlyLibraryCode {
+        // Reflection is slow, and a state that is only the login has nothing more to show.
+        if State.self == LoginState.self, app.fakes.isEmpty {
             return WholeSituation(own: app.memory(), login: LoginSituation(driver))
         }
         var rest = store.state

@@ -7,7 +7,7 @@ final class UndoHistory<State, Action> {
         let otherState: State
     }
 
-    private var edits = BoundedLog<Edit>(capacity: 1000)
+    private let edits = BoundedLog<Edit>(capacity: 1000)
     /// The number of the first edit that is undone.
     private var cursor = 0
     /// The number of the first edit since ``end(by:)``, which may be forgotten by now.
