@@ -66,7 +66,9 @@ struct DispatchTests {
         let store = makeCounter(
             Middleware { store, action, next in
                 next(action)
-                if action == .set(0) { (0..<500).forEach { _ in store.dispatch(.add(2)) } }
+                if action == .set(0) {
+                    Array(repeating: .add(2), count: 500).forEach(store.dispatch)
+                }
                 if action == .add(2) { store.dispatch(.add(1)) }
             })
         store.actionLimit = 50

@@ -16,7 +16,11 @@ final class Revoker {
         self.effects = effects
     }
 
-    func revoke(_ tokens: Tokens, earlierFailures: Int = 0) {
+    func revoke(_ tokens: Tokens) {
+        revoke(tokens, earlierFailures: 0)
+    }
+
+    private func revoke(_ tokens: Tokens, earlierFailures: Int) {
         effects.run(.revocation, timeout: Effect.requestTimeout) { [self] in
             do {
                 // Some servers give each sign-in of a user the same token, which must go on working.

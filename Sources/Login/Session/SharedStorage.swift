@@ -100,7 +100,7 @@ final class SharedStorage {
             try update(change)
         } catch {
             // A save that fails may have erased the tokens of a logout, so they are revoked now.
-            if outcome?.written?.session == nil { outcome?.orphans.forEach { revoker.revoke($0) } }
+            if outcome?.written?.session == nil { outcome?.orphans.forEach(revoker.revoke) }
             // A sign-in also replaces what cannot be read.
             guard outcome == nil, let login = change(nil), login.session != nil,
                 (try? storage.load()) == nil
@@ -113,7 +113,7 @@ final class SharedStorage {
         }
         unsaved = []
         retry.take()?.cancel()
-        outcome?.orphans.forEach { revoker.revoke($0) }
+        outcome?.orphans.forEach(revoker.revoke)
     }
 
     func update(_ change: (SavedLogin?) -> SavedLogin?) throws {
