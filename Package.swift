@@ -27,9 +27,13 @@ let package = Package(
             dependencies: [
                 "ReduxConsole", "Files", "LineEditor", "Login", "LoginTesting", "LoginOAuth",
                 "Redux", "ReduxSupport", "ReduxTesting",
+            ]),
+        .target(
+            name: "LoginOAuth",
+            dependencies: [
+                "CCurl", "Login", "Redux",
                 .target(name: "CLibmd", condition: .when(platforms: [.linux])),
             ]),
-        .target(name: "LoginOAuth", dependencies: ["CCurl", "Login", "Redux"]),
         .target(
             name: "LoginTesting", dependencies: ["Login", "Redux", "ReduxSupport", "ReduxTesting"]),
 

@@ -1,5 +1,6 @@
 """What the test servers share: Django on 127.0.0.1, with a throw-away database."""
 
+import functools
 import pathlib
 import secrets
 import signal
@@ -44,8 +45,10 @@ def set_up(folder, apps, **more):
 
 
 def listen(port):
+    """Django need not be set up until the first request, so its settings can name the port."""
+    application = functools.cache(get_wsgi_application)
     try:
-        return simple_server.make_server(HOST, int(port), get_wsgi_application(), Server)
+        return simple_server.make_server(HOST, int(port), lambda *call: application()(*call), Server)
     except (OSError, OverflowError, ValueError) as error:
         sys.exit(f"cannot listen on port {port}: {error}")
 

@@ -22,7 +22,14 @@ USERS = [
     ("demo@example.com", "correct horse", "Demo User"),
     ("plus+tag@example.com", " p+q&r=s%41 café ", "Plus Tag"),
 ]
-CLIENTS = [("loginflow", "public", ""), ("confidential", "confidential", "s3cret+/ &=")]
+# This server gives each client one grant.
+CLIENTS = [
+    ("loginflow", "public", "", "password"),
+    ("confidential", "confidential", "s3cret+/ &=", "password"),
+    ("browser", "public", "", "authorization-code"),
+    ("device", "public", "", "urn:ietf:params:oauth:grant-type:device_code"),
+]
+LOGIN_PAGE = '<form method="post">{% csrf_token %}{{ form.as_p }}<button>Sign in</button></form>'
 
 urlpatterns = []
 
@@ -33,15 +40,31 @@ def pem(key):
     ).decode()
 
 
-def configure(folder, key):
+def configure(folder, key, issuer):
+    (folder / "login.html").write_text(LOGIN_PAGE)
     hosting.set_up(
         folder,
-        ["oauth2_provider"],
+        ["oauth2_provider", "django.contrib.sessions", "django.contrib.staticfiles"],
+        STATIC_URL="/static/",
+        MIDDLEWARE=[
+            "django.contrib.sessions.middleware.SessionMiddleware",
+            "django.middleware.csrf.CsrfViewMiddleware",
+            "django.contrib.auth.middleware.AuthenticationMiddleware",
+        ],
+        TEMPLATES=[
+            {
+                "BACKEND": "django.template.backends.django.DjangoTemplates",
+                "DIRS": [folder],
+                "APP_DIRS": True,
+            }
+        ],
         OAUTH2_PROVIDER={
             "OIDC_ENABLED": True,
             # Without a key it signs users in, but answers a renewal with a 500.
             "OIDC_RSA_PRIVATE_KEY": pem(key),
             "SCOPES": {"openid": "OpenID", "profile": "Name", "email": "E-mail"},
+            "OAUTH_DEVICE_VERIFICATION_URI": f"{issuer}/device/",
+            "DEVICE_FLOW_INTERVAL": 1,
             "OAUTH2_VALIDATOR_CLASS": f"{__name__}.Validator",
         },
     )
@@ -62,18 +85,22 @@ def __getattr__(name):
 
 def populate():
     from django.contrib.auth.models import User
+    from django.contrib.auth.views import LoginView
     from django.urls import include, path
     from oauth2_provider.models import Application
 
     urlpatterns.append(path("o/", include("oauth2_provider.urls")))
+    urlpatterns.append(path("accounts/login/", LoginView.as_view(template_name="login.html")))
     for email, password, name in USERS:
         User.objects.create_user(email, email, password, first_name=name)
-    for client_id, client_type, secret in CLIENTS:
+    for client_id, client_type, secret, grant in CLIENTS:
         Application.objects.create(
             client_id=client_id,
             client_secret=secret,
             client_type=client_type,
-            authorization_grant_type="password",
+            authorization_grant_type=grant,
+            name=client_id,
+            redirect_uris="http://127.0.0.1/callback",
             algorithm="RS256",
         )
 
@@ -109,13 +136,15 @@ def untrusted_server(folder, key):
 
 def serve(folder, port, url_file=None):
     key = rsa.generate_private_key(public_exponent=65537, key_size=2048)
-    configure(folder, key)
-    populate()
     server = hosting.listen(port)
     issuer = f"http://{HOST}:{server.server_port}/o"
+    configure(folder, key, issuer)
+    populate()
     if url_file:
         pathlib.Path(url_file).write_text(f"{issuer} {untrusted_server(folder, key)}\n")
     print(f"Ready. In another terminal: Scripts/run --server {issuer}")
+    print("For `login browser`, add: --client-id browser")
+    print(f"For `login device`, add: --client-id device --device-url {issuer}/device-authorization/")
     print("Sign in as {} with the password {}.".format(*USERS[0]), flush=True)
     server.serve_forever()
 

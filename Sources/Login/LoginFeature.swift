@@ -8,6 +8,8 @@ import Redux
 ///
 /// - Parameters:
 ///   - api: The server.
+///   - methods: The ways to sign in besides the password, by the names that
+///     ``LoginAction/methodTapped(_:)`` takes.
 ///   - storage: Keeps the user signed in between runs. A store that is created signed out takes up
 ///     what it holds. Any number of stores and processes can share it.
 ///   - authorizer: Lends the access token to the rest of the app.
@@ -16,15 +18,21 @@ import Redux
 /// - Returns: A feature to run in a store, or to scope into your app's own.
 public func loginFeature(
     api: some AuthAPI,
+    methods: [String: SignInMethod] = [:],
     storage: (any LoginStorage)? = nil,
     authorizer: Authorizer? = nil,
     onStorageFailure: (@MainActor (any Error) -> Void)? = nil
 ) -> Feature<LoginState, LoginAction> {
     let report = onStorageFailure ?? { System.warn("Login: the storage failed: \($0)") }
     return Feature(reducer: Reducer(returning: loginReducer)) { clock in
-        [authMiddleware(api: api, clock: clock), profileMiddleware(api: api, clock: clock)]
-            + throttleMiddleware()
+        let revoker = Revoker(api: api, storage: storage)
+        return [
+            authMiddleware(api: api, clock: clock),
+            methodMiddleware(methods: methods, revoker: revoker),
+            profileMiddleware(api: api, clock: clock),
+        ] + throttleMiddleware()
             + sessionMiddleware(
-                api: api, storage: storage, authorizer: authorizer, onStorageFailure: report)
+                api: api, revoker: revoker, storage: storage, authorizer: authorizer,
+                onStorageFailure: report)
     }
 }

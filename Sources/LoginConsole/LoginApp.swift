@@ -72,9 +72,10 @@ extension ConsoleApp {
             options.restoresSessions = command.countsFaults && !command.hasGoals
             options.runsOnlyLibraryCode = runsOnlyLibraryCode
             return try await command.search(leaving: commands) { app, run in
-                guard let api = run.fakeAuthAPI else {
+                guard let backend = run.backend as? LoginBackend, let api = backend.fake else {
                     throw ConsoleError("explore needs the fake")
                 }
+                options.methods = backend.methods.keys.sorted()
                 return AppWithLogin(
                     app, api: api, options: options, state: state, action: action, embed: embed)
             }

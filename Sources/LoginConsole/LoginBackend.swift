@@ -13,6 +13,8 @@ final class LoginBackend: Backend {
     let fake: FakeAuthAPI?
     let run: LoginRun
     let monitor: RequestMonitor
+    /// An app that includes the login adds to these, before the store is created.
+    var methods: [String: SignInMethod] = [:]
     private var storedLogin: SavedLogin?
     private let settings: LoginSettings
     /// What a session file calls the real server.
@@ -33,21 +35,27 @@ final class LoginBackend: Backend {
             serverName = nil
             monitor = RequestMonitor(fake, run: run)
         }
+        methods = builtInMethods(of: monitor.api, redirectURL: settings.server.redirectURL)
     }
 
     func feature(authorizer: Authorizer?) throws -> Feature<LoginState, LoginAction> {
-        // A search launches the app for every path, and has no use for counts or messages.
-        if run.isExploring, let fake { return loginFeature(api: fake, authorizer: authorizer) }
         let file = (run.isInspection ? nil : settings.sessionPath).map {
             SessionFile(path: $0, backend: serverName ?? "fake", run: run)
         }
         // A file that cannot be used ends the run before its first line.
         storedLogin = try file?.load()
         monitor.isSignedInFromFile = storedLogin?.session != nil
-        return .combine(
-            Feature(reducer: Reducer { _, _ in }, middleware: [monitor.middleware]),
-            loginFeature(
-                api: monitor, storage: file, authorizer: authorizer, onStorageFailure: run.report))
+        return Feature(reducer: Reducer(returning: loginReducer)) { [weak self] _ in
+            guard let self else { return [] }
+            // A search launches the app for every path, and has no use for counts or messages.
+            if run.isExploring, let fake {
+                return loginFeature(api: fake, methods: methods, authorizer: authorizer).middleware
+            }
+            let login = loginFeature(
+                api: monitor, methods: methods, storage: file, authorizer: authorizer,
+                onStorageFailure: run.report)
+            return [monitor.middleware] + login.middleware
+        }
     }
 
     var greeting: [Line] {
@@ -58,7 +66,9 @@ final class LoginBackend: Backend {
         ]
     }
 
-    var commands: [Command] { [passwordFileCommand, totpCommand] + fakeCommands }
+    var commands: [Command] {
+        [passwordFileCommand, totpCommand] + methodCommands + fakeCommands + approvalCommands
+    }
 
     var fakes: [FakeEndpoint] { fake?.endpoints ?? [] }
 

@@ -27,11 +27,19 @@ enum LoginView {
         func button(_ title: String) -> Line { "\("[ \(title) ]", .bold)" }
         let form = [field("E-mail", state.email), field("Password", state.password.description)]
         let codeForm = [field("E-mail", state.email), field("Code", "")]
+        let approval = [
+            ("Open", state.approval?.url?.absoluteString), ("Code", state.approval?.code),
+        ]
+        .compactMap { label, text in text.map { "\(label.padded(to: 9), .dim) \($0)" as Line } }
         let spinner: Line = "\(theme.hasUnicode ? "◐" : "*", .yellow)"
         let (fields, controls): ([Line], Line) =
             switch state.status {
             case .signedOut: (form, button("Sign in"))
-            case .signingIn: (form, "\(spinner) Signing in...  \(button("Cancel"))")
+            case .signingIn:
+                (
+                    approval.isEmpty ? form : approval,
+                    "\(spinner) Signing in...  \(button("Cancel"))"
+                )
             case .needsCode: (codeForm, "\(button("Send code"))  \(button("Cancel"))")
             case .verifyingCode: (codeForm, "\(spinner) Checking...  \(button("Cancel"))")
             case .signedIn: ([headline(state)], button("Sign out"))
@@ -49,7 +57,9 @@ enum LoginView {
         -> [Line]
     {
         var lines: [Line] = []
-        if old.status.name != new.status.name, !new.isLoading, new.error == nil {
+        if old.status.name != new.status.name && !new.isLoading && new.error == nil
+            || new.approval != nil && new.approval != old.approval
+        {
             lines.append(headline(new))
         }
         if let error = new.error,
@@ -64,13 +74,19 @@ enum LoginView {
         return lines
     }
 
-    private static func headline(_ state: LoginState) -> Line {
-        switch state.status {
+    static func headline(_ state: LoginState) -> Line {
+        if let approval = state.approval {
+            let page: Line = approval.url.map { " at \($0.absoluteString, .bold)" } ?? ""
+            return
+                "Approve the sign-in\(approval.code.map { " with the code \($0, .bold)" as Line } ?? "")\(page)"
+        }
+        let user: Line = state.email.isEmpty ? "" : " as \(state.email, .bold)"
+        return switch state.status {
         case .signedOut: "Signed out."
-        case .signingIn: "Signing in as \(state.email, .bold)..."
+        case .signingIn: "Signing in\(user)..."
         case .needsCode: "This account has a second factor: send it with `code`."
         case .verifyingCode: "Checking the code..."
-        case .signedIn: "\("Signed in", .green) as \(state.email, .bold)."
+        case .signedIn: "\("Signed in", .green)\(user)."
         }
     }
 

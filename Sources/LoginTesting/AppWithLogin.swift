@@ -135,7 +135,7 @@ extension AppWithLogin: TrustedApp {
 }
 
 extension AppWithLogin: ScriptedApp {
-    package var fakes: [FakeEndpoint] { driver.api.endpoints + app.fakes }
+    package var fakes: [FakeEndpoint] { driver.api.endpoints + [driver.api.approvals] + app.fakes }
 
     package var searchRules: [Rule<AppWithLogin>] {
         Self.loginRules + app.searchRules.map { $0.reading { $0.app } }

@@ -6,6 +6,8 @@ import ReduxTesting
 package struct SearchOptions {
     package var restoresSessions = true
     package var answersGivenUpRequests = true
+    /// The names of the sign-in methods to try.
+    package var methods: [String] = []
     /// Whether nothing has been added to the login, so that the explorer need not watch it.
     package var runsOnlyLibraryCode = false
 
@@ -22,6 +24,8 @@ final class LoginDriver {
     let options: SearchOptions
     /// The login's actions that wait for a timer.
     let delayedActions: () -> [LoginAction]
+    /// Whether one of the login's effects is running a sign-in method.
+    let isMethodRunning: () -> Bool
     private(set) var state: LoginState
     private(set) var memory = RuleMemory()
     private(set) var mayRestore: Bool
@@ -52,6 +56,12 @@ final class LoginDriver {
                 return loginAction(action)
             }
         }
+        isMethodRunning = {
+            store.runningEffects.contains { effect in
+                effect.traits.ids.contains { $0.unscoped == .signIn }
+                    && effect.traits.ids.contains { $0.owner == .app }
+            }
+        }
         for endpoint in api.endpoints {
             endpoint.isHolding = true
         }
@@ -60,7 +70,8 @@ final class LoginDriver {
 
     /// Every move, whether or not it applies: the reducer's guards are under test too.
     var moves: [LoginStep] {
-        mayRestore ? Self.anyTimeMoves + Self.restorations : Self.anyTimeMoves
+        Self.anyTimeMoves + options.methods.map(LoginStep.method)
+            + (mayRestore ? Self.restorations : [])
     }
 
     private static let anyTimeMoves: [LoginStep] =
@@ -83,6 +94,16 @@ final class LoginDriver {
                 LoginStep.answer(kind, number: pending.number, failure: $0)
             }
         }
+            + openApprovals.flatMap {
+                [
+                    .approval(number: $0.number, isGranted: true),
+                    .approval(number: $0.number, isGranted: false),
+                ]
+            }
+    }
+
+    var openApprovals: [FakeEndpoint.Request] {
+        api.approvals.held.filter { $0.isAwaited || options.answersGivenUpRequests }
     }
 
     var openRequests: [(kind: RequestKind, request: FakeEndpoint.Request)] {
@@ -97,6 +118,8 @@ final class LoginDriver {
         switch step {
         case .answer(_, _, let failure):
             failure != nil
+        case .approval(_, let isGranted):
+            !isGranted
         case .tap(.loginTapped, _):
             state.isSignedOut && !state.password.isEmpty
                 && !FakeAccount.builtIn.contains { $0.password == state.password }
@@ -123,6 +146,13 @@ final class LoginDriver {
             dispatch(action)
         case .answer(let kind, let number, let failure):
             return answer(kind, number: number, failure: failure)
+        case .approval(let number, let isGranted):
+            if isGranted {
+                api.approve(email: FakeAccount.demo.email, number: number)
+            } else {
+                api.deny(number: number)
+            }
+            return memory.didAnswerApproval(number: number, in: state, now: clock.now)
         }
         if old.isSignedOut, !state.isSignedOut { memory.didBeginAttempt(by: step, api: api) }
         wasLastMoveIdle =
@@ -145,7 +175,9 @@ final class LoginDriver {
         memory.forgetLastStep()
         if let action { memory.willMake(.tap(action, line: ""), in: state, api: api) }
         move()
-        if wasSignedOut, state.isLoading { memory.didBeginAttempt(by: .login, api: api) }
+        if wasSignedOut, state.isLoading {
+            memory.didBeginAttempt(by: isMethodRunning() ? .method("") : .login, api: api)
+        }
     }
 
     /// Call it before a request of the app around the login is answered.
@@ -166,6 +198,9 @@ final class LoginDriver {
     private func update(to new: LoginState) {
         let old = exchange(&state, with: new)
         if new.isSignedOut, !old.isSignedOut { memory.attempt = nil }
+        if let session = new.session, !old.isLoggedIn {
+            memory.didSignIn(with: session.tokens, now: clock.now)
+        }
         guard new.status.challenge != old.status.challenge else { return }
         // The app sets no timer for a challenge's expiry, so time needs this one to get there.
         challengeTimer.map(clock.cancel)

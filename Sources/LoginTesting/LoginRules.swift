@@ -7,7 +7,8 @@ extension LoginDriver {
     static let rules: [Rule<LoginDriver>] =
         [
             .always("Only credentials accepted in the current attempt sign a user in") { login in
-                !login.state.isLoggedIn || login.memory.attempt?.accepted?.account == login.account
+                !login.state.isLoggedIn || login.memory.attempt?.hasMethodSucceeded == true
+                    || login.memory.attempt?.accepted?.account == login.account
             },
             .always("The tokens belong to the user's own login") { login in
                 guard let tokens = login.state.session?.tokens else { return true }
@@ -17,7 +18,8 @@ extension LoginDriver {
             },
             .always("A profile belongs to the user who is signed in") { login in
                 guard let profile = login.state.profile.value else { return true }
-                return login.state.isLoggedIn && profile.email == login.account
+                return login.state.isLoggedIn
+                    && profile.email == login.memory.attempt?.accepted?.account
             },
             .always("Only the answer to the current attempt ends it") { login in
                 // If time has passed since, it was a timer that changed the status.
@@ -26,11 +28,14 @@ extension LoginDriver {
                 }
                 return late.status == login.state.status
             },
-            .always("At most one login or code is live") { $0.liveCount(of: .login, .code) <= 1 },
+            .always("At most one login or code is live") {
+                $0.liveCount(of: .login, .code) + $0.api.approvals.held.count { $0.isAwaited } <= 1
+            },
             .always("At most one renewal is live") { $0.liveRenewalCount <= 1 },
             .always("At most one profile request is live") { $0.liveCount(of: .profile) <= 1 },
             .always("Loading has a request pending that ends it") { login in
                 !login.state.isLoading || login.liveCount(of: .login, .code) > 0
+                    || login.isMethodRunning()
             },
             .always("A loading profile has a request pending that ends it") { login in
                 !login.state.profile.isLoading
@@ -38,7 +43,8 @@ extension LoginDriver {
             },
             .always("A throttle or a session has a timer that acts on it") { login in
                 if login.state.throttleDelay != nil { return login.hasTimer(for: .throttleEnded) }
-                return !login.state.isLoggedIn || login.hasTimer(for: .renewalDue)
+                return login.state.session?.tokens.lifetime == nil
+                    || login.hasTimer(for: .renewalDue)
                     || login.liveRenewalCount > 0
             },
             .always("No password stays in the state once it is accepted") { login in

@@ -17,6 +17,8 @@ struct LoginSituation: Hashable {
     private let strikes: [String: FakeServer.Strikes]
     private let addedAccounts: [String: FakeAccount]
     private let hasAttempt: Bool
+    /// Whether the attempt is by a method that is still under way.
+    private let awaitsMethod: Bool
     private let mayRestore: Bool
     private let acceptedLogin: TokenRenamer.LoginName?
 
@@ -27,6 +29,7 @@ struct LoginSituation: Hashable {
         state = driver.state
         addedAccounts = server.addedAccounts
         hasAttempt = driver.memory.attempt != nil
+        awaitsMethod = driver.memory.attempt?.isByMethod == true && !driver.state.isLoggedIn
         mayRestore = driver.mayRestore
         strikes = server.strikes.compactMapValues { strikes in
             guard case .throttled(let end) = strikes else { return strikes }
@@ -49,6 +52,12 @@ struct LoginSituation: Hashable {
                         kind, number: pending.number),
                     isAwaited: pending.isAwaited,
                     timeOwed: deadline.flatMap { $0 > now ? $0 - now : nil }))
+        }
+        requests += driver.openApprovals.map {
+            Request(
+                request: nil,
+                isOfCurrentAttempt: driver.memory.isOfCurrentAttempt(approval: $0.number),
+                isAwaited: $0.isAwaited, timeOwed: nil)
         }
         meanings = renamer.meanings
     }

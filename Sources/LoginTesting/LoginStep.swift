@@ -11,6 +11,9 @@ package enum LoginStep: Equatable, Sendable {
     /// The request with this place among those of its kind finishes. With no failure, it gets the
     /// fake's own answer.
     case answer(RequestKind, number: Int, failure: FakeAuthAPI.Failure?)
+    /// A person approves, as the demo account, or denies the attempt with this place among those of
+    /// the fake's methods.
+    case approval(number: Int, isGranted: Bool)
 
     package static let login = tap(.loginTapped, line: "login")
     package static let cancel = tap(.cancelTapped, line: "cancel")
@@ -23,6 +26,10 @@ package enum LoginStep: Equatable, Sendable {
         tap(.codeSubmitted(code), line: "code \(code.reveal())")
     }
 
+    package static func method(_ name: String) -> LoginStep {
+        tap(.methodTapped(name), line: "login \(name)")
+    }
+
     /// The step in a script. The secrets here are the fake's published ones.
     var lines: [String] {
         switch self {
@@ -30,6 +37,8 @@ package enum LoginStep: Equatable, Sendable {
         case .tap(_, let line): [line]
         case .restore(let age):
             ["fake restore \(age.components.seconds / 3600)h # starts from a restored session"]
+        case .approval(let number, let isGranted):
+            [isGranted ? "fake approve \(FakeAccount.demo.email) \(number)" : "fake deny \(number)"]
         case .answer(let kind, let number, let failure):
             FakeEndpoint.lines(answering: kind.rawValue, number: number, failure: failure?.rawValue)
         }

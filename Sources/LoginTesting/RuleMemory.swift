@@ -8,8 +8,12 @@ struct RuleMemory {
     struct Attempt {
         /// How many requests of each kind had been sent before it.
         let earlierRequests: [RequestKind: Int]
-        /// It is set when the server accepts credentials that were sent in this attempt.
+        let earlierApprovals: Int
+        var isByMethod = false
+        /// It is set when the fake accepts credentials that were sent in this attempt.
         var accepted: FakeToken.Login?
+        /// Whether its method has ended in tokens, which need not be the fake's.
+        var hasMethodSucceeded = false
     }
 
     var attempt: Attempt?
@@ -47,13 +51,31 @@ struct RuleMemory {
     }
 
     mutating func didBeginAttempt(by move: LoginStep, api: FakeAuthAPI) {
-        let counts = api.requestCounts
+        var new = Attempt(
+            earlierRequests: api.requestCounts, earlierApprovals: api.approvals.requestCount)
         switch move {
-        case .tap(.loginTapped, _): attempt = Attempt(earlierRequests: counts)
-        case .restore:
-            attempt = Attempt(earlierRequests: counts, accepted: api.server.ledger.latestLogin)
-        default: break
+        case .tap(.loginTapped, _): break
+        case .tap(.methodTapped, _): new.isByMethod = true
+        case .restore: new.accepted = api.server.ledger.latestLogin
+        default: return
         }
+        attempt = new
+    }
+
+    /// A method may get its tokens anywhere, but not from the answer to an earlier attempt.
+    mutating func didSignIn(with tokens: Tokens, now: Duration) {
+        guard attempt?.isByMethod == true, lateAnswer?.time != now else { return }
+        attempt?.hasMethodSucceeded = true
+        attempt?.accepted = FakeToken(tokens.access)?.login
+    }
+
+    func isOfCurrentAttempt(approval number: Int) -> Bool {
+        attempt.map { number > $0.earlierApprovals } ?? false
+    }
+
+    mutating func didAnswerApproval(number: Int, in state: LoginState, now: Duration) {
+        lateAnswer =
+            !isOfCurrentAttempt(approval: number) && state.isLoading ? (state.status, now) : nil
     }
 
     /// Call it before the app has heard the answer.

@@ -29,9 +29,10 @@ struct ExploreEndToEndTests {
     }
 
     @Test(arguments: [
-        ("status=signedOut", 0), ("error=invalidEmail", 1), ("error=timeout", 3),
-        ("'profile.name=Demo User'", 4),
-        ("error=sessionExpired", 5), ("error=codeExpired", 6),
+        ("status=signedOut", 0), ("error=invalidEmail", 1), ("error=timeout", 2),
+        ("error=refused", 2),
+        ("'profile.name=Demo User'", 3),
+        ("error=sessionExpired", 4), ("error=codeExpired", 6),
         ("isLoggedIn=TRUE --find email=otp@example.com", 5),
         ("requests.login=2 --find error=none", 4), ("'password=correct horse'", 1),
     ])
@@ -63,12 +64,13 @@ struct ExploreEndToEndTests {
         #expect(status == .checkFailed)
         #expect(
             try folder.read("found").hasPrefix(
-                "# Broken at the end of this script: A throttle or a session has a timer"))
+                "# Broken at the end of this script: Loading has a request pending"))
         #expect(
-            try folder.read("found").hasSuffix("fake restore 0h # starts from a restored session\n")
+            try folder.read("found").hasSuffix("login browser\n")
         )
         #expect(
-            try await folder.run("loginflow found").lines.contains("Signed in as demo@example.com.")
+            try await folder.run("loginflow found").lines.contains(
+                "approvalNeeded    approval=pending")
         )
     }
 

@@ -122,6 +122,23 @@ struct IncludingTests {
         #expect(replayed.output.hasSuffix("a rule is broken: Only a user is greeted\n"))
     }
 
+    @Test mutating func `an app's own method can be typed, and is searched`() async throws {
+        app.makeFeature = { [launch = app.makeFeature] run in
+            let link = run.add(Stub<Void, Void>("link") { _ in })
+            run.addSignInMethod("link") { _ in
+                try await link.call(())
+                return (Tokens(access: "made up"), "ann@example.com")
+            }
+            return try launch(run)
+        }
+        let script = "login link\nexpect email ann@example.com\nexpect requests.link 1"
+        #expect(try await run("-q", script: script) == (0, ""))
+        let found = try await run("explore", "--find", "email=ann@example.com").output
+        #expect(found.contains("login link\nfake release link 1\n"))
+        let result = try await run("explore", "--depth", "4")
+        #expect(result.status == 0, "\(result.output)")
+    }
+
     @Test mutating func `any console can be included, with its rules`() async throws {
         var counter = ConsoleApp<Int, Int>("counter", state: 0) { _ in
             Feature(reducer: Reducer { $0 += $1 })

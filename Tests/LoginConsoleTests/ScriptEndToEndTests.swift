@@ -80,7 +80,7 @@ struct ScriptEndToEndTests {
         let state =
             #"{"email":"a\"\u001b","password":"","status":"signedOut","isLoading":false,"isLoggedIn":false,"#
             + #""error":"none","errorMessage":"","profile":"idle","profile.name":"","profile.email":"","profile.age":"","#
-            + #""renewal":"none","renewal.error":"none"}"#
+            + #""renewal":"none","renewal.error":"none","approval":"none","approval.url":"","approval.code":""}"#
         #expect(
             outcome.lines == [
                 #"{"echo":"email \"a\\\"\\u{1B}\""}"#,

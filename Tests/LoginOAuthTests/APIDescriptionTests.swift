@@ -68,10 +68,7 @@ struct APIDescriptionTests {
                 "/login/answers/0/keep/code: {code} is a slot"
             ),
             (answer(#""status":400,"message":"""#), "/login/answers/0/message: must not be empty"),
-            (
-                answer(#""status":400,"message":"No","error":"server""#),
-                #"/login/answers/0: "error" and"#
-            ),
+
             (
                 answer(#""status":400,"message":"No","access":"/a""#),
                 #"/login/answers/0: "message" and"#

@@ -175,6 +175,18 @@ struct JSONAPITests {
     }
 
     @Test(arguments: [
+        ("misconfigured", LoginError.misconfigured("Words")), ("refused", .refused("Words")),
+        ("invalidCredentials", .invalidCredentials),
+    ])
+    func `an answer's error goes before its message`(name: String, error: LoginError) async {
+        await #expect(throws: error) {
+            try await login(
+                answers: #"{"status":403,"error":"\#(name)","message":"Words"}"#,
+                reply: .answer(403))
+        }
+    }
+
+    @Test(arguments: [
         (#"{"/l/*/id":"b"}"#, true), (#"{"/l/1/id":"b","/n":1.0}"#, true), (#"{"/z":null}"#, true),
         (#"{"/l/0":{"id":"a"}}"#, true), (#"{"/l/0/id":"b"}"#, false),
         (#"{"/l/01/id":"b"}"#, false),

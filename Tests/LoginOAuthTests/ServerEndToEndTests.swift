@@ -173,6 +173,35 @@ struct RealServerTests {
         )
     }
 
+    static let renewAndLogOut = """
+        expect email demo@example.com
+        refresh
+        expect renewal scheduled
+        logout
+        expect revocation done
+        """
+
+    let person = Project.root + "/Scripts/oauth/person.py"
+
+    @Test func `a browser signs in, and its tokens are renewed and revoked`() async throws {
+        let outcome = try await folder.run(
+            "BROWSER='\(person)' loginflow --server $OAUTH_SERVER --client-id browser",
+            input: "login browser\n" + Self.renewAndLogOut)
+        #expect((outcome.status, outcome.errors) == (0, ""))
+    }
+
+    @Test func `a device signs in, and its tokens are renewed and revoked`() async throws {
+        let outcome = try await folder.run(
+            """
+            set -o pipefail
+            loginflow --server $OAUTH_SERVER --client-id device --device-url $OAUTH_SERVER/device-authorization/ |
+                while read -r line; do
+                    [[ ! $line =~ code\\ (.*)\\ at\\ (.*) ]] || '\(person)' "${BASH_REMATCH[2]}" "${BASH_REMATCH[1]}"
+                done
+            """, input: "login device\n" + Self.renewAndLogOut)
+        #expect((outcome.status, outcome.errors) == (0, ""))
+    }
+
     @Test func `every byte of a password counts`() async throws {
         try await expectPass(
             """

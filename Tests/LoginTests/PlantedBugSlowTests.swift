@@ -49,7 +49,8 @@ struct PlantedBugSlowTests {
                         auth?(api) ?? authMiddleware(api: api, clock: clock),
                         profile?(api) ?? profileMiddleware(api: api, clock: clock),
                     ] + (throttle.map { [$0] } ?? throttleMiddleware())
-                        + (renewal.map { [$0(api)] } ?? sessionMiddleware(api: api)))
+                        + (renewal.map { [$0(api)] }
+                            ?? sessionMiddleware(api: api, revoker: Revoker(api: api))))
             }
         }
         let result = await explorer.explore(depth: path.count + 1)

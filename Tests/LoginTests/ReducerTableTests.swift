@@ -93,6 +93,10 @@ struct ReducerTableTests {
         Row(
             .codeFailed(.codeExpired),
             [[.verifyingCode]: { ($0.status, $0.error) = (.signedOut, .codeExpired) }]),
+        Row(.methodTapped("browser"), [form: { ($0.status, $0.error) = (.signingIn, nil) }]),
+        Row(
+            .approvalNeeded(Approval(code: "1")),
+            [[.signingIn]: { $0.approval = Approval(code: "1") }]),
         Row(.cancelTapped, [attempt: giveUp]),
         Row(.logoutTapped, [attempt: giveUp, session: { $0 = LoginState(email: "a@b") }]),
 

@@ -16,7 +16,7 @@ public indirect enum LoginError: LocalizedError, Hashable, Sendable {
     case invalidCredentials
     /// The server refused the one-time code.
     case invalidCode
-    /// The challenge is too old, or has had too many wrong codes.
+    /// The challenge, or the code of a browser or a device, is too old or has had too many tries.
     case codeExpired
     /// The server refused a token.
     case sessionExpired
@@ -30,15 +30,10 @@ public indirect enum LoginError: LocalizedError, Hashable, Sendable {
     case server
     /// The server's answer could not be used.
     case malformed
-    /// A failure that carries its own message: the server's reason, from ``refused(_:)``, or what to
-    /// check if the app and the server are not set up for each other.
+    /// A refusal in words that a customer may be shown, such as "Your account is locked".
+    case refused(String)
+    /// The app and the server are not set up for each other. The text tells a developer what to check.
     case misconfigured(String)
-
-    /// A refusal in the server's own words, such as "Your account is locked". The text becomes
-    /// ``LoginState/errorMessage``, and the error is ``misconfigured(_:)``.
-    public static func refused(_ message: String) -> LoginError {
-        .misconfigured(message)
-    }
 
     /// A sentence for people.
     public var message: String {
@@ -54,7 +49,7 @@ public indirect enum LoginError: LocalizedError, Hashable, Sendable {
         case .timeout: "The server did not answer in time"
         case .server: "The server had a problem; try again later"
         case .malformed: "The server's answer could not be understood"
-        case .misconfigured(let advice): advice
+        case .refused(let text), .misconfigured(let text): text
         }
     }
 
@@ -83,11 +78,14 @@ public indirect enum LoginError: LocalizedError, Hashable, Sendable {
 }
 
 extension LoginError {
+    /// The user, or a rule of the server, has denied a sign-in.
+    package static let denied = refused("The sign-in was denied")
+
     /// One of each case.
     package static let all: [LoginError] = [
         .invalidEmail, .emptyPassword, .invalidCredentials, .network, .timeout, .server, .malformed,
         .throttled(retryAfter: nil), .invalidCode, .codeExpired, .sessionExpired,
-        .misconfigured(""),
+        .refused(""), .misconfigured(""),
     ]
 
     /// The case as scripts, recordings and API descriptions spell it.
@@ -104,6 +102,7 @@ extension LoginError {
         case .invalidCode: "invalidCode"
         case .codeExpired: "codeExpired"
         case .sessionExpired: "sessionExpired"
+        case .refused: "refused"
         case .misconfigured: "misconfigured"
         }
     }

@@ -3,7 +3,7 @@ import Redux
 
 /// Lends the signed-in user's access token to the rest of an app, and renews it when it is refused.
 ///
-/// Give one to ``loginFeature(api:storage:authorizer:onStorageFailure:)``, and to whatever makes
+/// Give one to ``loginFeature(api:methods:storage:authorizer:onStorageFailure:)``, and to whatever makes
 /// requests:
 ///
 /// ```swift

@@ -2,18 +2,18 @@ import Redux
 
 /// Tells the server that tokens are given up, and tries again for as long as the process lives.
 @MainActor
-final class Revoker {
+package final class Revoker {
     /// The tokens of whoever is signed in to this store.
     var currentTokens: Tokens?
+    /// Where its work runs, once there is a store.
+    var effects: EffectRegistry?
 
     private let api: any AuthAPI
     private let storage: (any LoginStorage)?
-    private let effects: EffectRegistry
 
-    init(api: any AuthAPI, storage: (any LoginStorage)?, effects: EffectRegistry) {
+    package init(api: any AuthAPI, storage: (any LoginStorage)? = nil) {
         self.api = api
         self.storage = storage
-        self.effects = effects
     }
 
     func revoke(_ tokens: Tokens) {
@@ -21,7 +21,7 @@ final class Revoker {
     }
 
     private func revoke(_ tokens: Tokens, earlierFailures: Int) {
-        effects.run(.revocation, timeout: Effect.requestTimeout) { [self] in
+        effects?.run(.revocation, timeout: Effect.requestTimeout) { [self] in
             do {
                 // Some servers give each sign-in of a user the same token, which must go on working.
                 if earlierFailures > 0, isInUse(tokens) { throw LoginError.server }
@@ -30,7 +30,8 @@ final class Revoker {
                 let error = LoginError(error)
                 guard error != .sessionExpired, !Task.isCancelled || CurrentEffect.hasTimedOut
                 else { return }
-                effects.retry(.revocation, after: error.delay(afterFailures: earlierFailures + 1)) {
+                effects?.retry(.revocation, after: error.delay(afterFailures: earlierFailures + 1))
+                {
                     self.revoke(tokens, earlierFailures: earlierFailures + 1)
                 }
             }

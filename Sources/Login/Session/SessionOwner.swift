@@ -3,27 +3,26 @@ import Redux
 /// Gives the store, or each appearance of its scope, a ``SessionOwner``.
 @MainActor
 package func sessionMiddleware(
-    api: some AuthAPI, storage: (any LoginStorage)? = nil, authorizer: Authorizer? = nil,
+    api: some AuthAPI, revoker: Revoker, storage: (any LoginStorage)? = nil,
+    authorizer: Authorizer? = nil,
     onStorageFailure: @escaping @MainActor (any Error) -> Void = { _ in }
 ) -> [Middleware<LoginState, LoginAction>] {
-    // What these have left to do outlasts one appearance.
-    var services: (revoker: Revoker, storage: SharedStorage?)?
+    // The saves that it has left to do outlast one appearance.
+    var shared: SharedStorage?
     let starter = Middleware<LoginState, LoginAction>(withStore: { store in
-        let revoker =
-            services?.revoker ?? Revoker(api: api, storage: storage, effects: store.rootEffects)
-        let shared =
-            services?.storage
+        revoker.effects = store.rootEffects
+        shared =
+            shared
             ?? storage.map {
                 SharedStorage(
                     $0, effects: store.rootEffects, revoker: revoker, onFailure: onStorageFailure)
             }
-        services = (revoker, shared)
         SessionOwner(of: store, api: api, storage: shared, revoker: revoker, authorizer: authorizer)
             .start()
     })
     guard storage != nil else { return [starter] }
     let earlyLogout = Middleware<LoginState, LoginAction>.before { action, state in
-        if action == .logoutTapped, !state.isLoggedIn { services?.storage?.logOutIfUnread() }
+        if action == .logoutTapped, !state.isLoggedIn { shared?.logOutIfUnread() }
         return .none
     }
     return [starter, earlyLogout]
@@ -92,7 +91,15 @@ final class SessionOwner {
 
     private func follow(_ state: LoginState) {
         defer { wasLoading = state.isLoading }
+        // A parent may have reset the state, which no middleware of the login sees.
+        if wasLoading, state.isSignedOut { store?.run(.cancel(.signIn)) }
         if stateAwaitingStorage != nil, state != stateAwaitingStorage { stateAwaitingStorage = nil }
+        if let signIn, signIn.email.isEmpty, !state.email.isEmpty,
+            state.session?.tokens == signIn.session.tokens
+        {
+            signIn.email = state.email
+            storage?.save(.email(signIn.saved))
+        }
         guard state.session != signIn?.session else { return }
         revoker.currentTokens = state.session?.tokens
         if let signIn, let session = state.session,

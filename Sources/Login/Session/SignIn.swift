@@ -14,7 +14,8 @@ final class SignIn {
 
     /// What the storage knows it by.
     var id = String(UInt64.random(in: 0 ... .max), radix: 36)
-    let email: String
+    /// It is empty until the profile gives it, if the sign-in did not.
+    var email: String
     /// The storage's lock, while a renewal holds it.
     var renewalLock: AnyObject?
     /// What its latest renewal has brought, and saved.

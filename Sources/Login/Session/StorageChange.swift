@@ -5,6 +5,8 @@ enum StorageChange {
     /// `isNew` is false for a session that the app has handed in.
     case signIn(SavedLogin, isNew: Bool)
     case renewal(SavedLogin, of: SavedLogin)
+    /// The profile has given the e-mail.
+    case email(SavedLogin)
     /// The server has refused these tokens.
     case expiry(SavedLogin)
     case logout(SavedLogin)
@@ -32,6 +34,10 @@ enum StorageChange {
             }
             stored = login
             stored?.signedInAt = old?.signedInAt
+            return nil
+
+        case .email(let login):
+            if login.isOfSameUser(as: old) { stored?.email = login.email }
             return nil
 
         case .expiry(let login):

@@ -13,9 +13,9 @@ public indirect enum LoginAction: Hashable, Sendable {
 
     /// The user submitted the form.
     case loginTapped
-    /// The server issued tokens, for the password or for the code.
+    /// The server issued tokens. Every sign-in ends in this, whatever its method.
     case loginSucceeded(Session)
-    /// The server refused the password, or did not answer.
+    /// The server refused the password or did not answer, or a method failed.
     case loginFailed(LoginError)
     /// The delay that the server asked for has passed.
     case throttleEnded
@@ -27,7 +27,11 @@ public indirect enum LoginAction: Hashable, Sendable {
     /// The server refused the code, or did not answer.
     case codeFailed(LoginError)
 
-    /// The app got tokens elsewhere, as from a browser or a passkey.
+    /// The user chose the ``SignInMethod`` with this name.
+    case methodTapped(String)
+    /// The method is waiting for the user to do something.
+    case approvalNeeded(Approval)
+    /// A method ended in tokens, or the app got them by itself. ``loginSucceeded(_:)`` follows.
     ///
     /// They take the place of any sign-in that is under way. The flow dates them, and then saves and
     /// renews them like any others. While the user is signed in, this changes nothing.

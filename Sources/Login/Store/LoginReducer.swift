@@ -23,7 +23,9 @@ private func reduceProfile(_ state: inout LoginState, _ action: LoginAction) {
     guard case .profile(let action) = action, state.isLoggedIn else { return }
     switch action {
     case .requested, .renewalNeeded: state.profile = .loading
-    case .loaded(let profile) where state.profile.isLoading: state.profile = .loaded(profile)
+    case .loaded(let profile) where state.profile.isLoading:
+        state.profile = .loaded(profile)
+        if state.email.isEmpty { state.email = EmailAddress.clean(profile.email ?? "") }
     case .failed(let error) where state.profile.isLoading: state.profile = .failed(error)
     case .loaded, .failed: break
     }

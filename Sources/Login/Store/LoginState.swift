@@ -7,7 +7,7 @@ public struct LoginState: Hashable, Sendable {
     public indirect enum Status: Hashable, Sendable {
         /// The form can be edited.
         case signedOut
-        /// The e-mail and password are with the server.
+        /// The e-mail and password are with the server, or a ``SignInMethod`` is under way.
         case signingIn
         /// The server accepted the password, and wants a one-time code for this challenge.
         case needsCode(challenge: Secret)
@@ -24,6 +24,8 @@ public struct LoginState: Hashable, Sendable {
     public var password: Secret
     /// Where the user is in the flow.
     public var status: Status
+    /// What the user must do, while a ``SignInMethod`` waits for that.
+    public var approval: Approval?
     /// What went wrong last, until something clears it.
     public var error: LoginError?
     /// The signed-in user's profile.
@@ -47,7 +49,7 @@ public struct LoginState: Hashable, Sendable {
         acceptsUserNames = false
     }
 
-    /// Whether a password or a code is with the server.
+    /// Whether a password or a code is with the server, or a method is under way.
     public var isLoading: Bool {
         switch status {
         case .signingIn, .verifyingCode: true

@@ -1,10 +1,17 @@
-/// The way from the form to a session, by password and second factor, and the ways back.
+/// The way from the form to a session, by password and second factor or by a method, and the ways back.
 func reduceSignIn(_ state: inout LoginState, _ action: LoginAction) {
     switch action {
     case .loginTapped where state.isSignedOut && state.throttleDelay == nil:
         if state.acceptsUserNames { state.email = EmailAddress.clean(state.email) }
         state.error = state.formError
         if state.error == nil { state.status = .signingIn }
+
+    case .methodTapped where state.isSignedOut:
+        state.status = .signingIn
+        state.error = nil
+
+    case .approvalNeeded(let approval) where state.status == .signingIn:
+        state.approval = approval
 
     case .tokensReceived(_, let email) where !state.isLoggedIn:
         state.email = EmailAddress.clean(email)
@@ -41,6 +48,7 @@ func reduceSignIn(_ state: inout LoginState, _ action: LoginAction) {
     default:
         break
     }
+    if state.approval != nil, state.status != .signingIn { state.approval = nil }
 }
 
 extension LoginState {

@@ -24,7 +24,7 @@ final class RequestMonitor: AuthAPI {
     /// The tokens that are still to be revoked after a failure, and whether that was in the last logout.
     private var failedRevocations: [Tokens: (error: LoginError, isOfLastLogout: Bool)] = [:]
     private var hasRevoked = false
-    private let api: any AuthAPI
+    let api: any AuthAPI
     private let run: LoginRun
 
     init(_ api: any AuthAPI, run: LoginRun) {
@@ -67,7 +67,7 @@ final class RequestMonitor: AuthAPI {
             state = new
             if old.isLoggedIn, !new.isLoggedIn { isSignedInFromFile = false }
             switch action {
-            case .loginTapped where isSignedInFromFile:
+            case .loginTapped where isSignedInFromFile, .methodTapped where isSignedInFromFile:
                 run.report(
                     ConsoleError(
                         "`login` did nothing, because the stored session is signed in; write `logout` first"
@@ -77,6 +77,11 @@ final class RequestMonitor: AuthAPI {
                 failedRevocations = failedRevocations.filter { $0.key != old.session?.tokens }
                     .mapValues { ($0.error, false) }
                 if api is any ServerAPI { return finishingLogout }
+            case .approvalNeeded where api is FakeAuthAPI:
+                run.say(
+                    "\("On the fake, `fake approve EMAIL` or `fake deny` plays the person.", .dim)")
+            // Even a quiet script must say what it is waiting for.
+            case .approvalNeeded where run.isQuiet: run.log(LoginView.headline(new))
             case .loginSucceeded, .codeRequested: knownUserNames.insert(old.email)
             case .renewalFailed(let error) where error != .sessionExpired:
                 run.warn("the renewal failed, and will be tried again: \(error.explanation)")

@@ -9,6 +9,8 @@ import ReduxConsole
 final class ServerSettings {
     /// The latest exchange with the server in the current run.
     private(set) var lastExchange: Exchange?
+    /// It is `nil` if any port will do.
+    private(set) var redirectURL: URL?
     private var traces = false
     private var url: ServerURL?
     private var descriptionPath: String?
@@ -20,6 +22,7 @@ final class ServerSettings {
     private var tokenURL: ServerURL?
     private var userinfoURL: ServerURL?
     private var revocationURL: ServerURL?
+    private var deviceURL: ServerURL?
     private var clientID: String?
     private var clientSecretPath: String?
     private var scope: String?
@@ -28,6 +31,12 @@ final class ServerSettings {
         let url = Argument(
             "url", mustBe: "https://…, or http://… to loopback, with no password in it",
             parse: ServerURL.init)
+        let redirect = Argument<URL>(
+            "url", mustBe: "http://127.0.0.1:PORT/PATH, or the same on localhost"
+        ) {
+            $0.wholeMatch(of: /http:\/\/(127\.0\.0\.1|localhost):[0-9]+(\/[^?#]*)?/) == nil
+                ? nil : ServerURL($0)?.url
+        }
         return [
             Option("--server", url, "Use this server instead of the fake; by default, with OAuth 2")
             { self.url = $0 },
@@ -65,6 +74,11 @@ final class ServerSettings {
             Option("--revoke-url", url, "Override the revocation endpoint") {
                 self.revocationURL = $0
             },
+            Option("--device-url", url, "Override the device authorization endpoint") {
+                self.deviceURL = $0
+            },
+            Option("--redirect-url", redirect, "Where `login browser` listens (default: any port)")
+            { self.redirectURL = $0 },
             Option("--client-id", .text("id"), "The OAuth client (default: loginflow)") {
                 self.clientID = $0
             },
@@ -79,7 +93,8 @@ final class ServerSettings {
 
     func validate() throws(ConsoleError) {
         let hasOAuthOption =
-            (tokenURL ?? userinfoURL ?? revocationURL) != nil
+            [tokenURL, userinfoURL, revocationURL, deviceURL].contains { $0 != nil }
+            || redirectURL != nil
             || (clientID ?? clientSecretPath ?? scope) != nil
         if hasOAuthOption, url == nil {
             throw ConsoleError("the endpoint, client and scope options need --server")
@@ -121,6 +136,7 @@ final class ServerSettings {
         server.tokenURL = tokenURL
         server.userinfoURL = userinfoURL
         server.revocationURL = revocationURL
+        server.deviceURL = deviceURL
         server.scope = scope ?? server.scope
         server.clientSecret = try clientSecretPath.map {
             try Secret(firstLineOf: File(reading: $0))

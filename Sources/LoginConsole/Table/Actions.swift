@@ -15,10 +15,13 @@ import ReduxConsole
         named: "passwordChanged", argument: .secret("password"), undo: restoreForm,
         refusal: { state, _ in state.whyNotEdit }
     ).explained("It applies while signed out.", example: "password correct horse"),
-    .command("login", .loginTapped, "Sign in", named: "loginTapped", refusal: \.whyNotLogIn)
-        .explained(
-            "It applies while signed out, and sends nothing without a valid e-mail and a password.",
-            example: "email demo@example.com", "password correct horse", "login"),
+    .command(
+        "login", .loginTapped, "Sign in; or `login browser`, or `login device`",
+        named: "loginTapped", refusal: \.whyNotLogIn
+    )
+    .explained(
+        "It applies while signed out, and sends nothing without a valid e-mail and a password.",
+        example: "email demo@example.com", "password correct horse", "login"),
     .command(
         "code", LoginAction.codeSubmitted, "Send the second factor", named: "codeSubmitted",
         argument: .secret("code"), refusal: { state, _ in state.whyNotSendCode }
@@ -46,6 +49,8 @@ import ReduxConsole
         "formRestored", LoginAction.formRestored, argument: Argument.email.and(.secret("password"))),
     .event("tokensReceived", LoginAction.tokensReceived, argument: Argument.tokens.and(.email)),
     .event("loginSucceeded", LoginAction.loginSucceeded, argument: .session),
+    .event("methodTapped", LoginAction.methodTapped, argument: .text("method")),
+    .event("approvalNeeded", LoginAction.approvalNeeded, argument: .approval),
     .event("loginFailed", LoginAction.loginFailed, argument: .error),
     .event("throttleEnded", .throttleEnded),
     .event("codeRequested", LoginAction.codeRequested, argument: .secret("challenge")),

@@ -17,6 +17,13 @@ import ReduxConsole
     Field("renewal.error", argument: errorName, showsChanges: false) {
         $0.renewalError?.name ?? "none"
     },
+    Field("approval", argument: .choice("value", of: ["none", "pending"])) {
+        $0.approval == nil ? "none" : "pending"
+    },
+    Field("approval.url", showsChanges: false, isSaved: false) {
+        $0.approval?.url?.absoluteString ?? ""
+    },
+    Field("approval.code", showsChanges: false, isSaved: false) { $0.approval?.code ?? "" },
 ]
 
 private var errorName: Argument<String> {

@@ -9,10 +9,12 @@ struct Form: ExpressibleByDictionaryLiteral {
         self.fields = fields
     }
 
+    var text: String {
+        fields.map { "\(Self.encode($0.name))=\(Self.encode($0.value))" }.joined(separator: "&")
+    }
+
     var body: HTTPRequest.Body {
-        let pairs = fields.map { "\(Self.encode($0.name))=\(Self.encode($0.value))" }
-        return HTTPRequest.Body(
-            type: "application/x-www-form-urlencoded", text: Secret(pairs.joined(separator: "&")))
+        HTTPRequest.Body(type: "application/x-www-form-urlencoded", text: Secret(text))
     }
 
     /// Encodes a value as RFC 6749, appendix B, requires. `URLComponents` would leave `+` as it is,
@@ -21,5 +23,14 @@ struct Form: ExpressibleByDictionaryLiteral {
         let plain = CharacterSet.alphanumerics.union(["-", ".", "_", "*"])
         return value.addingPercentEncoding(withAllowedCharacters: plain)?.replacing(
             "%20", with: "+") ?? ""
+    }
+}
+
+extension URL {
+    /// The values that the query gives a name. It is read as a form, in which `+` is a space.
+    package func values(ofParameter name: String) -> [String] {
+        (query(percentEncoded: true) ?? "").replacing("+", with: "%20").split(separator: "&")
+            .compactMap { $0.split(atFirst: "=") }.filter { $0.name == name }
+            .compactMap(\.value.removingPercentEncoding)
     }
 }

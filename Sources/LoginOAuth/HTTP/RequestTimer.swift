@@ -34,7 +34,7 @@ struct RequestTimer: Sendable {
         }
     }
 
-    private func wait(seconds: Int) async throws {
+    func wait(seconds: Int) async throws {
         var secondsLeft = seconds
         while secondsLeft > 0 {
             if try await sleepOneSecond() < Self.overdue { secondsLeft -= 1 }

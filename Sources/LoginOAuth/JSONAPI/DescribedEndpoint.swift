@@ -47,6 +47,7 @@ struct DescribedEndpoint: Sendable {
         switch answer.error {
         case .throttled: throw .throttled(retryAfter: response.retryAfter)
         case .misconfigured(""): throw .misconfigured("\(request.name) answered \(response.status)")
+        case .refused(""): throw .denied
         case let error?: throw error
         case nil where response.body == nil: throw .malformed
         case nil: return answer

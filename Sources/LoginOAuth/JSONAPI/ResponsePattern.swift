@@ -18,14 +18,12 @@ struct ResponsePattern: Sendable {
     init(_ node: DescriptionNode, kind: RequestKind, givesResult: Bool) throws(ValidationError) {
         let fieldKeys = kind.fields.map(\.rawValue)
         try node.allow(keys: ["status", "if", "error", "message", "keep"] + fieldKeys)
-        try node.refuse("error", with: "message")
         for key in ["keep"] + fieldKeys {
             try node.refuse("error", with: key)
             try node.refuse("message", with: key)
         }
         statuses = try Self.statuses(in: node.required("status"))
-        let refusal = try node["message"].map(Self.refusal)
-        error = try node["error"].map(Self.error) ?? refusal
+        error = try Self.error(node["error"].map(Self.error), message: node["message"])
         for value in try node["keep"]?.members() ?? [] {
             try kept[Self.slot(namedBy: value)] = ResponseLocation(value.string(), at: value)
         }
@@ -82,10 +80,18 @@ struct ResponsePattern: Sendable {
         return error
     }
 
-    private static func refusal(_ node: DescriptionNode) throws(ValidationError) -> LoginError {
+    /// Only two errors carry words of their own.
+    private static func error(_ named: LoginError?, message node: DescriptionNode?)
+        throws(ValidationError) -> LoginError?
+    {
+        guard let node else { return named }
         let message = try node.string()
         guard !message.isEmpty else { throw node.validationError("must not be empty") }
-        return .refused(message)
+        return switch named {
+        case nil, .refused: .refused(message)
+        case .misconfigured: .misconfigured(message)
+        default: named
+        }
     }
 
     private static func slot(namedBy node: DescriptionNode) throws(ValidationError) -> Slot {

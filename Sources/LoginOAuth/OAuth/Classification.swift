@@ -52,12 +52,18 @@ extension HTTPResponse {
         return (error?.2 ?? error?.3).map(String.init)
     }
 
-    private func failure(_ code: String, of request: RequestKind) -> LoginError? {
-        let grant = request == .login ? "password" : "refresh_token"
+    func failure(_ code: String, of request: RequestKind) -> LoginError? {
+        let grant =
+            request == .login ? "password" : request == .code ? "sign-in's" : "refresh_token"
         return switch code {
+        case "access_denied" where request == .code, "authorization_declined":
+            .denied
+        case "invalid_grant" where request == .code, "expired_token" where request == .code,
+            "token_expired" where request == .code:
+            .codeExpired
         case "invalid_grant":
             request == .login ? .invalidCredentials : .sessionExpired
-        case "invalid_token" where request != .login:
+        case "invalid_token" where request != .login && request != .code:
             .sessionExpired
         case "invalid_client":
             .misconfigured(
@@ -84,7 +90,7 @@ extension HTTPResponse {
 
     private func advice(for request: RequestKind, code: String?, secrets: [Secret]) -> String {
         let endpoint =
-            request == .profile ? "userinfo" : request == .logout ? "revocation" : "token"
+            [.profile: "userinfo", .logout: "revocation", .code: "sign-in's"][request] ?? "token"
         if isRedirect { return "The \(endpoint) URL redirects; check it, and its final slash" }
         let answer = "The \(endpoint) URL answered \(status)"
         let isPage = text?.first { !$0.isWhitespace } == "<"

@@ -5,6 +5,8 @@ import Login
 actor Discovery {
     enum EndpointKey: String {
         case token = "token_endpoint"
+        case authorization = "authorization_endpoint"
+        case device = "device_authorization_endpoint"
         case userinfo = "userinfo_endpoint"
         case revocation = "revocation_endpoint"
     }
@@ -52,7 +54,8 @@ actor Discovery {
             && !methods.contains(.string("client_secret_basic"))
     }
 
-    private func document(naming endpoint: EndpointKey) async throws -> JSON? {
+    /// Returns the first document that names the endpoint.
+    func document(naming endpoint: EndpointKey) async throws -> JSON? {
         for location in locations {
             if documents[location] == nil { documents[location] = try await fetch(location) }
             if let document = documents[location], document[endpoint.rawValue]?.text != nil {
@@ -66,7 +69,7 @@ actor Discovery {
 
     /// No password or token goes with this request, so it may follow redirects.
     private func fetch(_ location: ServerURL, redirectsLeft: Int = 5) async throws -> JSON {
-        let response = try await client.send(HTTPRequest(url: location))
+        let response = try await client.send(HTTPRequest(url: location, secondsAllowed: 15))
         if response.isRedirect, redirectsLeft > 0,
             let target = response.values(ofHeader: "Location").first,
             let next = URL(string: target, relativeTo: location.url)

@@ -1,14 +1,16 @@
 import Foundation
 import Login
 
-/// An `AuthAPI` that speaks the OAuth 2 password grant, with renewal, revocation and userinfo.
+/// An `AuthAPI` that speaks OAuth 2, with renewal, revocation and userinfo.
 ///
-/// RFC 9700 rules this grant out for new clients. Use it against a server of your own that offers
-/// it, and ``JSONAPI`` for a login API of its own design.
+/// It signs in by ``browserMethod(redirectURL:open:)``, by ``deviceMethod`` or by the password grant.
+/// RFC 9700 rules the last out for new clients.
 public struct OAuthAPI: AuthAPI {
-    private let configuration: OAuthConfiguration
-    private let client: HTTPClient
-    private let discovery: Discovery
+    let configuration: OAuthConfiguration
+    let client: HTTPClient
+    let discovery: Discovery
+    /// Waits between the polls of the device grant. Tests replace it.
+    var pollTimer = RequestTimer()
 
     /// Creates the API. Nothing is sent until the first request, which also does the discovery.
     public init(_ configuration: OAuthConfiguration) {
@@ -19,6 +21,7 @@ public struct OAuthAPI: AuthAPI {
         self.configuration = configuration
         let overrides = [
             configuration.tokenURL, configuration.userinfoURL, configuration.revocationURL,
+            configuration.deviceURL,
         ]
         client = HTTPClient(
             options: options, servers: [configuration.issuer] + overrides.compactMap(\.self))
@@ -29,11 +32,10 @@ public struct OAuthAPI: AuthAPI {
 
     /// Asks for tokens by the password grant, with the e-mail as the user name.
     public func login(email: String, password: Secret) async throws -> LoginResponse {
-        var form: Form = [
+        let form: Form = [
             "grant_type": "password", "username": email, "password": password.reveal(),
         ]
-        if !configuration.scope.isEmpty { form.fields.append(("scope", configuration.scope)) }
-        return try await .signedIn(tokens(for: .login, form, secret: password))
+        return try await .signedIn(tokens(for: .login, withScope(form), secrets: [password]))
     }
 
     /// Always fails: the grant has no second factor, so no login asks for a code.
@@ -62,7 +64,7 @@ public struct OAuthAPI: AuthAPI {
     public func refresh(refreshToken: Secret) async throws -> Tokens {
         try await tokens(
             for: .refresh, ["grant_type": "refresh_token", "refresh_token": refreshToken.reveal()],
-            secret: refreshToken)
+            secrets: [refreshToken])
     }
 
     /// Revokes both tokens, since on some servers the access token outlives its refresh token.
@@ -85,7 +87,7 @@ public struct OAuthAPI: AuthAPI {
         ] {
             do {
                 let form: Form = ["token": token.reveal(), "token_type_hint": hint]
-                let request = try await clientRequest(form, secret: token, to: url, for: .logout)
+                let request = try await clientRequest(form, secrets: [token], to: url, for: .logout)
                 let response = try await client.send(request)
                 if let error = response.failure(of: .logout, secrets: request.secrets) {
                     // A server need not be able to revoke access tokens (RFC 7009, section 2).
@@ -103,30 +105,37 @@ public struct OAuthAPI: AuthAPI {
         return hasRevoked
     }
 
-    private func tokens(for request: RequestKind, _ form: Form, secret: Secret) async throws
-        -> Tokens
+    func withScope(_ form: Form) -> Form {
+        var form = form
+        if !configuration.scope.isEmpty { form.fields.append(("scope", configuration.scope)) }
+        return form
+    }
+
+    /// Asks the token endpoint. The kind `code` stands for the code of a browser or of a device.
+    func tokens(for kind: RequestKind, _ form: Form, secrets: [Secret]) async throws -> Tokens {
+        let request = try await tokenRequest(for: kind, form, secrets: secrets)
+        return try await client.send(request).tokens(for: kind, secrets: request.secrets)
+    }
+
+    func tokenRequest(for kind: RequestKind, _ form: Form, secrets: [Secret]) async throws
+        -> HTTPRequest
     {
         guard let url = try await endpoint(configuration.tokenURL, or: .token) else {
             throw LoginError.misconfigured(
                 "Discovery found no token endpoint; check the server URL, or give the token URL")
         }
-        let response = try await send(
-            clientRequest(form, secret: secret, to: url, for: request), for: request)
-        guard let tokens = response.json.flatMap(Tokens.init(response:)) else {
-            throw LoginError.malformed
-        }
-        return tokens
+        return try await clientRequest(form, secrets: secrets, to: url, for: kind)
     }
 
-    private func endpoint(_ override: ServerURL?, or endpoint: Discovery.EndpointKey) async throws
+    func endpoint(_ override: ServerURL?, or endpoint: Discovery.EndpointKey) async throws
         -> ServerURL?
     {
         if let override { override } else { try await discovery.url(of: endpoint) }
     }
 
-    /// Returns a request that posts a form as the client. `secret` is the password or the token in it.
-    private func clientRequest(
-        _ form: Form, secret: Secret, to url: ServerURL, for kind: RequestKind
+    /// Returns a request that posts a form as the client. `secrets` are those in the form.
+    func clientRequest(
+        _ form: Form, secrets: [Secret], to url: ServerURL, for kind: RequestKind
     )
         async throws -> HTTPRequest
     {
@@ -145,8 +154,10 @@ public struct OAuthAPI: AuthAPI {
             if let clientSecret { form.fields.append(("client_secret", clientSecret.reveal())) }
         }
         request.body = form.body
-        request.secrets = [secret, clientSecret].compactMap(\.self)
+        request.secrets = secrets + [clientSecret].compactMap(\.self)
         if kind == .logout { request.secondsAllowed = 7 }
+        // The flow gives a method far longer than one request.
+        if kind == .code { request.secondsAllowed = 15 }
         return request
     }
 
@@ -161,7 +172,7 @@ public struct OAuthAPI: AuthAPI {
         return try await discovery.wantsSecretInForm(at: .token) ?? false
     }
 
-    private func send(_ request: HTTPRequest, for kind: RequestKind) async throws -> HTTPResponse {
+    func send(_ request: HTTPRequest, for kind: RequestKind) async throws -> HTTPResponse {
         let response = try await client.send(request)
         if let error = response.failure(of: kind, secrets: request.secrets) { throw error }
         return response
@@ -170,14 +181,14 @@ public struct OAuthAPI: AuthAPI {
 
 extension OAuthAPI: ServerAPI {}
 
-extension Tokens {
-    /// Reads a token response (RFC 6749, section 5.1). Returns `nil` if it has no access token that
-    /// can be used as a bearer token.
-    fileprivate init?(response json: JSON) {
-        guard let access = json["access_token"]?.text, access.fitsInHeader,
+extension HTTPResponse {
+    /// Reads a token response (RFC 6749, section 5.1), which must have a bearer token.
+    func tokens(for kind: RequestKind, secrets: [Secret]) throws(LoginError) -> Tokens {
+        if let error = failure(of: kind, secrets: secrets) { throw error }
+        guard let json, let access = json["access_token"]?.text, access.fitsInHeader,
             json["token_type"]?.text?.lowercased() ?? "bearer" == "bearer"
-        else { return nil }
-        self.init(
+        else { throw .malformed }
+        return Tokens(
             access: Secret(access),
             refresh: json["refresh_token"]?.text.flatMap { $0.isEmpty ? nil : Secret($0) },
             lifetime: json["expires_in"]?.number.flatMap(Duration.init(lifetime:)))

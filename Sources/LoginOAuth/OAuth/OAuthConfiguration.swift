@@ -12,6 +12,8 @@ public struct OAuthConfiguration: Sendable {
     public var userinfoURL: ServerURL?
     /// Overrides the discovered revocation endpoint.
     public var revocationURL: ServerURL?
+    /// Overrides the discovered device authorization endpoint.
+    public var deviceURL: ServerURL?
     /// The client's id.
     public var clientID: String
     /// A confidential client's secret. It is sent by HTTP Basic authentication, or in the form if

@@ -46,6 +46,8 @@ public final class Run<State: Equatable, Action: Equatable & Sendable> {
     /// Whether the app is only looked at or tried out, and so must leave every file alone.
     package var isInspection: Bool { purpose == .inspection }
 
+    package var isQuiet: Bool { printer.isQuiet }
+
     /// Everything that the `fake` commands steer.
     var fakes: [FakeEndpoint] { (backend?.fakes ?? []) + stubs }
 

@@ -77,7 +77,9 @@ extension AppInstance {
     }
 
     fileprivate func needsHistory(of effect: RunningEffect) -> Bool {
-        trusted == nil || !effect.traits.ids.contains { $0.owner == .library }
+        let owners = effect.traits.ids.map { $0.owner }
+        return trusted == nil
+            || needsWatching && (owners.contains(.app) || !owners.contains(.library))
     }
 
     /// A listener takes no turns, so it may have run whenever any task has.

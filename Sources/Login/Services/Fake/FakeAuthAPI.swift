@@ -52,7 +52,9 @@ public final class FakeAuthAPI {
             (kind.rawValue, Failure.allCases.map { ($0.rawValue, $0.error(for: kind)) })
         }
 
-    private let clock: EffectClock?
+    /// The attempts that wait for a person.
+    package let approvals = FakeEndpoint(name: "approval", failures: [])
+    let clock: EffectClock?
 
     /// Creates a fake that waits on `clock` or, by default, on that of whichever store calls it.
     public init(clock: EffectClock? = nil) {

@@ -41,6 +41,8 @@ package final class FakeServer {
     package private(set) var challenges: [Secret: Challenge] = [:]
     package internal(set) var ledger: TokenLedger
     package private(set) var addedAccounts: [String: FakeAccount] = [:]
+    /// The account of the person who is approving a sign-in just now.
+    var approver: String?
     private var challengeCount = 0
     /// The count at which expired challenges are next dropped. That is done seldom enough to cost
     /// each login a constant time.
@@ -54,7 +56,7 @@ package final class FakeServer {
         addedAccounts[EmailAddress.key(account.email)] = account
     }
 
-    private func account(for key: String) -> FakeAccount? {
+    func account(for key: String) -> FakeAccount? {
         addedAccounts[key] ?? FakeAccount.builtIn.first { $0.email == key }
     }
 

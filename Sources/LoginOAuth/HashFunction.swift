@@ -2,15 +2,15 @@
     import CryptoKit
     import Foundation
 #else
-    import CLibmd
+    internal import CLibmd
 #endif
 
-/// The hash functions that one-time codes and the digest of an API description use.
-enum HashFunction: String, Sendable {
+/// The hash functions that PKCE, one-time codes and the digest of an API description use.
+package enum HashFunction: String, Sendable {
     case sha1, sha256, sha512
 
     /// The HMAC of RFC 2104, which libmd does not provide.
-    func hmac(_ message: [UInt8], key: [UInt8]) -> [UInt8] {
+    package func hmac(_ message: [UInt8], key: [UInt8]) -> [UInt8] {
         let blockSize = self == .sha512 ? 128 : 64
         var key = key.count > blockSize ? hash(key) : key
         key += repeatElement(0, count: blockSize - key.count)
@@ -18,7 +18,7 @@ enum HashFunction: String, Sendable {
     }
 
     #if canImport(CryptoKit)
-        func hash(_ message: [UInt8]) -> [UInt8] {
+        package func hash(_ message: [UInt8]) -> [UInt8] {
             switch self {
             case .sha1: Array(Insecure.SHA1.hash(data: message))
             case .sha256: Array(SHA256.hash(data: message))
@@ -26,7 +26,7 @@ enum HashFunction: String, Sendable {
             }
         }
     #else
-        func hash(_ message: [UInt8]) -> [UInt8] {
+        package func hash(_ message: [UInt8]) -> [UInt8] {
             var digest: [UInt8]
             switch self {
             case .sha1:

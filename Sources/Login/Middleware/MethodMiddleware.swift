@@ -1,0 +1,28 @@
+import Redux
+
+/// Runs the method that the user has chosen. It shares its id with the password's request, so
+/// ``authMiddleware(api:clock:)`` cancels both alike.
+func methodMiddleware(
+    methods: [String: SignInMethod], revoker: Revoker
+) -> Middleware<LoginState, LoginAction> {
+    .after { action, old, _ in
+        guard case .methodTapped(let name) = action, old.isSignedOut else { return .none }
+        guard let method = methods[name] else {
+            return .send(
+                .loginFailed(
+                    .misconfigured(
+                        "There is no sign-in method \"\(name)\"; give it to loginFeature")))
+        }
+        return .run(timeout: .seconds(30 * 60)) { send in
+            let (tokens, email) = try await method { send(.approvalNeeded($0)) }
+            send(.tokensReceived(tokens, email: email ?? ""))
+            // If the attempt had ended, nobody else will ever know of these tokens.
+            if tokens.access != revoker.currentTokens?.access { revoker.revoke(tokens) }
+        } catch: {
+            $0 is CancellationError ? .cancelTapped : .loginFailed(LoginError($0))
+        }
+        .cancellable(id: .signIn)
+        // This id is the app's, which tells the explorer that the effect runs the app's code.
+        .named("method \(name)")
+    }
+}

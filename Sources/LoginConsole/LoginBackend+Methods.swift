@@ -1,0 +1,98 @@
+import Foundation
+import Login
+import LoginOAuth
+import ReduxConsole
+
+/// The console's ways to sign in besides the password.
+extension LoginBackend {
+    func builtInMethods(of api: any AuthAPI, redirectURL: URL?) -> [String: SignInMethod] {
+        guard let oauth = api as? OAuthAPI else { return fake?.methods ?? [:] }
+        let browser: SignInMethod = { [run] ask in
+            let listener = try RedirectListener(at: redirectURL)
+            do {
+                let result = try await oauth.browserMethod(redirectURL: listener.url) { url in
+                    run.openInBrowser(url)
+                    return try await listener.redirect(from: url)
+                }(ask)
+                listener.finish(saying: "You are signed in, and can close this page.")
+                return result
+            } catch {
+                let cause =
+                    error is CancellationError ? "It was cancelled" : LoginError(error).message
+                listener.finish(saying: "The sign-in failed. \(cause).")
+                throw error
+            }
+        }
+        return ["browser": browser, "device": oauth.deviceMethod]
+    }
+
+    var methodCommands: [Command] {
+        let summaries = [
+            "browser": "Sign in through a browser", "device": "Sign in by a code on another device",
+        ]
+        return Set(methods.keys).union(summaries.keys).sorted().map { name in
+            Command("login \(name)", summaries[name] ?? "Sign in by the app's own method") {
+                [self] in
+                guard methods[name] != nil else {
+                    throw ConsoleError("login \(name): it needs OAuth, not --api")
+                }
+                try run.dispatch(.methodTapped(name))
+            }
+        }
+    }
+
+    var approvalCommands: [Command] {
+        guard let fake else { return [] }
+        let number = Argument.number("n", from: 1).optional
+        return [
+            Command(
+                "fake approve", Argument<String>.email.and(number),
+                "Approve the latest open sign-in, or the Nth"
+            ) {
+                guard fake.approve(email: $0, number: $1) else {
+                    throw ConsoleError(
+                        "fake approve: it needs an account of the fake, and an open `login browser` or `login device`"
+                    )
+                }
+            },
+            Command("fake deny", number, "Deny the latest open sign-in, or the Nth") {
+                guard fake.deny(number: $0) else {
+                    throw ConsoleError("fake deny: no such sign-in is open")
+                }
+            },
+        ]
+    }
+}
+
+extension Run {
+    /// Gives the included login a way to sign in, which `login NAME` starts and `explore` tries.
+    public func addSignInMethod(_ name: String, _ method: @escaping SignInMethod) {
+        (backend as? LoginBackend)?.methods[name] = method
+    }
+
+    /// The URL is one that discovery has accepted, so it is a web URL. It is printed in any case.
+    fileprivate func openInBrowser(_ url: URL) {
+        #if canImport(Darwin)
+            let opener = "open"
+        #else
+            let opener = "xdg-open"
+        #endif
+        let chosen = ProcessInfo.processInfo.environment["BROWSER"].flatMap {
+            $0.isEmpty ? nil : $0
+        }
+        guard let program = chosen ?? (isInteractive ? opener : nil) else { return }
+        let process = Process()
+        process.executableURL = URL(filePath: "/usr/bin/env")
+        process.arguments = ["--", program, url.absoluteString]
+        process.standardInput = FileHandle.nullDevice
+        process.standardOutput = FileHandle.nullDevice
+        process.standardError = FileHandle.nullDevice
+        process.terminationHandler = { [self] process in
+            guard process.terminationStatus != 0 else { return }
+            DispatchQueue.main.async {
+                self.warn("\(program) did not open the URL; open it yourself")
+            }
+        }
+        try? process.run()
+    }
+}
