@@ -162,7 +162,7 @@ struct RealServerTests {
         sourceLocation: SourceLocation = #_sourceLocation
     ) async throws {
         let outcome = try await folder.run(
-            "loginflow --server \(#require(environment["OAUTH_SERVER"])) \(options)", input: script)
+            "loginflow --server \(issuer) \(options)", input: script)
         #expect((outcome.status, outcome.errors) == (0, ""), sourceLocation: sourceLocation)
     }
 
@@ -181,11 +181,12 @@ struct RealServerTests {
         expect revocation done
         """
 
+    let issuer = environment["OAUTH_SERVER"] ?? ""
     let person = Project.root + "/Scripts/oauth/person.py"
 
     @Test func `a browser signs in, and its tokens are renewed and revoked`() async throws {
         let outcome = try await folder.run(
-            "BROWSER='\(person)' loginflow --server $OAUTH_SERVER --client-id browser",
+            "BROWSER='\(person)' loginflow --server \(issuer) --client-id browser",
             input: "login browser\n" + Self.renewAndLogOut)
         #expect((outcome.status, outcome.errors) == (0, ""))
     }
@@ -194,7 +195,7 @@ struct RealServerTests {
         let outcome = try await folder.run(
             """
             set -o pipefail
-            loginflow --server $OAUTH_SERVER --client-id device --device-url $OAUTH_SERVER/device-authorization/ |
+            loginflow --server \(issuer) --client-id device --device-url \(issuer)/device-authorization/ |
                 while read -r line; do
                     [[ ! $line =~ code\\ (.*)\\ at\\ (.*) ]] || '\(person)' "${BASH_REMATCH[2]}" "${BASH_REMATCH[1]}"
                 done

@@ -118,10 +118,10 @@ struct MethodTests {
                 moves: [.methodTapped("browser")], rules: []
             ).includingLogin(api: api, state: \.self, action: { $0 }, embed: { $0 })
         }
-        let result = await explorer.explore(depth: 4)
+        let result = await explorer.explore(faults: 1)
         guard isPlanted else { return #expect(result.verdict == .passed) }
         #expect(
-            "\(result)".split(separator: "\n").prefix(4) == [
+            "\(result)".split(separator: "\n").prefix(4).map { $0.trimmingPrefix("  ") } == [
                 "Broken in 3 steps: Only credentials accepted in the current attempt sign a user in",
                 "methodTapped(browser)", "cancel", "answer: fake approve demo@example.com 1",
             ])
