@@ -6,7 +6,7 @@ import ReduxConsole
 /// The console's ways to sign in besides the password.
 extension LoginBackend {
     func builtInMethods(of api: any AuthAPI, redirectURL: URL?) -> [String: SignInMethod] {
-        guard let oauth = api as? OAuthAPI else { return fake?.methods ?? [:] }
+        guard let oauth = api as? OAuthAPI else { return fake?.methods.mapValues(withHint) ?? [:] }
         let browser: SignInMethod = { [run] ask in
             let listener = try RedirectListener(at: redirectURL)
             do {
@@ -24,6 +24,16 @@ extension LoginBackend {
             }
         }
         return ["browser": browser, "device": oauth.deviceMethod]
+    }
+
+    private func withHint(_ method: @escaping SignInMethod) -> SignInMethod {
+        { [run] ask in
+            try await method {
+                ask($0)
+                run.say(
+                    "\("On the fake, `fake approve EMAIL` or `fake deny` plays the person.", .dim)")
+            }
+        }
     }
 
     var methodCommands: [Command] {

@@ -24,6 +24,7 @@ final class RequestMonitor: AuthAPI {
     /// The tokens that are still to be revoked after a failure, and whether that was in the last logout.
     private var failedRevocations: [Tokens: (error: LoginError, isOfLastLogout: Bool)] = [:]
     private var hasRevoked = false
+    private static let logoutWait: EffectID = "logoutWait"
     let api: any AuthAPI
     private let run: LoginRun
 
@@ -77,11 +78,11 @@ final class RequestMonitor: AuthAPI {
                 failedRevocations = failedRevocations.filter { $0.key != old.session?.tokens }
                     .mapValues { ($0.error, false) }
                 if api is any ServerAPI { return finishingLogout }
-            case .approvalNeeded where api is FakeAuthAPI:
-                run.say(
-                    "\("On the fake, `fake approve EMAIL` or `fake deny` plays the person.", .dim)")
-            // Even a quiet script must say what it is waiting for.
-            case .approvalNeeded where run.isQuiet: run.log(LoginView.headline(new))
+            case .approvalNeeded where api is any ServerAPI:
+                // Even a quiet script must say what it is waiting for.
+                if run.isQuiet { run.log(LoginView.headline(new)) }
+                // A signal must not wait for a person.
+                return .cancel(Self.logoutWait)
             case .loginSucceeded, .codeRequested: knownUserNames.insert(old.email)
             case .renewalFailed(let error) where error != .sessionExpired:
                 run.warn("the renewal failed, and will be tried again: \(error.explanation)")
@@ -94,7 +95,8 @@ final class RequestMonitor: AuthAPI {
     /// Makes a first signal wait for the revocation, and for a renewal in flight, whose tokens must
     /// be revoked too. It is a listener so that it does not wait for itself.
     private var finishingLogout: Effect<LoginAction> {
-        .listen { [run] _ in await run.uninterrupted { await run.clock.settle() } }
+        .listen { [run] _ in await run.uninterrupted { await run.clock.settle() } }.cancellable(
+            id: Self.logoutWait)
     }
 
     func login(email: String, password: Secret) async throws -> LoginResponse {
