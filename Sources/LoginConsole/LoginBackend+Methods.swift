@@ -14,7 +14,10 @@ extension LoginBackend {
                     run.openInBrowser(url)
                     return try await listener.redirect(from: url)
                 }(ask)
-                listener.finish(saying: "You are signed in, and can close this page.")
+                listener.finish(
+                    saying: Task.isCancelled
+                        ? "The sign-in was cancelled."
+                        : "You are signed in, and can close this page.")
                 return result
             } catch {
                 let cause =
@@ -91,6 +94,9 @@ extension Run {
             $0.isEmpty ? nil : $0
         }
         guard let program = chosen ?? (isInteractive ? opener : nil) else { return }
+        let warning = "\(program) did not open the URL; open it yourself"
+        // `env` would take such a name for a variable to set.
+        guard !program.contains("=") else { return warn(warning) }
         let process = Process()
         process.executableURL = URL(filePath: "/usr/bin/env")
         process.arguments = ["--", program, url.absoluteString]
@@ -99,9 +105,7 @@ extension Run {
         process.standardError = FileHandle.nullDevice
         process.terminationHandler = { [self] process in
             guard process.terminationStatus != 0 else { return }
-            DispatchQueue.main.async {
-                self.warn("\(program) did not open the URL; open it yourself")
-            }
+            DispatchQueue.main.async { self.warn(warning) }
         }
         try? process.run()
     }

@@ -7,8 +7,12 @@ extension LoginDriver {
     static let rules: [Rule<LoginDriver>] =
         [
             .always("Only credentials accepted in the current attempt sign a user in") { login in
-                !login.state.isLoggedIn || login.memory.attempt?.hasMethodSucceeded == true
-                    || login.memory.attempt?.accepted?.account == login.account
+                guard login.state.isLoggedIn else { return true }
+                guard let attempt = login.memory.attempt else { return false }
+                // A method need give no e-mail, and its tokens need not be the fake's.
+                let isUnnamed = login.state.email.isEmpty || attempt.accepted == nil
+                return attempt.accepted?.account == login.account
+                    || attempt.hasMethodSucceeded && isUnnamed
             },
             .always("The tokens belong to the user's own login") { login in
                 guard let tokens = login.state.session?.tokens else { return true }

@@ -29,10 +29,10 @@ struct ExploreEndToEndTests {
     }
 
     @Test(arguments: [
-        ("status=signedOut", 0), ("error=invalidEmail", 1), ("error=timeout", 2),
+        ("status=signedOut", 0), ("error=invalidEmail", 1), ("error=timeout", 3),
         ("error=refused", 2),
         ("'profile.name=Demo User'", 3),
-        ("error=sessionExpired", 4), ("error=codeExpired", 6),
+        ("error=sessionExpired", 4), ("error=codeExpired", 2), ("error=invalidCode", 5),
         ("isLoggedIn=TRUE --find email=otp@example.com", 5),
         ("requests.login=2 --find error=none", 4), ("'password=correct horse'", 1),
     ])

@@ -125,18 +125,33 @@ struct IncludingTests {
     @Test mutating func `an app's own method can be typed, and is searched`() async throws {
         app.makeFeature = { [launch = app.makeFeature] run in
             let link = run.add(Stub<Void, Void>("link") { _ in })
+            let fake = try #require(run.fakeAuthAPI)
             run.addSignInMethod("link") { _ in
                 try await link.call(())
-                return (Tokens(access: "made up"), "ann@example.com")
+                return try (fake.tokens(for: "otp@example.com"), nil)
             }
+            run.addSignInMethod("foreign") { _ in (Tokens(access: "made up"), "ann@example.com") }
             return try launch(run)
         }
-        let script = "login link\nexpect email ann@example.com\nexpect requests.link 1"
+        let script = "login link\nexpect profile.name Otp User\nexpect requests.link 1"
         #expect(try await run("-q", script: script) == (0, ""))
-        let found = try await run("explore", "--find", "email=ann@example.com").output
+        let found = try await run("explore", "--find", "profile.name=Otp User").output
         #expect(found.contains("login link\nfake release link 1\n"))
         let result = try await run("explore", "--depth", "4")
         #expect(result.status == 0, "\(result.output)")
+    }
+
+    @Test mutating func `a search finds a method that names the wrong user`() async throws {
+        app.makeFeature = { [launch = app.makeFeature] run in
+            let fake = try #require(run.fakeAuthAPI)
+            run.addSignInMethod("link") { _ in
+                try (fake.tokens(for: "otp@example.com"), "demo@example.com")
+            }
+            return try launch(run)
+        }
+        #expect(
+            try await run("explore").output.contains(
+                "login link\nhome: broken in 1 step: Only credentials"))
     }
 
     @Test mutating func `any console can be included, with its rules`() async throws {

@@ -128,6 +128,31 @@ struct OAuthMethodTests {
         #expect(server.tokenRequests.count == 1)
     }
 
+    @Test func `a cancellation does not lose the tokens of an exchange`() async throws {
+        let server = try StubServer.provider()
+        let method = try api(server).browserMethod(redirectURL: "app:/") { url in
+            withUnsafeCurrentTask { $0?.cancel() }
+            return try #require(URL(string: "app:/?code=c&" + (url.query() ?? "")))
+        }
+        #expect(try await Task { try await method { _ in } }.value.tokens.access == "A")
+        #expect(server.tokenRequests.count == 1)
+    }
+
+    @Test(arguments: [
+        (401, "access_denied", "client id"), (200, "device_flow_disabled", "device_flow_disabled"),
+    ])
+    func `a device that gets no code is misconfigured`(status: Int, code: String, advice: String)
+        async throws
+    {
+        let server = try StubServer(["/device": Self.refusal(code, status: status)])
+        var configuration = try OAuthConfiguration(
+            issuer: #require(ServerURL(server.url)), clientID: "app")
+        configuration.deviceURL = ServerURL(server.url + "/device")
+        let api = OAuthAPI(configuration, options: HTTPOptions().withoutTimeLimit)
+        let error = await #expect(throws: LoginError.self) { try await api.deviceMethod { _ in } }
+        #expect(error?.name == "misconfigured" && error?.message.contains(advice) == true)
+    }
+
     nonisolated static func refusal(_ code: String, status: Int = 400) -> StubServer.Reply {
         .answer(status, #"{"error":"\#(code)"}"#)
     }

@@ -46,13 +46,13 @@ struct MethodTests {
         #expect(store.state.error == .refused("The sign-in was denied"))
     }
 
-    @Test func `an attempt times out after half an hour`() async {
+    @Test func `an attempt runs out after half an hour`() async {
         let store = store()
         store.dispatch(.methodTapped("browser"))
         await clock.advance(by: .seconds(1799))
         #expect(store.state.isLoading)
         await clock.advance(by: .seconds(1))
-        #expect(store.state.error == .timeout && store.state.approval == nil)
+        #expect(store.state.error == .codeExpired && store.state.approval == nil)
     }
 
     @Test func `closing the sheet is no error`() async {
@@ -71,7 +71,7 @@ struct MethodTests {
 
     @Test func `the e-mail is the profile's, not the form's, and is saved`() async throws {
         let storage = PersistenceTests.Memory()
-        let tokens = try #require(api.savedLogin(issuedAt: clock.now).session).tokens
+        let tokens = try api.tokens(for: "demo@example.com")
         let store = store({ _ in (tokens, nil) }, storage: storage)
         store.dispatch(.methodTapped("own"))
         await clock.advance(by: .seconds(1))
@@ -80,7 +80,7 @@ struct MethodTests {
     }
 
     @Test func `tokens that come after a cancel are revoked`() async throws {
-        let tokens = try #require(api.savedLogin(issuedAt: clock.now).session).tokens
+        let tokens = try api.tokens(for: "demo@example.com")
         let store = store { [clock] _ in
             try? await clock.sleep(for: .seconds(60))
             return (tokens, "demo@example.com")

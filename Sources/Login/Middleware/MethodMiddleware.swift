@@ -17,9 +17,14 @@ func methodMiddleware(
             let (tokens, email) = try await method { send(.approvalNeeded($0)) }
             send(.tokensReceived(tokens, email: email ?? ""))
             // If the attempt had ended, nobody else will ever know of these tokens.
-            if tokens.access != revoker.currentTokens?.access { revoker.revoke(tokens) }
+            if !revoker.isInUse(tokens) { revoker.revoke(tokens) }
         } catch: {
-            $0 is CancellationError ? .cancelTapped : .loginFailed(LoginError($0))
+            switch $0 {
+            case is CancellationError: .cancelTapped
+            // It is the person who has not answered, so the server is not blamed.
+            case EffectError.timedOut: .loginFailed(.codeExpired)
+            default: .loginFailed(LoginError($0))
+            }
         }
         .cancellable(id: .signIn)
         // This id is the app's, which tells the explorer that the effect runs the app's code.

@@ -38,7 +38,7 @@ package final class Revoker {
         }
     }
 
-    private func isInUse(_ tokens: Tokens) -> Bool {
+    func isInUse(_ tokens: Tokens) -> Bool {
         [currentTokens, try? storage?.load()?.session?.tokens].contains {
             $0?.access == tokens.access
         }

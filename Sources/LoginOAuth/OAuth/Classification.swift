@@ -12,7 +12,8 @@ extension HTTPResponse {
         if case .throttled = outage { return outage }
         let code = errorCode
         if let code, let error = failure(code, of: request) { return error }
-        if isSuccess { return nil }
+        // GitHub refuses a device with the status 200.
+        if isSuccess, request != .code || code?.isEmpty != false { return nil }
         if let outage { return outage }
 
         // Only a refusal with no body is blamed on the user's credentials. One with a body may come

@@ -10,9 +10,7 @@ extension OAuthAPI {
                 throw LoginError.misconfigured(
                     "Discovery found no device endpoint; give the device URL")
             }
-            let grant = try await send(
-                clientRequest(withScope([:]), secrets: [], to: url, for: .code), for: .code
-            ).json
+            let grant = try await requestCode(at: url)
             // Google spells the key with an l.
             guard let deviceCode = grant?["device_code"]?.text,
                 let userCode = grant?["user_code"]?.text,
@@ -24,6 +22,17 @@ extension OAuthAPI {
                 Secret(deviceCode), every: grant?["interval"]?.seconds ?? 5,
                 for: grant?["expires_in"]?.seconds ?? .max)
             return (tokens, nil)
+        }
+    }
+
+    private func requestCode(at url: ServerURL) async throws -> JSON? {
+        do {
+            let request = try await clientRequest(withScope([:]), secrets: [], to: url, for: .code)
+            return try await send(request, for: .code).json
+        } catch let error as LoginError where error == .denied {
+            // No person has been asked yet.
+            throw LoginError.misconfigured(
+                "The device URL denied the request; check the client id and secret")
         }
     }
 
@@ -42,7 +51,7 @@ extension OAuthAPI {
             secondsLeft -= interval
             guard secondsLeft >= 0 else { throw LoginError.codeExpired }
             do {
-                let response = try await client.send(request)
+                let response = try await sendToTheEnd(request)
                 // The code comes first, because servers give these two any status, even 429.
                 switch response.errorCode {
                 case "authorization_pending": continue

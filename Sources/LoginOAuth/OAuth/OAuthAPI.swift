@@ -114,7 +114,13 @@ public struct OAuthAPI: AuthAPI {
     /// Asks the token endpoint. The kind `code` stands for the code of a browser or of a device.
     func tokens(for kind: RequestKind, _ form: Form, secrets: [Secret]) async throws -> Tokens {
         let request = try await tokenRequest(for: kind, form, secrets: secrets)
-        return try await client.send(request).tokens(for: kind, secrets: request.secrets)
+        let response = try await kind == .code ? sendToTheEnd(request) : client.send(request)
+        return try response.tokens(for: kind, secrets: request.secrets)
+    }
+
+    /// Ignores a cancellation, so that the flow hears of any tokens and can revoke them.
+    func sendToTheEnd(_ request: HTTPRequest) async throws -> HTTPResponse {
+        try await Task { try await client.send(request) }.value
     }
 
     func tokenRequest(for kind: RequestKind, _ form: Form, secrets: [Secret]) async throws

@@ -30,6 +30,14 @@ extension FakeAuthAPI {
         answer(number, as: nil)
     }
 
+    /// Issues tokens that the fake accepts, for a ``SignInMethod`` of your own. It throws
+    /// ``LoginError/invalidCredentials`` if there is no such account.
+    public func tokens(for email: String) throws(LoginError) -> Tokens {
+        let key = EmailAddress.key(email)
+        guard server.account(for: key) != nil else { throw .invalidCredentials }
+        return server.ledger.grant(to: key, now: (clock ?? .current).now)
+    }
+
     private func answer(_ number: Int?, as account: String?) -> Bool {
         server.approver = account
         defer { server.approver = nil }
