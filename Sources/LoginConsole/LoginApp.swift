@@ -70,6 +70,7 @@ extension ConsoleApp {
             var options = SearchOptions()
             options.answersGivenUpRequests = command.countsFaults
             options.restoresSessions = command.countsFaults && !command.hasGoals
+            options.fillsInBeforeMethods = !command.countsFaults && !command.hasGoals
             options.runsOnlyLibraryCode = runsOnlyLibraryCode
             return try await command.search(leaving: commands) { app, run in
                 guard let backend = run.backend as? LoginBackend, let api = backend.fake else {

@@ -8,6 +8,9 @@ package struct SearchOptions {
     package var answersGivenUpRequests = true
     /// The names of the sign-in methods to try.
     package var methods: [String] = []
+    /// Whether a method waits until the form is filled in. It then takes as many steps as the password,
+    /// where one step fewer would triple a search by depth.
+    package var fillsInBeforeMethods = false
     /// Whether nothing has been added to the login, so that the explorer need not watch it.
     package var runsOnlyLibraryCode = false
 
@@ -70,7 +73,8 @@ final class LoginDriver {
 
     /// Every move, whether or not it applies: the reducer's guards are under test too.
     var moves: [LoginStep] {
-        Self.anyTimeMoves + options.methods.map(LoginStep.method)
+        let mustFillIn = options.fillsInBeforeMethods && state.isSignedOut && state.password.isEmpty
+        return Self.anyTimeMoves + (mustFillIn ? [] : options.methods.map(LoginStep.method))
             + (mayRestore ? Self.restorations : [])
     }
 

@@ -151,7 +151,7 @@ struct IncludingTests {
         }
         #expect(
             try await run("explore").output.contains(
-                "login link\nhome: broken in 1 step: Only credentials"))
+                "login link\nhome: broken in 2 steps: Only credentials"))
     }
 
     @Test mutating func `any console can be included, with its rules`() async throws {
