@@ -10,16 +10,11 @@ package struct SessionFile: LoginStorage {
     /// Keeps other programs from renewing, and a first signal from ending this one.
     private final class RenewalLock {
         private let lock: FileLock
-        private let isVital: Bool
+        private let work: VitalWork?
 
         init(_ lock: FileLock, isVital: Bool) {
             self.lock = lock
-            self.isVital = isVital
-            if isVital { Signals.beginVitalWork() }
-        }
-
-        deinit {
-            if isVital { Signals.endVitalWork() }
+            work = isVital ? VitalWork() : nil
         }
     }
 

@@ -1,3 +1,4 @@
+import LineEditor
 import Login
 import LoginOAuth
 import ReduxConsole
@@ -95,8 +96,13 @@ final class RequestMonitor: AuthAPI {
     /// Makes a first signal wait for the revocation, and for a renewal in flight, whose tokens must
     /// be revoked too. It is a listener so that it does not wait for itself.
     private var finishingLogout: Effect<LoginAction> {
-        .listen { [run] _ in await run.uninterrupted { await run.clock.settle() } }.cancellable(
-            id: Self.logoutWait)
+        // It begins now, because on a busy machine the request can go out before the listener starts.
+        var work = Optional(VitalWork())
+        return .listen { [run] _ in
+            await run.clock.settle()
+            _ = work.take()
+        }
+        .cancellable(id: Self.logoutWait)
     }
 
     func login(email: String, password: Secret) async throws -> LoginResponse {

@@ -96,13 +96,6 @@ public final class Run<State: Equatable, Action: Equatable & Sendable> {
         return try File(reading: path)
     }
 
-    /// Lets `work` finish before a first SIGHUP, SIGINT or SIGTERM ends the program.
-    package func uninterrupted<Value>(_ work: () async throws -> Value) async rethrows -> Value {
-        Signals.beginVitalWork()
-        defer { Signals.endVitalWork() }
-        return try await work()
-    }
-
     /// Drops what may hold this run, and so would keep it from being freed.
     func end() {
         commands = []
