@@ -6,8 +6,11 @@ Usage: django_server.py PORT [URL_FILE]
 import hosting
 
 PASSWORD = "correct horse"
-# Django has the login's view, but leaves its page to the site.
-PAGES = {"registration/login.html": '<form method="post">{% csrf_token %}{{ form }}</form>'}
+# Django has the views, but leaves their pages to the site.
+PAGES = {
+    "registration/login.html": '<form method="post">{% csrf_token %}{{ form }}</form>',
+    "registration/logged_out.html": "Signed out",
+}
 
 urlpatterns = []
 
@@ -44,7 +47,6 @@ def serve(folder, *arguments):
                 "OPTIONS": {"loaders": [("django.template.loaders.locmem.Loader", PAGES)]},
             }
         ],
-        LOGOUT_REDIRECT_URL="login",
     )
     from django.contrib.auth.models import User
 

@@ -144,7 +144,6 @@ struct OAuthAPITests {
             (.login, .answer(200, "<html>"), .malformed), (.login, .answer(200), .malformed),
             (.profile, .answer(200, "{}"), .malformed),
             (.login, .answer(200, #"{"access_token":"A\r\nX: 1"}"#), .malformed),
-            (.login, .answer(200, #"{"access_token":"A","token_type":"mac"}"#), .malformed),
             (.login, .answer(200, String(repeating: "[", count: 100_000)), .malformed),
             (.login, .raw(""), .network), (.login, .raw("not HTTP\r\n\r\n"), .network),
             (.login, .raw("HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\n{"), .network),

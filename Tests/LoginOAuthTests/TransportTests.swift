@@ -14,7 +14,12 @@ struct TransportTests {
     }
 
     static func get(_ url: String, caFile: String? = nil) async throws -> HTTPResponse {
-        try await Transport.send(HTTPRequest(url: #require(ServerURL(url))), caFile: caFile)
+        let request = try HTTPRequest(url: #require(ServerURL(url)))
+        do {
+            return try await Transport.send(request, caFile: caFile)
+        } catch {
+            throw error.cause
+        }
     }
 
     func response(to reply: Reply) async throws -> HTTPResponse {
@@ -75,10 +80,16 @@ struct TransportTests {
         arguments: [
             .endless("HTTP/1.1 200 OK\r\n", repeating: "A: 123456789\r\n"),
             .endless("", repeating: "HTTP/1.1 103 Early\r\n\r\n"),
-            .answer(200, "not gzip at all", headers: ["Content-Encoding: gzip"]),
         ] as [Reply])
-    func `endless headers, or a body that cannot be unpacked, fail`(reply: Reply) async {
+    func `endless headers fail`(reply: Reply) async {
         await #expect(throws: TransportFailure.unreadable) { try await response(to: reply) }
+    }
+
+    @Test(arguments: ["UTF-8", "binary", "gzip", "br, none"])
+    func `a wrong Content-Encoding loses no body`(label: String) async throws {
+        let response = try await response(
+            to: .answer(200, "{}", headers: ["Content-Encoding: \(label)"]))
+        #expect(response.text == "{}")
     }
 
     @Test func `cancelling hangs up`() async throws {
@@ -125,33 +136,22 @@ struct TransportTests {
         let server = try await TLSServer()
         #expect(try await Self.get(server.url, caFile: server.certificate).status == 200)
         let misnamed = server.url.replacing("127.0.0.1", with: "localhost")
-        for (url, caFile, cause) in [
-            (server.url, nil, "self"), (misnamed, server.certificate, "name"),
-        ] {
-            let failure = await #expect(throws: TransportFailure.self) {
+        for (url, caFile) in [(server.url, nil), (misnamed, server.certificate)] {
+            await #expect(throws: TransportFailure.certificate) {
                 try await Self.get(url, caFile: caFile)
             }
-            guard case .certificate(let detail) = failure else {
-                Issue.record("The cause was \(failure.debugDescription)")
-                continue
-            }
-            #expect(detail.contains(cause))
         }
         await #expect(throws: TransportFailure.unusableCAFile) {
             try await Self.get(server.url, caFile: server.folder.path + "/missing.pem")
         }
     }
 
-    /// Before TLS 1.3, the server's refusal does not give its reason.
-    @Test(
-        .enabled(if: hasNoProxy),
-        arguments: [("-tls1_3", .clientCertificate), ("-tls1_2", .handshake)]
-            as [(String, TransportFailure)])
-    func `a demand for a client certificate is the cause`(version: String, cause: TransportFailure)
-        async throws
-    {
+    @Test(.enabled(if: hasNoProxy), arguments: ["-tls1_3", "-tls1_2"])
+    func `a demand for a client certificate fails TLS`(version: String) async throws {
         let server = try await TLSServer(options: "-Verify 1 \(version)")
-        await #expect(throws: cause) { try await Self.get(server.url, caFile: server.certificate) }
+        await #expect(throws: TransportFailure.handshake) {
+            try await Self.get(server.url, caFile: server.certificate)
+        }
         withExtendedLifetime(server) {}
     }
 }
@@ -179,6 +179,25 @@ struct TransportEndToEndTests {
         #expect(outcome.status == 0, "\(outcome.errors)")
         #expect(proxy.requests.map(\.path) == [address] && server.requests.isEmpty)
         #expect(outcome.errors.contains("the proxy did not connect to the server; it answered 503"))
+    }
+
+    @Test func `an HTTPS proxy's certificate is not blamed on the server`() async throws {
+        let proxy = try await TLSServer()
+        let server = try StubServer()
+        let outcome = try await run(
+            "https_proxy=\(proxy.url) loginflow --server \(server.url.replacing("http", with: "https"))",
+            input: signIn)
+        #expect(outcome.errors.contains("the proxy's certificate is not trusted (SSL"))
+        withExtendedLifetime(proxy) {}
+    }
+
+    @Test(arguments: ["odd://me:hush@127.0.0.1:1", "http://me:hush word@127.0.0.1:port"])
+    func `libcurl's words do not quote a proxy's password`(proxy: String) async throws {
+        let server = try StubServer()
+        let outcome = try await run(
+            "https_proxy='\(proxy)' loginflow --server \(server.url.replacing("http", with: "https"))",
+            input: signIn)
+        #expect(outcome.errors.contains("(Unsupported proxy") && !outcome.errors.contains("hush"))
     }
 
     @Test(arguments: [("", true), ("no_proxy=127.0.0.1", false)])

@@ -16,11 +16,12 @@ struct ReducerTests {
         #expect(state.errorMessage == "Invalid credentials")
     }
 
-    @Test func `a throttled code is an ordinary failure, and leaves no throttle behind`() {
+    @Test func `a throttled code waits, and leaves no throttle behind a cancel`() {
         let state = LoginState.filledIn.after(
             .loginTapped, .codeRequested(challenge: "c"), .codeSubmitted("1"),
             .codeFailed(.throttled(retryAfter: nil)))
-        #expect(state.after(.codeSubmitted("2")).isLoading)
+        #expect(state.after(.codeSubmitted("2")) == state)
+        #expect(state.after(.throttleEnded, .codeSubmitted("2")).isLoading)
         #expect(state.after(.cancelTapped, .passwordChanged("pw"), .loginTapped).isLoading)
     }
 

@@ -20,7 +20,8 @@ public indirect enum LoginError: LocalizedError, Hashable, Sendable {
     case codeExpired
     /// The server refused a token.
     case sessionExpired
-    /// The server wants a pause. If it names no length, the flow waits 30 seconds.
+    /// The server wants a pause. If it names no length, the flow waits 30 seconds, and it never waits
+    /// more than an hour.
     case throttled(retryAfter: Duration?)
     /// The server could not be reached.
     case network
@@ -57,7 +58,8 @@ public indirect enum LoginError: LocalizedError, Hashable, Sendable {
     public var errorDescription: String? { message }
 
     var throttleDelay: Duration? {
-        if case .throttled(let retryAfter) = self { retryAfter ?? .seconds(30) } else { nil }
+        guard case .throttled(let retryAfter) = self else { return nil }
+        return min(retryAfter ?? .seconds(30), Self.longestPause)
     }
 
     /// How long to wait before a request that has failed with this error is tried again.
@@ -80,6 +82,9 @@ public indirect enum LoginError: LocalizedError, Hashable, Sendable {
 extension LoginError {
     /// The user, or a rule of the server, has denied a sign-in.
     package static let denied = refused("The sign-in was denied")
+
+    /// A server that means more will say so again, and one that has made a mistake locks nobody out for long.
+    package static let longestPause: Duration = .seconds(3600)
 
     /// One of each case.
     package static let all: [LoginError] = [

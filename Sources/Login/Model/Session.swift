@@ -62,6 +62,10 @@ public struct Session: Hashable, Sendable {
         max(now - issuedAt, .zero)
     }
 
+    func hasExpired(now: Duration) -> Bool {
+        timeUntilExpiry(now: now).map { $0 <= .zero } ?? false
+    }
+
     package func isDue(now: Duration) -> Bool {
         timeUntilDue(now: now).map { $0 <= .zero } ?? false
     }

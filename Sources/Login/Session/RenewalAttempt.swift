@@ -55,8 +55,18 @@ struct RenewalAttempt {
     }
 
     private func request(renewing login: SavedLogin) async throws -> SavedLogin {
-        guard let token = login.session?.tokens.refresh else { throw LoginError.sessionExpired }
-        var tokens = try await api.refresh(refreshToken: token)
+        guard let session = login.session, let token = session.tokens.refresh else {
+            throw LoginError.sessionExpired
+        }
+        let wasRefused = signIn.wasTokenRefused && login.hasSameTokens(as: signIn.saved)
+        let renewal = CurrentRenewal(
+            hasTokenRunOut: wasRefused || session.hasExpired(now: clock.now)
+        ) { [revoker] in
+            revoker.revoke(session.tokens)
+        }
+        var tokens = try await CurrentRenewal.$value.withValue(renewal) {
+            try await api.refresh(refreshToken: token)
+        }
         if signIn.isOver {
             // The user has signed out, and nobody else will ever know of these tokens.
             revoker.revoke(tokens)

@@ -57,6 +57,11 @@ final class SignIn {
         return login
     }
 
+    /// Whether a server has refused the access token. A profile waits only for that, or for a renewal that is due.
+    var wasTokenRefused: Bool {
+        isTokenRefused || session.isProfileWaiting && !session.isDue(now: clock.now)
+    }
+
     /// Within one sign-in, only a renewal changes the tokens.
     func isContinued(by next: Session, email nextEmail: String) -> Bool {
         next.tokens == session.tokens
@@ -96,8 +101,7 @@ final class SignIn {
             guard !isPausing else { throw LoginError.sessionExpired }
             isTokenRefused = true
         }
-        let hasExpired = session.timeUntilExpiry(now: clock.now).map { $0 <= .zero } ?? false
-        if isTokenRefused || hasExpired {
+        if isTokenRefused || session.hasExpired(now: clock.now) {
             // The age is not checked again, or tokens with no life would be renewed without end.
             repeat { try await renew() } while isTokenRefused
         } else if session.renewal == .scheduled, session.isDue(now: clock.now), !hasEnded {

@@ -15,8 +15,6 @@ func reduceForm(_ state: inout LoginState, _ action: LoginAction) {
     case .resetTapped:
         state.email = ""
         state.startOver()
-    case .throttleEnded:
-        if state.throttleDelay != nil { state.error = nil }
     default:
         break
     }

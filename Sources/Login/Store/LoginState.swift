@@ -74,10 +74,10 @@ public struct LoginState: Hashable, Sendable {
         if case .signedOut = status { true } else { false }
     }
 
-    /// How long the server asked the form to wait, while it does. The error is the whole record of
+    /// How long the server asked the form or the code to wait, while it does. The error is the whole record of
     /// a throttle, so the two cannot disagree.
     public var throttleDelay: Duration? {
-        isSignedOut ? error?.throttleDelay : nil
+        isLoading || isLoggedIn ? nil : error?.throttleDelay
     }
 
     /// Keeps the e-mail, and drops the password and the profile.

@@ -27,7 +27,10 @@ func reduceSignIn(_ state: inout LoginState, _ action: LoginAction) {
     case .codeRequested(let challenge) where state.status == .signingIn:
         state.startOver(as: .needsCode(challenge: challenge))
 
-    case .codeSubmitted:
+    case .throttleEnded where state.throttleDelay != nil:
+        state.error = nil
+
+    case .codeSubmitted where state.throttleDelay == nil:
         guard case .needsCode(let challenge) = state.status else { return }
         state.status = .verifyingCode(challenge: challenge)
         state.error = nil

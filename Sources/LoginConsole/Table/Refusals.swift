@@ -8,8 +8,7 @@ extension LoginState {
 
     var whyNotLogIn: String? {
         switch status {
-        case .signedOut:
-            throttleDelay == nil ? nil : "the server asked for a pause; nothing was sent"
+        case .signedOut: whyNotSendYet
         case .signingIn, .verifyingCode: "already signing in"
         case .needsCode: "the server wants a code; send it with `code`"
         case .signedIn: "already signed in"
@@ -17,9 +16,13 @@ extension LoginState {
     }
 
     var whyNotSendCode: String? {
-        if status.name == .needsCode { return nil }
+        if status.name == .needsCode { return whyNotSendYet }
         return status.name == .verifyingCode
             ? "a code is being checked already" : "no code has been asked for"
+    }
+
+    private var whyNotSendYet: String? {
+        throttleDelay == nil ? nil : "the server asked for a pause; nothing was sent"
     }
 
     var whyNotCancel: String? { isSignedOut || isLoggedIn ? "there is no sign-in to cancel" : nil }

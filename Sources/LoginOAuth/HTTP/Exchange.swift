@@ -28,7 +28,7 @@ package struct Exchange: Hashable, Sendable {
             outcome = .oversized(status: response.status)
         case .success(let response):
             let json = response.body?.isEmpty == true ? .null : response.json
-            let keys = json?.keys(under: "", secrets: request.secrets).subtracting([""]).sorted()
+            let keys = json.map { [$0].keys(under: "", secrets: request.secrets).sorted() }
             outcome = .answered(status: response.status, keys: keys)
         }
     }
@@ -66,17 +66,25 @@ extension Exchange: CustomStringConvertible {
     }
 }
 
-extension JSON {
-    fileprivate func keys(under pointer: String, secrets: [Secret]) -> Set<String> {
-        let children: [(name: String, value: JSON)] =
-            switch self {
-            case .array(let elements): elements.map { ("*", $0) }
-            case .object(let members):
-                members.map { ($0.key.isHarmlessName(secrets: secrets) ? $0.key : "?", $0.value) }
-            default: []
+extension [JSON] {
+    /// The values that share a pointer are taken together, so each pointer is made once.
+    fileprivate func keys(under pointer: String, secrets: [Secret]) -> [String] {
+        var children: [String: [JSON]] = [:]
+        var hasLeaf = false
+        for value in self {
+            switch value {
+            case .array(let elements) where !elements.isEmpty:
+                children["*", default: []] += elements
+            case .object(let members) where !members.isEmpty:
+                for (key, member) in members {
+                    children[key.isHarmlessName(secrets: secrets) ? key : "?", default: []].append(
+                        member)
+                }
+            default:
+                hasLeaf = true
             }
-        return children.reduce(into: children.isEmpty ? [pointer] : []) { keys, child in
-            keys.formUnion(child.value.keys(under: "\(pointer)/\(child.name)", secrets: secrets))
         }
+        return (hasLeaf && !pointer.isEmpty ? [pointer] : [])
+            + children.flatMap { $1.keys(under: "\(pointer)/\($0)", secrets: secrets) }
     }
 }

@@ -2,7 +2,7 @@ import Foundation
 import Login
 
 struct HTTPResponse: Sendable {
-    private static let bodyLimit = 1 << 20
+    static let bodyLimit = 1 << 20
 
     var status: Int
     var headers: [(name: String, value: String)]
@@ -34,12 +34,14 @@ struct HTTPResponse: Sendable {
         values(ofHeader: "Date").first.flatMap(Date.init(http:))
     }
 
-    /// The delay in the `Retry-After` header, which may hold seconds or a date.
+    /// The delay in the `Retry-After` header, which may hold seconds, a date or a Unix time.
     var retryAfter: Duration? {
         guard let text = values(ofHeader: "Retry-After").first else { return nil }
-        let seconds =
-            UInt64(text).map { Double($0) } ?? Date(http: text)?.timeIntervalSince(date ?? .now)
-        return seconds.map(Duration.init(serverSeconds:))
+        let now = (date ?? .now).timeIntervalSince1970
+        // Nobody means a pause of over 30 years.
+        let number = UInt64(text).map { $0 < 1_000_000_000 ? Double($0) : Double($0) - now }
+        let seconds = number ?? Date(http: text).map { $0.timeIntervalSince1970 - now }
+        return seconds.map { min(Duration(serverSeconds: $0), LoginError.longestPause) }
     }
 
     /// A failure of the server as a whole, whatever was asked.

@@ -8,7 +8,7 @@ extension StringProtocol {
         !isEmpty && utf8.allSatisfy { (0x20..<0x7F).contains($0) }
     }
 
-    /// Whether it can be a header's or a cookie's name (RFC 9110, section 5.6.2).
+    /// Whether it can be a header's name (RFC 9110, section 5.6.2).
     var isHTTPToken: Bool {
         fitsInHeader && !contains { #" "(),/:;<=>?@[\]{}"#.contains($0) }
     }

@@ -23,11 +23,8 @@ extension JSON {
         guard depth <= Self.depthLimit else {
             throw ValidationError("nested more than \(Self.depthLimit) deep")
         }
+        // A container is tried first, because a cast to a leaf's type would bridge all that it holds.
         switch object {
-        case let text as String:
-            self = .string(text)
-        case let number as NSNumber:
-            self.init(number)
         case let elements as [Any]:
             self = try .array(
                 elements.map { element throws(ValidationError) in
@@ -37,6 +34,10 @@ extension JSON {
             var values: [String: JSON] = [:]
             for (key, member) in members { values[key] = try JSON(member, depth: depth + 1) }
             self = .object(values)
+        case let text as String:
+            self = .string(text)
+        case let number as NSNumber:
+            self.init(number)
         default:
             self = .null
         }

@@ -9,6 +9,7 @@ public struct JSONAPI: AuthAPI {
     private let server: ServerURL
     private let description: APIDescription
     private let client: HTTPClient
+    private let successors = Successors()
 
     /// Creates the API. Nothing is sent until the first request.
     ///
@@ -61,7 +62,10 @@ public struct JSONAPI: AuthAPI {
 
     /// Sends the `refresh` request. If none is described, the session has expired.
     public func refresh(refreshToken: Secret) async throws -> Tokens {
-        guard description[.refresh] != nil else { throw LoginError.sessionExpired }
+        guard description[.refresh] != nil else {
+            await CurrentRenewal.value?.revokeTokens()
+            throw LoginError.sessionExpired
+        }
         return try await tokens(from: send(.refresh, [.refresh: refreshToken]))
     }
 
@@ -75,10 +79,37 @@ public struct JSONAPI: AuthAPI {
         guard let step = description[.logout],
             tokens.refresh != nil || !step.usedSlots.contains(.refresh)
         else { return false }
+        let latest = await successors.of(tokens)
+        do {
+            try await sendLogout(latest)
+        } catch LoginError.sessionExpired {
+            // A token that is dead already counts as revoked, but the refresh token may have outlived it.
+            guard let refresh = latest.refresh, step.usedSlots.contains(.access) else {
+                return true
+            }
+            guard description[.refresh] != nil else { throw LoginError.sessionExpired }
+            guard let renewed = try await renewUnlessDead(refresh) else { return true }
+            await successors.set(renewed, of: tokens)
+            try await sendLogout(renewed)
+        }
+        await successors.set(nil, of: tokens)
+        return true
+    }
+
+    private func sendLogout(_ tokens: Tokens) async throws {
         var values: Slot.Values = [.access: tokens.access]
         values[.refresh] = tokens.refresh
         _ = try await send(.logout, values)
-        return true
+    }
+
+    private func renewUnlessDead(_ token: Secret) async throws -> Tokens? {
+        do {
+            var tokens = try await refresh(refreshToken: token)
+            tokens.refresh = tokens.refresh ?? token
+            return tokens
+        } catch LoginError.sessionExpired {
+            return nil
+        }
     }
 
     private func send(_ kind: RequestKind, _ values: Slot.Values) async throws
@@ -102,6 +133,15 @@ public struct JSONAPI: AuthAPI {
 }
 
 extension JSONAPI: ServerAPI {}
+
+/// The tokens that a logout had to get, for when it fails and is tried again with the old ones.
+private actor Successors {
+    private var tokens: [Tokens: Tokens] = [:]
+
+    func of(_ old: Tokens) -> Tokens { tokens[old] ?? old }
+
+    func set(_ new: Tokens?, of old: Tokens) { tokens[old] = new }
+}
 
 /// The values that `code` needs from the login travel inside the challenge. The flow keeps that as a
 /// secret, and drops it when the sign-in ends, so this API has nothing to remember or to forget.

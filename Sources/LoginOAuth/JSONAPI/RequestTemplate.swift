@@ -43,15 +43,31 @@ struct RequestTemplate: Sendable {
         guard let url = ServerURL(base + Slot.fill(target, with: encoded)) else {
             throw LoginError.misconfigured("\(name) and the server's URL do not make a URL")
         }
+        // Some servers decode a path before they resolve its dots.
+        guard Self.dotCount(in: Slot.fill(target, with: encoded)) == Self.dotCount(in: target)
+        else { throw LoginError.malformed }
         return try HTTPRequest(
             method: method, url: url, shownURL: base + target.prefix { $0 != "?" },
             headers: headers(with: values), body: body(with: values), secrets: Array(values.values))
+    }
+
+    /// Counts the parts of a path that are `.` or `..`.
+    private static func dotCount(in target: String) -> Int {
+        let path = target.prefix { $0 != "?" }.removingPercentEncoding ?? ""
+        return path.split { "/\\;".contains($0) }.count { $0 == "." || $0 == ".." }
     }
 
     private func headers(with values: Slot.Values) throws(LoginError) -> [HTTPHeader] {
         do {
             return try headers.map { header throws(ValidationError) in
                 let value = Slot.fill(header.value.reveal(), with: values)
+                let counts = [value, header.value.reveal()].map {
+                    $0.utf8.count { $0 == UInt8(ascii: ";") }
+                }
+                guard !header.isNamed("Cookie") || counts[0] == counts[1] else {
+                    throw ValidationError(
+                        "a value in the header Cookie has a ; which would start another cookie")
+                }
                 return try HTTPHeader(name: header.name, value: Secret(value))
             }
         } catch {

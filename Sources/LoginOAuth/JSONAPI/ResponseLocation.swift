@@ -14,7 +14,8 @@ enum ResponseLocation: Sendable {
         }
         switch text.split(atFirst: ":") {
         case nil where text == "body": self = .body
-        case ("cookie", let name)? where name.isHTTPToken: self = .cookie(name)
+        case ("cookie", let name)? where name.wholeMatch(of: /[^;=\x00-\x1F\x7F]+/) != nil:
+            self = .cookie(name)
         case ("header", let name)? where name.isHTTPToken: self = .header(name)
         default:
             throw node.validationError(
@@ -65,7 +66,20 @@ struct ParsedResponse {
     /// Whether a condition holds. It sees a deleted cookie too, so that it can test for a deletion.
     func has(_ value: JSON, at location: ResponseLocation) -> Bool {
         if case .cookie(let name) = location { return cookie(name)?.value == value.text }
+        if case .header(let name) = location, name.lowercased() == "location",
+            let target = value.text
+        {
+            return response.values(ofHeader: name).contains { isRedirect($0, to: target) }
+        }
         return values(at: location).contains(value)
+    }
+
+    /// A server may give a path or a whole URL. A `target` that is a path fits any host, since a server
+    /// behind a proxy often names another than its own.
+    private func isRedirect(_ location: String, to target: String) -> Bool {
+        let whole = URL(string: location, relativeTo: url.url)?.absoluteString ?? location
+        return [location, whole, whole.replacing(/^\w+:\/\/[^\/?#]*\/?/, with: "/")].contains(
+            target)
     }
 
     private func cookie(_ name: String) -> Cookie? {

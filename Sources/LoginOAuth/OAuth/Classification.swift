@@ -12,6 +12,10 @@ extension HTTPResponse {
         if case .throttled = outage { return outage }
         let code = errorCode
         if let code, let error = failure(code, of: request) { return error }
+        // Servers have many codes for a dead refresh token, but may also mean something that passes.
+        if request == .refresh, isOAuthError, CurrentRenewal.value?.hasTokenRunOut == true {
+            return .sessionExpired
+        }
         // GitHub refuses a device with the status 200.
         if isSuccess, request != .code || code?.isEmpty != false { return nil }
         if let outage { return outage }
@@ -30,6 +34,12 @@ extension HTTPResponse {
         default:
             return .misconfigured(advice(for: request, code: code, secrets: secrets))
         }
+    }
+
+    /// Whether the answer has the form of RFC 6749, section 5.2, which a firewall's seldom has.
+    private var isOAuthError: Bool {
+        [200, 400, 401, 403].contains(status)
+            && json?["error"]?.text?.wholeMatch(of: /[a-z]+(_[a-z]+)+/) != nil
     }
 
     /// Whether the body is a JWT, as signed or encrypted userinfo is (OpenID Connect Core, section
@@ -100,6 +110,8 @@ extension HTTPResponse {
             "\(answer) mfa_required: the account needs a second factor, which the password grant cannot send"
         case "password_leaked":
             "\(answer) password_leaked: the password is known from a breach, and must be changed"
+        case "access_denied" where request == .login:
+            "\(answer) access_denied; check the password, the client id and secret, and the rules on who may sign in"
         case "access_denied":
             "\(answer) access_denied; check the client id and secret, and the rules on who may sign in"
         case let code? where code.isOktaCode || code.isHarmlessName(secrets: secrets):

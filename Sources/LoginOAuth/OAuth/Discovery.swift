@@ -58,7 +58,9 @@ actor Discovery {
     func document(naming endpoint: EndpointKey) async throws -> JSON? {
         for location in locations {
             if documents[location] == nil { documents[location] = try await fetch(location) }
-            if let document = documents[location], document[endpoint.rawValue]?.text != nil {
+            if let document = documents[location],
+                document[endpoint.rawValue]?.text?.isEmpty == false
+            {
                 return document
             }
         }

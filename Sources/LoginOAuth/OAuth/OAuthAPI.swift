@@ -89,7 +89,10 @@ public struct OAuthAPI: AuthAPI {
                 let form: Form = ["token": token.reveal(), "token_type_hint": hint]
                 let request = try await clientRequest(form, secrets: [token], to: url, for: .logout)
                 let response = try await client.send(request)
-                if let error = response.failure(of: .logout, secrets: request.secrets) {
+                // A token that is dead already counts as revoked.
+                if let error = response.failure(of: .logout, secrets: request.secrets),
+                    error != .sessionExpired
+                {
                     // A server need not be able to revoke access tokens (RFC 7009, section 2).
                     if hint == "access_token", response.errorCode == "unsupported_token_type" {
                         continue
@@ -191,9 +194,16 @@ extension HTTPResponse {
     /// Reads a token response (RFC 6749, section 5.1), which must have a bearer token.
     func tokens(for kind: RequestKind, secrets: [Secret]) throws(LoginError) -> Tokens {
         if let error = failure(of: kind, secrets: secrets) { throw error }
-        guard let json, let access = json["access_token"]?.text, access.fitsInHeader,
-            json["token_type"]?.text?.lowercased() ?? "bearer" == "bearer"
-        else { throw .malformed }
+        guard let json, let access = json["access_token"]?.text, access.fitsInHeader else {
+            throw .malformed
+        }
+        // These need a proof with each request, or are no access tokens. Any other is a name for a bearer token.
+        if let type = json["token_type"]?.text,
+            ["dpop", "mac", "pop", "n_a"].contains(type.lowercased())
+        {
+            throw .misconfigured(
+                "The token_type is \(type); set the client up to get bearer tokens")
+        }
         return Tokens(
             access: Secret(access),
             refresh: json["refresh_token"]?.text.flatMap { $0.isEmpty ? nil : Secret($0) },

@@ -20,8 +20,8 @@
             case headerData = 10029
             case customRequest = 10036
             case caInfo = 10065
-            case acceptEncoding = 10102
             case copyPostFields = 10165
+            case proxyCAInfo = 10246
             case writeFunction = 20011
             case headerFunction = 20079
         }
@@ -34,11 +34,20 @@
             case noConnection = 7
             case timedOut = 28
             case handshake = 35
+            case sendFailed = 55
+            case receiveFailed = 56
             case untrustedPeer = 60
-            case badEncoding = 61
             case badCAFile = 77
             case proxyHandshake = 97
             case clientCertificate = 98
+        }
+
+        /// The values of `CURLINFO_…`.
+        private enum CurlInfo: Int32 {
+            case connectStatus = 0x200016
+            case systemError = 0x200019
+            case proxyVerifyResult = 0x20002F
+            case microsecondsUntilTLS = 0x600038
         }
 
         let easy: UnsafeMutableRawPointer
@@ -47,6 +56,8 @@
         private let reader = ResponseReader()
         /// The buffer for libcurl's error message, whose size must be `CURL_ERROR_SIZE`.
         private let errorText = UnsafeMutablePointer<CChar>.allocate(capacity: 256)
+        /// The port that libcurl last tried to connect to.
+        private let peerPort = UnsafeMutablePointer<Int>.allocate(capacity: 1)
         private var headers: UnsafeMutableRawPointer?
 
         init?(_ curl: Libcurl, request: HTTPRequest, caFile: String?) {
@@ -56,6 +67,8 @@
             url = request.url
             errorText.initialize(to: 0)
             set(.errorBuffer, errorText)
+            peerPort.initialize(to: 0)
+            libcurl_note_port(curl, easy, peerPort)
             setConnection(for: request, caFile: caFile)
             setMessage(request)
             setReader()
@@ -65,6 +78,7 @@
             curl.easy_cleanup(easy)
             curl.slist_free_all(headers)
             errorText.deallocate()
+            peerPort.deallocate()
         }
 
         /// The response or the failure, given the code that libcurl ended the request with.
@@ -72,54 +86,63 @@
             if reader.isOverLimit {
                 return reader.response.map { .success($0) } ?? .failure(.unreadable)
             }
-            return switch CurlCode(rawValue: code) {
             // libcurl also reports success for headers that end before their blank line.
-            case .ok: reader.response.map { .success($0) } ?? .failure(.broken)
-            case .unresolvedProxy: .failure(.unresolvedProxy)
-            case .unresolvedHost: .failure(.unresolvedName)
-            case .noConnection: .failure(causeInErrorText ?? .noConnection)
-            case .timedOut: .failure(.timedOut)
-            case .handshake: .failure(causeInErrorText ?? .handshake)
-            case .untrustedPeer: .failure(.certificate(detail: printableErrorText))
-            case .badEncoding: .failure(.unreadable)
-            case .badCAFile: .failure(.unusableCAFile)
-            case .proxyHandshake: .failure(.proxyRefusal(status: nil))
-            case .clientCertificate: .failure(.clientCertificate)
-            case nil: .failure(causeInErrorText ?? .broken)
+            guard code != CurlCode.ok.rawValue else {
+                return reader.response.map { .success($0) } ?? .failure(.broken)
+            }
+            let cause = cause(of: CurlCode(rawValue: code))
+            return .failure(words.isEmpty ? cause : .explained(cause, words: words))
+        }
+
+        /// libcurl's words change between versions, so only its numbers decide.
+        private func cause(of code: CurlCode?) -> TransportFailure {
+            let connectStatus = info(.connectStatus)
+            if connectStatus >= 300 { return .proxyRefusal(status: connectStatus) }
+            switch code {
+            case .unresolvedProxy: return .unresolvedProxy
+            case .unresolvedHost: return .unresolvedName
+            case .noConnection: return isPeerTheServer ? .noConnection : .unreachableProxy
+            case .timedOut: return .timedOut
+            case .handshake, .clientCertificate: return .handshake
+            case .untrustedPeer:
+                let hasProxy = !isPeerTheServer || info(.proxyVerifyResult) != 0
+                return hasProxy && connectStatus == 0 ? .proxyCertificate : .certificate
+            case .badCAFile: return .unusableCAFile
+            case .proxyHandshake: return .proxyRefusal(status: nil)
+            case .sendFailed where url.isEncrypted, .receiveFailed where url.isEncrypted:
+                if !isPeerTheServer, connectStatus == 0, info(.microsecondsUntilTLS) == 0 {
+                    return .proxyRefusal(status: nil)
+                }
+                // TLS 1.3 tells of a refused handshake only now.
+                return info(.systemError) == 0 ? .handshake : .broken
+            default: return .broken
             }
         }
 
-        /// The causes that have no code of their own, so that only libcurl's message tells them.
-        /// The message itself is not shown, since it may quote the proxy's password.
-        private var causeInErrorText: TransportFailure? {
-            let text = printableErrorText
-            if text.contains("CONNECT") {
-                let status = text.firstMatch(of: /(?:response|code) ([0-9]{3})/)
-                return .proxyRefusal(status: status.flatMap { Int($0.1) })
-            }
-            if text.contains(/certificate (is )?required|alert bad certificate/.ignoresCase()) {
-                return .clientCertificate
-            }
-            // Some versions name the proxy in place of the server, and later ones after "via".
-            guard let peer = text.firstMatch(of: /connect to (\S+) port ([0-9]+)( via )?/) else {
-                return nil
-            }
-            let isServer =
-                url.origin.hasSuffix("//\(peer.1.lowercased()):\(peer.2)") && peer.3 == nil
-            return isServer || !url.isEncrypted ? nil : .unreachableProxy
+        /// Whether libcurl went to the server's own port. If not, it went to a proxy.
+        private var isPeerTheServer: Bool {
+            !url.isEncrypted || peerPort.pointee == url.url.port ?? 443
         }
 
-        /// libcurl's error message without unprintable characters, since it may quote the server's
-        /// certificate.
-        private var printableErrorText: String {
-            String(cString: errorText).filter { String($0).fitsInHeader }
+        /// libcurl's message. It ends before any quotation or URL, which may hold the proxy's password,
+        /// and has nothing unprintable, which may come from a certificate.
+        private var words: String {
+            String(cString: errorText).filter { String($0).fitsInHeader }.replacing(
+                #/\s?(['"]|\S*(://|@)).*/#, with: "")
+        }
+
+        private func info(_ kind: CurlInfo) -> Int {
+            libcurl_get_number(curl, easy, kind.rawValue)
         }
 
         private func setConnection(for request: HTTPRequest, caFile: String?) {
             // Plain HTTP is allowed only because it stays on this machine, which a proxy would
             // undo.
             if !request.url.isEncrypted { set(.proxy, "") }
-            if let caFile { set(.caInfo, caFile) }
+            if let caFile {
+                set(.caInfo, caFile)
+                set(.proxyCAInfo, caFile)
+            }
             // `RequestTimer` limits the request. libcurl's only default limit, 300 s to connect,
             // would count time during which the process is stopped, and it cannot be turned off.
             set(.connectTimeoutMilliseconds, number: Int(Int32.max))
@@ -133,10 +156,9 @@
             set(.url, request.url.url.absoluteString)
             set(.pathAsIs, number: 1)
             set(.customRequest, request.method.rawValue)
-            set(.acceptEncoding, "gzip")
             if request.method != .get { set(.copyPostFields, request.body?.text.reveal() ?? "") }
             // To libcurl, `Name;` is an empty header, and `Name:` turns off one of its own.
-            let lines = request.headers.map {
+            let lines = request.headers.filter { !$0.isNamed("Accept-Encoding") }.map {
                 $0.name + ($0.value.isEmpty ? ";" : ": " + $0.value.reveal())
             }
             for line in lines + ["Content-Type:", "Expect:"] {

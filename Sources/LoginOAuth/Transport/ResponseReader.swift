@@ -1,7 +1,8 @@
 #if !canImport(Darwin)
+    internal import CCurl
     import Foundation
 
-    /// Builds a response from the header lines and the unpacked body that libcurl hands over.
+    /// Builds a response from the header lines and the body that libcurl hands over.
     final class ResponseReader {
         private static let headLimit = 1 << 18
 
@@ -10,9 +11,21 @@
         private var headSize = 0
 
         /// The response so far, or `nil` if its headers have not ended or are too long.
-        var response: HTTPResponse? { isHeadWhole && headSize <= Self.headLimit ? partial : nil }
+        var response: HTTPResponse? { isHeadWhole && headSize <= Self.headLimit ? unpacked : nil }
 
         var isOverLimit: Bool { partial.body == nil || headSize > Self.headLimit }
+
+        /// No request asks for compression, but some servers use it all the same. libcurl is not left to
+        /// undo that, because it drops a response whose `Content-Encoding` is only a wrong label.
+        private var unpacked: HTTPResponse {
+            guard let body = partial.body, !partial.values(ofHeader: "Content-Encoding").isEmpty
+            else { return partial }
+            var bytes = [UInt8](repeating: 0, count: HTTPResponse.bodyLimit + 1)
+            let count = zlib_unpack(Array(body), body.count, &bytes, bytes.count)
+            var response = partial
+            if count >= 0 { response.body = count < bytes.count ? Data(bytes.prefix(count)) : nil }
+            return response
+        }
 
         func read(line bytes: UnsafeRawBufferPointer) {
             headSize += bytes.count

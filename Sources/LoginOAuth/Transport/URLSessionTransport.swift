@@ -137,11 +137,12 @@
                 case .cannotFindHost, .dnsLookupFailed: .unresolvedName
                 case .cannotConnectToHost, .notConnectedToInternet: .noConnection
                 case .timedOut: .timedOut
-                case .secureConnectionFailed: .handshake
-                case .clientCertificateRequired, .clientCertificateRejected: .clientCertificate
+                case .secureConnectionFailed, .clientCertificateRequired,
+                    .clientCertificateRejected:
+                    .handshake
                 case .serverCertificateUntrusted, .serverCertificateHasUnknownRoot,
                     .serverCertificateHasBadDate, .serverCertificateNotYetValid:
-                    .certificate(detail: error.localizedDescription)
+                    .explained(.certificate, words: error.localizedDescription)
                 case .cannotDecodeContentData, .cannotDecodeRawData: .unreadable
                 default: .broken
                 }

@@ -7,6 +7,7 @@ fake fail code throttled
 code 012345
 expect status needsCode
 expect error throttled
+wait 30s
 fake hold code
 code 012345
 expect error none
