@@ -40,6 +40,7 @@
             case badCAFile = 77
             case proxyHandshake = 97
             case clientCertificate = 98
+            case tooLarge = 100
         }
 
         /// The values of `CURLINFO_…`.
@@ -107,6 +108,7 @@
             case .untrustedPeer:
                 let hasProxy = !isPeerTheServer || info(.proxyVerifyResult) != 0
                 return hasProxy && connectStatus == 0 ? .proxyCertificate : .certificate
+            case .tooLarge: return .unreadable
             case .badCAFile: return .unusableCAFile
             case .proxyHandshake: return .proxyRefusal(status: nil)
             case .sendFailed where url.isEncrypted, .receiveFailed where url.isEncrypted:
@@ -128,7 +130,7 @@
         /// and has nothing unprintable, which may come from a certificate.
         private var words: String {
             String(cString: errorText).filter { String($0).fitsInHeader }.replacing(
-                #/\s?(['"]|\S*(://|@)).*/#, with: "")
+                #/(^|\s)(['"]|\S*(://|@)).*/#, with: "")
         }
 
         private func info(_ kind: CurlInfo) -> Int {
