@@ -66,7 +66,7 @@ let package = Package(
         .executableTarget(
             name: "RaceBenchmark", dependencies: ["RaceTesting"], path: "Tests/RaceBenchmark"),
         .executableTarget(
-            name: "SearchBenchmark", dependencies: ["LoginTesting"], path: "Tests/SearchBenchmark"),
+            name: "SearchBenchmark", dependencies: ["LoginConsole"], path: "Tests/SearchBenchmark"),
         .target(
             name: "Fuzzing",
             dependencies: ["Files", "Login", "LoginConsole", "LoginOAuth", "ReduxConsole"],

@@ -71,12 +71,16 @@ extension ConsoleApp {
             options.answersGivenUpRequests = command.countsFaults
             options.restoresSessions = command.countsFaults && !command.hasGoals
             options.fillsInBeforeMethods = !command.countsFaults && !command.hasGoals
+            options.callsOnlyFakes = true
             options.runsOnlyLibraryCode = runsOnlyLibraryCode
             return try await command.search(leaving: commands) { app, run in
                 guard let backend = run.backend as? LoginBackend, let api = backend.fake else {
                     throw ConsoleError("explore needs the fake")
                 }
                 options.methods = backend.methods.keys.sorted()
+                options.libraryEffects = options.methods.filter {
+                    !backend.addedMethods.contains($0)
+                }.map(EffectID.method)
                 return AppWithLogin(
                     app, api: api, options: options, state: state, action: action, embed: embed)
             }

@@ -80,7 +80,9 @@ extension LoginBackend {
 extension Run {
     /// Gives the included login a way to sign in, which `login NAME` starts and `explore` tries.
     public func addSignInMethod(_ name: String, _ method: @escaping SignInMethod) {
-        (backend as? LoginBackend)?.methods[name] = method
+        let login = backend as? LoginBackend
+        login?.methods[name] = method
+        login?.addedMethods.insert(name)
     }
 
     /// The URL is one that discovery has accepted, so it is a web URL. It is printed in any case.

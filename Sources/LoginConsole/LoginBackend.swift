@@ -15,6 +15,7 @@ final class LoginBackend: Backend {
     let monitor: RequestMonitor
     /// An app that includes the login adds to these, before the store is created.
     var methods: [String: SignInMethod] = [:]
+    var addedMethods: Set<String> = []
     private var storedLogin: SavedLogin?
     private let settings: LoginSettings
     /// What a session file calls the real server.

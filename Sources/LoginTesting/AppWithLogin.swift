@@ -79,13 +79,11 @@ public final class AppWithLogin<State, Action: Sendable>: Explorable {
 
     /// The app's own situation, and the login's with its tokens renamed and its times made relative.
     public var situation: some Hashable {
-        // Reflection is slow, and a state that is only the login has nothing more to show.
-        if State.self == LoginState.self, app.fakes.isEmpty {
-            return WholeSituation(own: app.memory(), login: LoginSituation(driver))
-        }
         var rest = store.state
         rest[keyPath: loginState] = LoginState()
-        return WholeSituation(own: app.situation(with: rest), login: LoginSituation(driver))
+        return WholeSituation(
+            own: app.situation(with: rest, wholeType: LoginState.self),
+            login: LoginSituation(driver))
     }
 
     /// Sending a wrong password or a wrong code to the login is a fault.
@@ -124,6 +122,8 @@ public final class AppWithLogin<State, Action: Sendable>: Explorable {
 
 extension AppWithLogin: TrustedApp {
     package var runsOnlyLibraryCode: Bool { driver.options.runsOnlyLibraryCode }
+    package var callsOnlyFakes: Bool { driver.options.callsOnlyFakes }
+    package var libraryEffects: [EffectID] { driver.options.libraryEffects }
     package var wasLastMoveIdle: Bool { driver.wasLastMoveIdle }
 
     package func comparisonKey(of action: Any) -> AnyHashable? {

@@ -13,6 +13,10 @@ package struct SearchOptions {
     package var fillsInBeforeMethods = false
     /// Whether nothing has been added to the login, so that the explorer need not watch it.
     package var runsOnlyLibraryCode = false
+    /// Whether the login's API is the fake itself, and no wrapper of it.
+    package var callsOnlyFakes = false
+    /// The effects of those methods that are the fake's.
+    package var libraryEffects: [EffectID] = []
 
     package init() {}
 }

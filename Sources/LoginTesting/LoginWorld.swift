@@ -16,7 +16,9 @@ extension LoginWorld {
     public convenience init(
         clock: EffectClock, adding feature: (FakeAuthAPI) -> Feature<LoginState, LoginAction>
     ) {
-        self.init(clock: clock, options: SearchOptions()) {
+        var options = SearchOptions()
+        options.callsOnlyFakes = true
+        self.init(clock: clock, options: options) {
             .combine(loginFeature(api: $0), feature($0))
         }
     }

@@ -1,11 +1,11 @@
-import LoginTesting
+import LoginConsole
 
-// The search that Scripts/bench times for a user's code: the login with an empty feature added.
+// A user's console app, for Scripts/bench: the login with an empty feature added.
 
-let explorer = Explorer(rules: LoginWorld.rules) { clock in
-    LoginWorld(clock: clock) { _ in Feature(reducer: Reducer { _, _ in }) }
+struct Home: Equatable { var login = LoginState() }
+
+var app = ConsoleApp<Home, LoginAction>("home", state: Home()) { _ in
+    Feature(reducer: Reducer { _, _ in })
 }
-
-let result = await explorer.explore(faults: CommandLine.arguments.last.flatMap(Int.init) ?? 3)
-precondition(result.verdict == .passed && result.isComplete, "\(result)")
-print(result.stateCount, "states")
+app.includeLogin(state: \.login, action: { $0 }, embed: { $0 })
+app.main()

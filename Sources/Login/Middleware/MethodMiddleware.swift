@@ -27,7 +27,11 @@ func methodMiddleware(
             }
         }
         .cancellable(id: .signIn)
-        // This id is the app's, which tells the explorer that the effect runs the app's code.
-        .named("method \(name)")
+        .named(.method(name))
     }
+}
+
+extension EffectID {
+    /// This id is the app's, which tells the explorer that the effect runs the app's code.
+    package static func method(_ name: String) -> EffectID { EffectID("method \(name)") }
 }

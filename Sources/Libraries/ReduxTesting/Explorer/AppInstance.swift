@@ -54,6 +54,22 @@ final class AppInstance<App: Explorable> {
     /// Whether any task ran in the last step.
     var didRunTasks: Bool { scheduler.progress != progressBeforeStep }
 
+    /// Whether an effect may do more, or remember more, than the library knows of.
+    func runsAppCode(in effect: RunningEffect) -> Bool {
+        guard let trusted else { return true }
+        let ids = effect.traits.ids.filter { !trusted.libraryEffects.contains($0.unscoped) }
+        return needsWatching
+            && (ids.contains { $0.owner == .app } || !ids.contains { $0.owner == .library })
+    }
+
+    /// Whether a task of the app's may be on its way back from an actor.
+    private var mayHaveTaskInTransit: Bool {
+        guard didRunTasks, trusted?.callsOnlyFakes == true else { return didRunTasks }
+        return scheduler.hasUntrackedTask
+            || (scheduler.resumedEffects + app.store.runningEffects.filter(\.hasTask)).contains(
+                where: runsAppCode)
+    }
+
     /// Whether the last step was a move that left the app as it was at `state`.
     func wasStepIdle(since state: StateKeys<App>.State?) -> Bool {
         guard wasStepAMove, app.store.effectChanges == effectChangesBeforeStep else { return false }
@@ -127,13 +143,14 @@ final class AppInstance<App: Explorable> {
 
     @discardableResult
     func finishStep(mayLeaveMainQueueWork: Bool = true) async -> Bool {
+        scheduler.lookForStrayTimer()
         await scheduler.advance(by: .zero)
         guard needsWatching, mayLeaveMainQueueWork else { return false }
         for round in 0..<1000 where scheduler.stuckReason == nil {
             let before = activity
             // Work on the main queue cannot be seen, only waited for. A task that comes back there
             // from an actor takes a round for each asynchronous call and return, until it parks.
-            await letMainQueueRun(rounds: didRunTasks ? 64 : 3)
+            await letMainQueueRun(rounds: mayHaveTaskInTransit ? 64 : 3)
             if isUnchanged(since: before) { return round > 0 }
             await scheduler.advance(by: .zero)
         }

@@ -61,6 +61,11 @@ final class EffectScheduler: TestHooks {
         return stuckReason ?? (wasDisturbed ? .outsideWork : nil)
     }
 
+    /// Call it on the thread that has just run the app's code, since each has a run loop of its own.
+    func lookForStrayTimer() {
+        if monitor != nil, isStrict, hasStrayTimer { stuckReason = .strayTimer }
+    }
+
     func beginStep() {
         actions = []
         resumedEffects = []
@@ -119,6 +124,7 @@ final class EffectScheduler: TestHooks {
     }
 
     func settle() async {
+        lookForStrayTimer()
         while stuckReason == nil {
             turnCount += 1
             if turnCount > Self.turnLimit {
@@ -143,6 +149,7 @@ final class EffectScheduler: TestHooks {
         for round in 0... {
             let before = progress
             executor?.drain()
+            lookForStrayTimer()
             guard isExecutorBusy || effect?.isBetweenGates == true else { return }
             quietCount = progress == before ? quietCount + 1 : 0
             if let effect, isStrict, quietCount > Self.quietLimit {

@@ -14,25 +14,38 @@ indirect enum Fingerprint: Hashable {
         }
     }
 
-    init(_ value: Any) {
-        self.init(value, inside: [])
+    /// Values of the `wholeType` are compared by `==`.
+    init(_ value: Any, wholeType: Any.Type? = nil) {
+        self.init(value, inside: [], wholeType: wholeType)
     }
 
     /// It looks inside before it trusts `==`, which often compares only an id.
-    private init(_ value: Any, inside objects: [ObjectIdentifier]) {
+    private init(_ value: Any, inside objects: [ObjectIdentifier], wholeType: Any.Type?) {
+        // Reflection is slow, and shows nothing of these that `==` does not.
+        let kind = Swift.type(of: value)
+        if kind == wholeType || kind == String.self || kind == Bool.self || kind == Int.self,
+            let value = value as? any Hashable
+        {
+            self = .value(AnyHashable(value))
+            return
+        }
         let mirror = Mirror(reflecting: value)
         let type = ObjectIdentifier(mirror.subjectType)
         func parts(inside objects: [ObjectIdentifier]) -> Fingerprint {
             let children = sequence(first: mirror) { $0.superclassMirror }.flatMap(\.children)
             return .parts(
                 type: type, labels: children.map(\.label),
-                children.map { Fingerprint($0.value, inside: objects) })
+                children.map { Fingerprint($0.value, inside: objects, wholeType: wholeType) })
         }
         // A mirror of the type's own may leave anything out, as a `Secret`'s does.
         let isPlain = !(value is any CustomReflectable)
         switch mirror.displayStyle {
         case .dictionary, .set:
-            self = .unordered(Set(mirror.children.map { Fingerprint($0.value, inside: objects) }))
+            self = .unordered(
+                Set(
+                    mirror.children.map {
+                        Fingerprint($0.value, inside: objects, wholeType: wholeType)
+                    }))
         case .optional, .collection, .tuple:
             self = parts(inside: objects)
         case .enum where isPlain && mirror.children.isEmpty:

@@ -44,7 +44,7 @@ struct StateKeys<App: Explorable> {
             var key = EffectKey(traits: effect.traits, isGivenUp: effect.isGivenUp)
             if case .action(let action) = effect.work {
                 key.action = instance.fingerprint(of: action)
-            } else if instance.needsHistory(of: effect) {
+            } else if instance.runsAppCode(in: effect) {
                 let earlier = origin?.histories[effect.serial]
                 if earlier == nil { startedCount += 1 }
                 key.history = earlier
@@ -74,12 +74,6 @@ struct StateKeys<App: Explorable> {
 extension AppInstance {
     fileprivate func fingerprint(of action: Any) -> Fingerprint {
         trusted?.comparisonKey(of: action).map(Fingerprint.value) ?? Fingerprint(action)
-    }
-
-    fileprivate func needsHistory(of effect: RunningEffect) -> Bool {
-        let owners = effect.traits.ids.map { $0.owner }
-        return trusted == nil
-            || needsWatching && (owners.contains(.app) || !owners.contains(.library))
     }
 
     /// A listener takes no turns, so it may have run whenever any task has.

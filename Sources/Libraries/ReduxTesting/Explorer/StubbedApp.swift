@@ -103,8 +103,8 @@ public struct StubbedApp<State, Action: Sendable>: Explorable {
     public var situation: some Hashable { situation(with: store.state) }
 
     /// The situation, with `state` in place of the store's.
-    package func situation(with state: State) -> some Hashable {
-        [Fingerprint(state), .value(memory())]
+    package func situation(with state: State, wholeType: Any.Type? = nil) -> some Hashable {
+        [Fingerprint(state, wholeType: wholeType), .value(memory())]
             + fakes.flatMap {
                 [
                     .value(min($0.requestCount, 3)),

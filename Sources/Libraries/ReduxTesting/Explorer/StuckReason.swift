@@ -6,6 +6,7 @@ enum StuckReason {
     case unseenWait(effect: String)
     case untrackedTask
     case outsideWork
+    case strayTimer
     case leak
     case divergence
     case unsteadySituation
@@ -32,6 +33,8 @@ enum StuckReason {
                 + "a child task of one (`async let`, a task group). \(Self.optOut)"
         case .outsideWork:
             "Another thread, a queue or a real timer acted on the app. \(Self.waitOnTheClock) \(Self.optOut)"
+        case .strayTimer:
+            "The app, or an earlier test, has scheduled a real timer, which cannot fire here. \(Self.waitOnTheClock) \(Self.optOut)"
         case .leak:
             "Something still holds the app after its effects were cancelled: a detached task, a queue, "
                 + "a real timer or a retain cycle. Make that work an effect. \(Self.optOut)"

@@ -1,0 +1,42 @@
+import Foundation
+import Redux
+import ReduxTesting
+import Testing
+
+struct StrayTimerTests {
+    /// Each case has a process of its own, because its timer would end any other search.
+    @Test(arguments: [false, true], [false, true])
+    func `a Foundation timer that holds the store weakly is no pass`(
+        isInEffect: Bool, isOnMainLoop: Bool
+    ) async {
+        await #expect(processExitsWith: .success) { [isInEffect, isOnMainLoop] in
+            let verdict = await Self.explore(isInEffect: isInEffect, isOnMainLoop: isOnMainLoop)
+                .verdict
+            guard case .stuck(let reason, let path) = verdict else { exit(1) }
+            #expect(reason.contains("real timer") && path == [.move(1)])
+        }
+    }
+
+    @MainActor
+    static func explore(isInEffect: Bool, isOnMainLoop: Bool) async -> Exploration<
+        Explorer<StubbedApp<Int, Int>>.Step
+    > {
+        let middleware = Middleware<Int, Int> { store, action, next in
+            next(action)
+            guard action == 1 else { return }
+            let start = { @MainActor [weak store] in
+                let timer = Timer(timeInterval: 0.01, repeats: false) { [weak store] _ in
+                    MainActor.assumeIsolated { store?.dispatch(2) }
+                }
+                (isOnMainLoop ? RunLoop.main : .current).add(timer, forMode: .default)
+            }
+            if isInEffect { store.run(.run { _ in start() }) } else { start() }
+        }
+        let explorer = Explorer { clock in
+            let feature = Feature(reducer: Reducer<Int, Int> { $0 = $1 }, middleware: [middleware])
+            return StubbedApp(
+                Store(initialState: 0, feature: feature, clock: clock), moves: [1], rules: [])
+        }
+        return await explorer.explore(faults: 1)
+    }
+}
