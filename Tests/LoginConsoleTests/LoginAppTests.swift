@@ -40,7 +40,7 @@ struct LoginAppTests {
 
     @Test(arguments: actions)
     func `an action comes back from its recorded form`(action: LoginAction) throws {
-        let encoded = try app.actions.encode(action)
+        let encoded = try ActionEncoder(app.actions).encode(action)
         let payload = Dictionary(uniqueKeysWithValues: encoded.payload.map { ($0.name, $1) })
         #expect(try app.actions.decode(encoded.name, payload: payload) == action)
     }
@@ -48,7 +48,7 @@ struct LoginAppTests {
     @Test func `the line of each of the world's taps dispatches its action`() throws {
         let world = LoginWorld(clock: .virtual()) { _ in Feature(reducer: Reducer { _, _ in }) }
         for case .login(.tap(let action, let line)) in world.moves.map(\.kind) {
-            #expect(try app.actions.encode(action).line == line)
+            #expect(try ActionEncoder(app.actions).encode(action).line == line)
         }
         #expect(world.moves.contains(.init(.login(.login))))
     }
@@ -58,7 +58,7 @@ struct LoginAppTests {
         .profile(.requested), .emailChanged("new"),
     ])
     func `a command gets a notice exactly when the reducer ignores it`(action: LoginAction) throws {
-        let encoded = try app.actions.encode(action)
+        let encoded = try ActionEncoder(app.actions).encode(action)
         for state in states where state.error != .invalidEmail && state.error != .emptyPassword {
             let isIgnored = loginReducer(state: state, action: action) == state
             #expect(

@@ -45,7 +45,9 @@ struct EscapeTests {
             case .targetQueue: DispatchQueue(label: "inner", target: queue).async {}
             case .thread: Thread.detachNewThread {}
             case .timer:
-                RunLoop.main.add(Timer(timeInterval: 1, repeats: false) { _ in }, forMode: .default)
+                let timer = Timer(timeInterval: 1, repeats: false) { _ in }
+                RunLoop.main.add(timer, forMode: .default)
+                timer.invalidate()
             case .concurrentPerform: DispatchQueue.concurrentPerform(iterations: 2) { _ in }
             case .condition:
                 let condition = NSCondition()

@@ -10,12 +10,7 @@ enum Race: CaseIterable {
     case reentrantQueueActor, queueOrder
 
     var options: RaceOptions {
-        RaceOptions(
-            schedules: 2000, delaysHops: self == .tornCredentials,
-            preemptsAtLocks: [
-                .checkThenAct, .cancelThenClear, .lockOrder, .resumeUnderLock, .checkThenActOnQueue,
-                .queueOrder,
-            ].contains(self))
+        RaceOptions(schedules: 2000, delaysHops: self == .tornCredentials)
     }
 
     @MainActor

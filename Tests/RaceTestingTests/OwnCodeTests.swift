@@ -35,7 +35,7 @@ struct OwnCodeTests {
         }
     }
 
-    let options = RaceOptions(schedules: 1500, preemptsAtLocks: true)
+    let options = RaceOptions(schedules: 1500)
     let form = LoginState(email: "a@b", password: "pw")
 
     @Test func `a sign-in that races its time-out and a cancel ends, and stays ended`() async throws

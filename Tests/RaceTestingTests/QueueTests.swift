@@ -74,7 +74,7 @@ struct QueueTests {
     }
 
     @Test func `sync waits for the blocks before it, and for no later one`() async {
-        let texts = await orders { log in
+        let texts = await orders(RaceOptions(preemptsAtLocks: false)) { log in
             let queue = DispatchQueue(label: "work")
             queue.async {
                 log.add("a")
@@ -108,7 +108,7 @@ struct QueueTests {
     }
 
     @Test func `an operation queue is scheduled through its Dispatch queue`() async {
-        let texts = await orders { log in
+        let texts = await orders(RaceOptions(preemptsAtLocks: false)) { log in
             let queue = OperationQueue()
             queue.maxConcurrentOperationCount = 2
             for letter in ["a", "b"] { queue.addOperation { log.add(letter) } }
@@ -161,7 +161,7 @@ struct QueueTests {
 
     @Test(arguments: [DispatchQueue.Attributes(), .concurrent].map(\.rawValue))
     func `a job is not preempted inside sync`(attributes: UInt64) async throws {
-        try await expectNoRace(RaceOptions(preemptsAtLocks: true)) {
+        try await expectNoRace {
             let queue = DispatchQueue(label: "work", attributes: .init(rawValue: attributes))
             let lock = NSLock()
             async let read: Void = queue.sync { lock.withLock {} }
@@ -171,7 +171,7 @@ struct QueueTests {
     }
 
     @Test func `a new lock does not inherit the order of an old one at its address`() async throws {
-        try await expectNoRace(RaceOptions(preemptsAtLocks: true)) {
+        try await expectNoRace {
             let shared = NSLock()
             await Task.detached { shared.withLock { NSLock().withLock {} } }.value
             await Task.detached { NSLock().withLock { shared.withLock {} } }.value

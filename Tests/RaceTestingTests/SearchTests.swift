@@ -209,9 +209,9 @@ struct SearchTests {
 
     @Test func `a pass says what it did not try, and how to try it`() async {
         let text = await findRace(RaceOptions(delaysHops: true)) { _ = choose(1, 2, 3) }.description
-        #expect(text.hasPrefix("No race in all 3 schedules. A job is atomic"))
+        #expect(text.hasPrefix("No race in all 3 schedules. This says nothing"))
         #expect(
-            text.matches(of: /Set `(\w+): true`/).map(\.1) == ["racesTimers", "preemptsAtLocks"])
+            text.matches(of: /Set `(\w+): true`/).map(\.1) == ["racesTimers"])
     }
 
     @Test(arguments: [

@@ -132,6 +132,35 @@ struct StoryTests {
         #expect(story.last == "(70 more rows are left out.)")
     }
 
+    final class Upload: @unchecked Sendable {
+        let queue = DispatchQueue(label: "upload")
+        var sentCount = 0
+
+        func later(hops: Int, _ reply: @escaping @Sendable () -> Void) {
+            queue.async { hops == 0 ? reply() : self.later(hops: hops - 1, reply) }
+        }
+
+        func send() {
+            later(hops: 40) {
+                self.sentCount += 1
+                self.later(hops: 40) { note("the end") }
+            }
+        }
+    }
+
+    @Test func `a story that is cut keeps the line of each write, and its end`() async throws {
+        let report = await findRace {
+            let upload = Upload()
+            upload.send()
+            await untilIdle()
+            try require(upload.sentCount == 0, "nothing is sent")
+        }
+        let story = try story(report)
+        #expect(story.contains { $0.hasSuffix("writes: self.sentCount += 1") }, "\(story)")
+        #expect(story.contains { $0.hasSuffix("note: the end") })
+        #expect(story.last?.hasSuffix("rows are left out.)") == true)
+    }
+
     @Test func `an escape names its caller`() async throws {
         let failure = try #require(await findRace { EscapeTests.Escape.thread.perform() }.failure)
         #expect(

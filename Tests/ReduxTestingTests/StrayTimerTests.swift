@@ -4,21 +4,34 @@ import ReduxTesting
 import Testing
 
 struct StrayTimerTests {
-    /// Each case has a process of its own, because its timer would end any other search.
+    /// Each case has a process of its own, because its timers stay on their run loops.
     @Test(arguments: [false, true], [false, true])
     func `a Foundation timer that holds the store weakly is no pass`(
         isInEffect: Bool, isOnMainLoop: Bool
     ) async {
         await #expect(processExitsWith: .success) { [isInEffect, isOnMainLoop] in
-            let verdict = await Self.explore(isInEffect: isInEffect, isOnMainLoop: isOnMainLoop)
-                .verdict
-            guard case .stuck(let reason, let path) = verdict else { exit(1) }
-            #expect(reason.contains("real timer") && path == [.move(1)])
+            // The second search starts with the first one's timer in place.
+            for _ in 1...2 {
+                let verdict = await Self.explore(isInEffect: isInEffect, isOnMainLoop: isOnMainLoop)
+                    .verdict
+                guard case .stuck(let reason, let path) = verdict else { exit(1) }
+                #expect(reason.contains("real timer"))
+                #expect(path == [.move(1)])
+            }
+        }
+    }
+
+    @Test func `a timer that an earlier test left behind fails no search`() async {
+        await #expect(processExitsWith: .success) {
+            _ = await Self.explore(isInEffect: false, isOnMainLoop: true)
+            #expect(
+                await Self.explore(isInEffect: false, isOnMainLoop: true, move: 2).verdict
+                    == .passed)
         }
     }
 
     @MainActor
-    static func explore(isInEffect: Bool, isOnMainLoop: Bool) async -> Exploration<
+    static func explore(isInEffect: Bool, isOnMainLoop: Bool, move: Int = 1) async -> Exploration<
         Explorer<StubbedApp<Int, Int>>.Step
     > {
         let middleware = Middleware<Int, Int> { store, action, next in
@@ -35,7 +48,7 @@ struct StrayTimerTests {
         let explorer = Explorer { clock in
             let feature = Feature(reducer: Reducer<Int, Int> { $0 = $1 }, middleware: [middleware])
             return StubbedApp(
-                Store(initialState: 0, feature: feature, clock: clock), moves: [1], rules: [])
+                Store(initialState: 0, feature: feature, clock: clock), moves: [move], rules: [])
         }
         return await explorer.explore(faults: 1)
     }

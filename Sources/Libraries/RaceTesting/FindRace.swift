@@ -2,8 +2,8 @@
 /// throwing, by hanging, or by never ending.
 ///
 /// Every job runs on one thread, in virtual time. The search mixes systematic orders with random
-/// ones from a fixed seed, so it is the same on every run. A job is atomic: a race inside
-/// synchronous code is found only at a ``preemptionPoint()``.
+/// ones from a fixed seed, so it is the same on every run. A job is interrupted only
+/// at a lock, a queue's `sync`, a `Task.cancel()` or a ``preemptionPoint()``.
 ///
 /// - Parameters:
 ///   - options: How far to search, and which orders to try.
@@ -61,10 +61,10 @@ public struct RaceOptions: Sendable {
     ///     can report orders which today's runtime never gives, but does not rule out.
     ///   - preemptsAtLocks: Whether there is a ``preemptionPoint()`` after each `Task.cancel()`, and
     ///     before each `NSLock`, pthread mutex and queue's `sync`; and whether to report locks being
-    ///     taken in both orders. Leave it off for code that does these while it holds a `Mutex`.
+    ///     taken in both orders.
     public init(
         schedules: Int = 10_000, racesTimers: Bool = false, delaysHops: Bool = false,
-        preemptsAtLocks: Bool = false
+        preemptsAtLocks: Bool = true
     ) {
         self.schedules = schedules
         self.racesTimers = racesTimers

@@ -41,8 +41,8 @@ public func note(_ text: @autoclosure () -> String) {
 /// Lets other jobs run here, in the middle of synchronous code, as another thread could. Outside a
 /// scenario it does nothing.
 ///
-/// They run on top of the caller's stack, so it must hold no `Mutex` that they need. It does nothing
-/// under other locks, inside `sync`, or on a serial queue other than the main one.
+/// They run on top of the caller's stack, where they could not wait for the caller. So it does
+/// nothing under a lock, inside `sync`, or on a serial queue other than the main one.
 public func preemptionPoint() {
     ScenarioRunner.currentRun?.preempt()
 }

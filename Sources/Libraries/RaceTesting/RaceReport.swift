@@ -4,7 +4,7 @@ public struct RaceReport: Sendable, CustomStringConvertible {
     public let failure: RaceFailure?
     /// How many schedules were tried. An exhaustive search counts each schedule once.
     public let scheduleCount: Int
-    /// Whether every order of jobs was tried. That proves nothing about races inside a job.
+    /// Whether every order of jobs was tried, with a switch at every preemption point.
     public let isExhaustive: Bool
     /// Sentences about what a pass does not show.
     var caveats: [String] = []
@@ -15,7 +15,7 @@ public struct RaceReport: Sendable, CustomStringConvertible {
             isExhaustive
             ? "all \(scheduleCount) schedules" : "\(scheduleCount) schedules; there are more"
         let summary =
-            "No race in \(tried). A job is atomic, so this says nothing of races inside synchronous code."
+            "No race in \(tried). This says nothing of races on a `Mutex`, on an atomic, or on memory with no lock."
         return failure?.description ?? ([summary] + caveats).joined(separator: "\n")
     }
 }

@@ -13,6 +13,7 @@
             case foundationEssentials = "libFoundationEssentials.so"
             case foundationInternationalization = "libFoundationInternationalization.so"
             case foundationNetworking = "libFoundationNetworking.so"
+            case synchronization = "libswiftSynchronization.so"
             case testing = "libTesting.so"
         }
 

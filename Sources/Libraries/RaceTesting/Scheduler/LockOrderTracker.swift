@@ -15,6 +15,7 @@
             let inner: Lock
             /// The executor that it ran on. Two jobs of one actor cannot deadlock each other.
             let executor: JobExecutor
+            let moment: Int
         }
 
         private var held: [Lock] = []
@@ -29,14 +30,20 @@
 
         /// Notes that `lock` is about to be taken. Returns the lock that another task took while it
         /// held this one, if that is one that the caller holds and nothing else keeps the two tasks
-        /// apart.
-        mutating func inversion(of lock: Lock, on executor: JobExecutor) -> Lock? {
+        /// apart. The two can meet only if the caller was `ready` to run at that moment.
+        mutating func inversion(of lock: Lock, on executor: JobExecutor, ready: ClosedRange<Int>)
+            -> Lock?
+        {
             guard !held.isEmpty, holder(of: lock.address) == nil else { return nil }
             let outer = held.map(\.address)
-            defer { nestings.append(Nesting(outer: outer, inner: lock, executor: executor)) }
+            defer {
+                nestings.append(
+                    Nesting(outer: outer, inner: lock, executor: executor, moment: ready.upperBound)
+                )
+            }
             return nestings.last { other in
                 other.outer.contains(lock.address) && outer.contains(other.inner.address)
-                    && other.inner.task != lock.task
+                    && other.inner.task != lock.task && ready.contains(other.moment)
                     && (executor == .pool || other.executor != executor)
                     && !other.outer.contains(where: outer.contains)
                     && !(lock.isInRuntime && other.inner.isInRuntime)
@@ -59,7 +66,8 @@
             if nestings.isEmpty { return }
             nestings = nestings.filter { $0.inner.address != address }.map {
                 Nesting(
-                    outer: $0.outer.filter { $0 != address }, inner: $0.inner, executor: $0.executor
+                    outer: $0.outer.filter { $0 != address }, inner: $0.inner,
+                    executor: $0.executor, moment: $0.moment
                 )
             }
         }

@@ -31,20 +31,21 @@ extension [StoryRow] {
         return folded
     }
 
-    /// Keeps the rows that say most, if there are too many for a screen. After the marked row and
-    /// the actions, those are the first after each switch, and those that touch what the marked
-    /// step does.
+    /// Keeps the rows that say most, if there are too many for a screen: the marked row and the
+    /// end, then the writes, then the other actions, and last the reads and the submissions. Among
+    /// equals, those that touch what the marked step does come first.
     func shortened(to limit: Int) -> [StoryRow] {
         let marked = firstIndex(where: \.isMarked) ?? count
         let contested = Set(
             self[marked...].prefix { $0.context == self[marked].context }.flatMap(\.addresses))
         let ranks = enumerated().map { index, row in
-            let isSwitch = index == 0 || self[index - 1].context.task != row.context.task
-            let merits = [
-                isSwitch, row.isWrite, !row.isIdle, !row.addresses.isDisjoint(with: contested),
-            ]
-            let rank = row.isMarked ? -2 : row.action.isEmpty ? merits.count { !$0 } : -1
-            return (rank, abs(index - marked))
+            let rank =
+                if row.isMarked || index >= count - 5 { 0 } else if row.isWrite {
+                    1
+                } else if row.isSubmission { 4 } else if !row.action.isEmpty {
+                    2
+                } else if row.isIdle { 5 } else { 3 }
+            return (rank, row.addresses.isDisjoint(with: contested) ? 1 : 0, abs(index - marked))
         }
         return indices.sorted { ranks[$0] < ranks[$1] }.prefix(limit).sorted().map {
             self[$0]

@@ -4,9 +4,8 @@ struct StoryRow {
 
     let context: StoryEvent.Context
     var frame: StackFrame?
-    /// The function that the row's function called to make its accesses.
-    var callee: Substring?
     var action = ""
+    var isSubmission = false
     /// The variables of the row's accesses that conflict with another task's.
     var addresses: Set<Int> = []
     var isWrite = false
@@ -26,8 +25,9 @@ struct StoryRow {
         var merged = isIdle ? next : self
         merged.isMarked = isMarked || next.isMarked
         if isIdle || next.isIdle { return merged }
-        guard action.isEmpty, next.action.isEmpty, callee == next.callee,
-            frame?.declaration == next.frame?.declaration
+        guard action.isEmpty, next.action.isEmpty,
+            frame?.declaration == next.frame?.declaration,
+            !isWrite || !next.isWrite || addresses == next.addresses
         else { return nil }
         if next.isWrite, !isWrite {
             merged.frame = next.frame

@@ -205,7 +205,8 @@ package final class ExploreCommand<State: Equatable, Action: Equatable & Sendabl
     }
 
     private func name(of action: Any) -> String {
-        (action as? Action).flatMap { try? app.actions.encode($0).name } ?? spelling(of: action)
+        (action as? Action).flatMap { try? ActionEncoder(app.actions).encode($0).name }
+            ?? spelling(of: action)
     }
 
     private func stop(atDepth depth: Int, stateCount: Int) -> Never {

@@ -69,7 +69,7 @@ extension Interpreter {
 
     /// The line that Ctrl-C stands for, if it applies just now.
     private var interruptionLine: ParsedLine? {
-        guard let action = app.interruption, let encoded = try? app.actions.encode(action),
+        guard let action = app.interruption, let encoded = try? encoder.encode(action),
             let line = encoded.line,
             (try? encoded.row.typing?.refusal?(state, encoded.texts)) == nil
         else { return nil }

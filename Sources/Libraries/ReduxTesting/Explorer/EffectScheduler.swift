@@ -31,6 +31,7 @@ final class EffectScheduler: TestHooks {
 
     private let timeLimit: Duration
     private var readyEffects: [(effect: RunningEffect, resume: @MainActor () -> Void)] = []
+    private var strayTimers = StrayTimers()
     private var turnCount = 0
     private var hasSeenOutsideAction = false
     private var uncontrolledFake: String?
@@ -39,6 +40,7 @@ final class EffectScheduler: TestHooks {
         self.timeLimit = timeLimit
         clock.hooks = self
         executor?.runsOnDemand = true
+        lookForStrayTimer()
     }
 
     private var executor: MainThreadExecutor? { clock.busyEffects.executor }
@@ -61,14 +63,15 @@ final class EffectScheduler: TestHooks {
         return stuckReason ?? (wasDisturbed ? .outsideWork : nil)
     }
 
-    /// Call it on the thread that has just run the app's code, since each has a run loop of its own.
+    /// Call it before and after the app's code, since each thread has a run loop of its own.
     func lookForStrayTimer() {
-        if monitor != nil, isStrict, hasStrayTimer { stuckReason = .strayTimer }
+        if monitor != nil, isStrict, strayTimers.haveGrown() { stuckReason = .strayTimer }
     }
 
     func beginStep() {
         actions = []
         resumedEffects = []
+        lookForStrayTimer()
     }
 
     /// Lets `duration` pass, and gives every effect its turns on the way.

@@ -34,7 +34,7 @@ enum StuckReason {
         case .outsideWork:
             "Another thread, a queue or a real timer acted on the app. \(Self.waitOnTheClock) \(Self.optOut)"
         case .strayTimer:
-            "The app, or an earlier test, has scheduled a real timer, which cannot fire here. \(Self.waitOnTheClock) \(Self.optOut)"
+            "The app, or a test that runs beside this one, has scheduled a real timer, which cannot fire here. \(Self.waitOnTheClock) \(Self.optOut)"
         case .leak:
             "Something still holds the app after its effects were cancelled: a detached task, a queue, "
                 + "a real timer or a retain cycle. Make that work an effect. \(Self.optOut)"

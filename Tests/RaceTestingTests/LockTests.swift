@@ -1,0 +1,135 @@
+import Foundation
+import RaceTesting
+import Synchronization
+import Testing
+
+/// Preemption at locks is the default, so it must find races and fail no correct code.
+@MainActor
+@Suite(.needsRaceTesting)
+struct LockTests {
+    final class Guarded: @unchecked Sendable {
+        let mutex = Mutex(())
+        let semaphore = DispatchSemaphore(value: 1)
+        let outer = NSLock()
+        let inner = NSLock()
+        let queue = DispatchQueue(label: "guarded")
+        var isInside = false
+
+        /// Reaches each kind of preemption point, and traps if it is entered twice.
+        func work() {
+            precondition(!isInside)
+            isInside = true
+            Task {}.cancel()
+            inner.withLock {}
+            preemptionPoint()
+            isInside = false
+        }
+    }
+
+    enum Exclusion: CaseIterable {
+        case mutex, semaphore, triedLock, queue
+
+        func enter(_ guarded: Guarded) {
+            switch self {
+            case .mutex:
+                guarded.mutex.withLock { _ in guarded.work() }
+            case .semaphore:
+                guarded.semaphore.wait()
+                guarded.work()
+                guarded.semaphore.signal()
+            case .triedLock:
+                if !guarded.outer.try() { guarded.outer.lock() }
+                guarded.work()
+                guarded.outer.unlock()
+            case .queue:
+                guarded.queue.async { guarded.work() }
+                guarded.queue.sync { guarded.work() }
+            }
+        }
+    }
+
+    @Test(arguments: Exclusion.allCases)
+    func `a holder is not interrupted, and the search is then not exhaustive`(exclusion: Exclusion)
+        async
+    {
+        let report = await findRace(RaceOptions(schedules: 300)) {
+            let guarded = Guarded()
+            for _ in 1...2 { DispatchQueue.global().async { exclusion.enter(guarded) } }
+            await untilIdle()
+        }
+        #expect(report.failure == nil, "\(report)")
+        #expect(!report.isExhaustive)
+        #expect(report.description.contains("Not tried: a switch while a lock"))
+    }
+
+    @Test func `a mutex that the stack does not show ends only that run`() async throws {
+        try await expectNoRace {
+            let guarded = Guarded()
+            for _ in 1...2 {
+                DispatchQueue.global().async {
+                    guarded.mutex._unsafeLock()
+                    guarded.inner.withLock {}
+                    guarded.mutex._unsafeUnlock()
+                }
+            }
+            await untilIdle()
+        }
+    }
+
+    @Test func `a task that is started under a mutex can be interrupted`() async {
+        let report = await findRace {
+            let session = LockedSession()
+            Mutex(()).withLock { _ in
+                for _ in 1...2 { Task.detached { session.refreshOnce(isFixed: false) } }
+            }
+            await untilIdle()
+            try require(session.refreshes == 1, "one refresh")
+        }
+        #expect(report.failure?.reason.hasSuffix("one refresh") == true)
+    }
+
+    @Test func `a wait for the main queue while its job is interrupted is no failure`() async throws
+    {
+        try await expectNoRace {
+            DispatchQueue.global().async { DispatchQueue.main.sync {} }
+            NSLock().withLock {}
+            await untilIdle()
+        }
+    }
+
+    @Test(arguments: [false, true])
+    func `two lock orders fail only if they can meet`(waitsForFirst: Bool) async {
+        let report = await findRace {
+            let (left, right) = (NSLock(), NSLock())
+            let first = Task.detached { left.withLock { right.withLock {} } }
+            if waitsForFirst { await first.value }
+            await Task.detached { right.withLock { left.withLock {} } }.value
+        }
+        #expect((report.failure == nil) == waitsForFirst)
+    }
+
+    @Test func `a lock order that waits for the other's flag is no deadlock`() async throws {
+        try await expectNoRace {
+            let (left, right) = (NSLock(), NSLock())
+            let reason = Reason()
+            async let first: Void = {
+                left.withLock { right.withLock {} }
+                reason.text.withLock { $0 = "done" }
+            }()
+            async let second: Void = {
+                if reason.text.withLock({ $0 == "done" }) { right.withLock { left.withLock {} } }
+            }()
+            _ = await (first, second)
+        }
+    }
+
+    @Test func `two lock orders on two serial queues can meet`() async {
+        let report = await findRace {
+            let (left, right) = (NSLock(), NSLock())
+            DispatchQueue(label: "one").async { left.withLock { right.withLock {} } }
+            DispatchQueue(label: "two").async { right.withLock { left.withLock {} } }
+            await untilIdle()
+        }
+        #expect(report.failure?.reason.contains("opposite orders") == true)
+    }
+}
