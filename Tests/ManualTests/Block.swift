@@ -17,6 +17,7 @@ struct Block: CustomTestStringConvertible {
     var isManifest: Bool { text.hasPrefix("// swift-tools-version") }
     var needsSwiftUI: Bool { lines.contains("import SwiftUI") }
     var isExample: Bool { text.hasPrefix("import ") && !needsSwiftUI }
+    var isTest: Bool { lines.contains("import Testing") }
     /// The name of the program that the block is, if it is one.
     var program: String? { text.firstMatch(of: /ConsoleApp<.*>\("(\w+)"/).map { String($0.1) } }
     var testDescription: String {

@@ -30,23 +30,32 @@ struct ManualEndToEndTests {
 }
 
 struct ManualTests {
-    @Test(
-        arguments: try Block.all("swift").filter {
-            !$0.isExample && !$0.isManifest && !$0.needsSwiftUI
-        })
-    func `an excerpt is in the sources`(block: Block) throws {
-        let excerpt = block.text.filter { !$0.isWhitespace }
-        let sources = try Project.files(in: "Sources", endingIn: ".swift").map(Project.read)
-        #expect(sources.contains { $0.filter { !$0.isWhitespace }.contains(excerpt) })
+    @Test(arguments: try Block.all("swift"))
+    func `a Swift block is one that the outside package builds, or needs SwiftUI`(block: Block) {
+        #expect(block.isExample || block.isManifest || block.needsSwiftUI)
     }
 
     @Test(arguments: Block.pages)
-    func `a page's links lead somewhere, and the README links to it`(page: String) throws {
+    func `a page's links lead to a file, and to a heading in it`(page: String) throws {
         let folder = URL(fileURLWithPath: page).deletingLastPathComponent().path
-        for link in try Project.read(page).matches(of: /\]\(([^)#]+)/) {
-            #expect(FileManager.default.fileExists(atPath: "\(folder)/\(link.1)"))
+        for link in try Project.read(page).matches(of: /\]\(([^)#]*)(?:#([^)]*))?\)/) {
+            let file = link.1.isEmpty ? page : "\(folder)/\(link.1)"
+            #expect(FileManager.default.fileExists(atPath: file))
+            if let anchor = link.2 { #expect(try anchors(of: file).contains(String(anchor))) }
         }
-        let name = page.dropFirst(Project.root.count + 1)
-        #expect(try name == "README.md" || Project.read("README.md").contains("(\(name))"))
+    }
+
+    @Test(arguments: Block.pages.dropFirst())
+    func `the README links to a page`(page: String) throws {
+        #expect(
+            try Project.read("README.md").contains("(\(page.dropFirst(Project.root.count + 1)))"))
+    }
+
+    /// GitHub names a heading by its words in lower case, with hyphens between them.
+    private func anchors(of page: String) throws -> [String] {
+        try Project.read(page).replacing(/(?s)```.*?```/, with: "").matches(of: /(?m)^#+ (.+)$/).map
+        {
+            $0.1.lowercased().replacing(/[^\w -]/, with: "").replacing(" ", with: "-")
+        }
     }
 }

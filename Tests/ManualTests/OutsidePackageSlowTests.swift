@@ -29,7 +29,7 @@ struct OutsidePackageSlowTests {
             \(Project.isLinux ? "ldd .build/debug/*.xctest" : "otool -L .build/debug/*.xctest/Contents/MacOS/*Tests")
             """)
         try #require(outcome.status == 0, "\(outcome.output)\(outcome.errors)")
-        #expect(outcome.output.contains("Test run with \(examples.count) tests"))
+        #expect(outcome.output.contains("Test run with \(examples.count(where: \.isTest)) tests"))
         #expect(outcome.output.contains("libswiftCore"))
         #expect(!outcome.output.contains("libedit."))
 
@@ -76,11 +76,12 @@ struct OutsidePackageSlowTests {
             func products(_ names: String...) -> [Target.Dependency] {
                 names.map { .product(name: $0, package: "loginflow") }
             }
-            package.targets[0].dependencies += products("LoginOAuth", "LoginTesting", "RaceTesting")
+            package.targets[1].dependencies += products("LoginTesting", "RaceTesting")
 
             """
         for (index, example) in examples.enumerated() {
-            try folder.write(example.text, to: "app/Tests/ShopTests/Example\(index).swift")
+            let target = example.isTest ? "Tests/ShopTests" : "Sources/Shop"
+            try folder.write(example.text, to: "app/\(target)/Example\(index).swift")
         }
         for block in programs {
             let target = try #require(block.program)

@@ -31,6 +31,8 @@ public final class Authorizer: Sendable {
     /// A call belongs to the sign-in in which it was made. It never gets a token of a later one, and
     /// returns nothing once its own has ended. A logout does not stop a `request` that is running.
     ///
+    /// Cancelling the caller's task ends its wait, and the renewal goes on for the other calls.
+    ///
     /// - Throws: What `request` throws; ``LoginError/sessionExpired`` if the user is or becomes
     ///   signed out; the error of a renewal that fails; or ``LoginError/throttled(retryAfter:)`` if
     ///   a renewal is needed while the server wants a pause.

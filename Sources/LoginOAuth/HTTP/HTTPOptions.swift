@@ -1,6 +1,7 @@
 /// How requests are sent, whichever protocol they speak.
 package struct HTTPOptions: Sendable {
-    /// The path of a PEM file of authorities to trust. It takes the place of `SSL_CERT_FILE`.
+    /// The path of a PEM file of authorities to trust. It takes the place of `SSL_CERT_FILE`,
+    /// and of libcurl's default bundle, but not of its folder of certificates.
     package var caFile: String?
     /// Extra headers for the origins that the user named. They never go to an origin that only a
     /// server named.

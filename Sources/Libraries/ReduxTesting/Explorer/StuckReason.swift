@@ -3,8 +3,12 @@ enum StuckReason {
     case wrongClock
     case endlessLoop
     case noProgress(limit: Duration)
+    /// The main thread went quiet before an effect had finished or parked, or cancelling the effect
+    /// woke a task.
     case unseenWait(effect: String)
+    /// A task still holds the task-local value that the explorer set.
     case untrackedTask
+    /// An action came that no effect or move had sent.
     case outsideWork
     case strayTimer
     case leak
