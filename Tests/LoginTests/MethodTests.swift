@@ -43,7 +43,7 @@ struct MethodTests {
         #expect(store.state.status == .signingIn)
         api.deny()
         await clock.advance(by: .seconds(1))
-        #expect(store.state.error == .refused("The sign-in was denied"))
+        #expect(store.state.error == .denied)
     }
 
     @Test func `an attempt runs out after half an hour`() async {

@@ -80,8 +80,8 @@ public indirect enum LoginError: LocalizedError, Hashable, Sendable {
 }
 
 extension LoginError {
-    /// The user, or a rule of the server, has denied a sign-in.
-    package static let denied = refused("The sign-in was denied")
+    /// The refusal of a sign-in that the user or the server has denied without words of its own.
+    public static let denied = refused("The sign-in was denied")
 
     /// A server that means more will say so again, and one that has made a mistake locks nobody out for long.
     package static let longestPause: Duration = .seconds(3600)

@@ -20,7 +20,7 @@ import ReduxConsole
         named: "loginTapped", refusal: \.whyNotLogIn
     )
     .explained(
-        "It applies while signed out, and sends nothing without a valid e-mail and a password.",
+        "It applies while signed out. Plain `login` sends nothing without a valid e-mail and a password.",
         example: "email demo@example.com", "password correct horse", "login"),
     .command(
         "code", LoginAction.codeSubmitted, "Send the second factor", named: "codeSubmitted",

@@ -64,6 +64,9 @@ extension ConsoleApp {
             printer.show(given.showsHelp ? help : ["\(name) \(version)"])
             return .success
         }
+        if given.scripts.first == "help", try !Path("help").isRegularFile {
+            throw ConsoleError.usage("`help` is a command; type it at the prompt, or pipe it in")
+        }
         if let misplaced = given.scripts.first, Subcommand.names.contains(misplaced) {
             throw ConsoleError.usage(
                 "`\(misplaced)` must come first; as a script, write ./\(misplaced)")
