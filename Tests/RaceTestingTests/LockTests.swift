@@ -15,13 +15,12 @@ struct LockTests {
         let queue = DispatchQueue(label: "guarded")
         var isInside = false
 
-        /// Reaches each kind of preemption point, and traps if it is entered twice.
+        /// Reaches preemption points, and traps if it is entered twice.
         func work() {
             precondition(!isInside)
             isInside = true
             Task {}.cancel()
             inner.withLock {}
-            preemptionPoint()
             isInside = false
         }
     }
@@ -62,6 +61,30 @@ struct LockTests {
         #expect(report.description.contains("Not tried: a switch while a lock"))
     }
 
+    final class Counter: @unchecked Sendable {
+        @TaskLocal static var step = 1
+        var mutex = pthread_mutex_t()
+        var count = 0
+
+        func add() {
+            pthread_mutex_lock(&mutex)
+            count += Self.step
+            pthread_mutex_unlock(&mutex)
+        }
+    }
+
+    @Test func `a job sees neither the accesses nor the task of the one that it interrupts`()
+        async throws
+    {
+        try await expectNoRace {
+            let counter = Counter()
+            DispatchQueue.global().async { counter.add() }
+            Counter.$step.withValue(10) { counter.add() }
+            await untilIdle()
+            try require(counter.count == 11, "each adds its own step")
+        }
+    }
+
     @Test func `a mutex that the stack does not show ends only that run`() async throws {
         try await expectNoRace {
             let guarded = Guarded()
@@ -88,11 +111,11 @@ struct LockTests {
         #expect(report.failure?.reason.hasSuffix("one refresh") == true)
     }
 
-    @Test func `a wait for the main queue while its job is interrupted is no failure`() async throws
-    {
+    @Test func `the main queue is not interrupted by a block that waits for it`() async throws {
         try await expectNoRace {
-            DispatchQueue.global().async { DispatchQueue.main.sync {} }
-            NSLock().withLock {}
+            let guarded = Guarded()
+            DispatchQueue.global().async { DispatchQueue.main.sync { guarded.work() } }
+            guarded.work()
             await untilIdle()
         }
     }
@@ -121,6 +144,24 @@ struct LockTests {
             }()
             _ = await (first, second)
         }
+    }
+
+    @Test(arguments: [false, true])
+    func `a lock order that depends on a flag fails only if it can come first`(isSetAtFirst: Bool)
+        async
+    {
+        let report = await findRace {
+            let guarded = Guarded()
+            guarded.isInside = isSetAtFirst
+            DispatchQueue.global().async {
+                guarded.outer.withLock { guarded.inner.withLock { guarded.isInside.toggle() } }
+            }
+            DispatchQueue.global().async {
+                guarded.inner.withLock { if guarded.isInside { guarded.outer.withLock {} } }
+            }
+            await untilIdle()
+        }
+        #expect((report.failure != nil) == isSetAtFirst, "\(report)")
     }
 
     @Test func `two lock orders on two serial queues can meet`() async {

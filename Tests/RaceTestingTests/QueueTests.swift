@@ -86,7 +86,7 @@ struct QueueTests {
     }
 
     @Test func `sync on the main queue waits for the main actor`() async {
-        let texts = await orders { log in
+        let texts = await orders(RaceOptions(preemptsAtLocks: false)) { log in
             Task { log.add("a") }
             DispatchQueue.global().async { DispatchQueue.main.sync { log.add("b") } }
         }

@@ -161,6 +161,17 @@ struct StoryTests {
         #expect(story.last?.hasSuffix("rows are left out.)") == true)
     }
 
+    @Test func `a line that repeats does not push the other writes out`() async throws {
+        let report = await findRace {
+            let (noise, upload) = (Upload(), Upload())
+            for _ in 0..<40 { noise.later(hops: 0) { noise.sentCount -= 1 } }
+            upload.send()
+            await untilIdle()
+            try require(upload.sentCount == 0, "nothing is sent")
+        }
+        #expect(try story(report).contains { $0.hasSuffix("writes: self.sentCount += 1") })
+    }
+
     @Test func `an escape names its caller`() async throws {
         let failure = try #require(await findRace { EscapeTests.Escape.thread.perform() }.failure)
         #expect(

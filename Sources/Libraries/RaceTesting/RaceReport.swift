@@ -4,7 +4,7 @@ public struct RaceReport: Sendable, CustomStringConvertible {
     public let failure: RaceFailure?
     /// How many schedules were tried. An exhaustive search counts each schedule once.
     public let scheduleCount: Int
-    /// Whether every order of jobs was tried, with a switch at every preemption point.
+    /// Whether every order of jobs was tried, and every way in which whole jobs can interrupt another.
     public let isExhaustive: Bool
     /// Sentences about what a pass does not show.
     var caveats: [String] = []
@@ -13,7 +13,8 @@ public struct RaceReport: Sendable, CustomStringConvertible {
     public var description: String {
         let tried =
             isExhaustive
-            ? "all \(scheduleCount) schedules" : "\(scheduleCount) schedules; there are more"
+            ? "all \(scheduleCount) schedules"
+            : "\(scheduleCount) schedules, which are not all that are possible"
         let summary =
             "No race in \(tried). This says nothing of races on a `Mutex`, on an atomic, or on memory with no lock."
         return failure?.description ?? ([summary] + caveats).joined(separator: "\n")

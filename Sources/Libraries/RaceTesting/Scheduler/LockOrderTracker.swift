@@ -20,6 +20,7 @@
 
         private var held: [Lock] = []
         private var nestings: [Nesting] = []
+        private var nestingCounts: [Int: Int] = [:]
 
         var holdsNone: Bool { held.isEmpty }
 
@@ -29,25 +30,31 @@
         }
 
         /// Notes that `lock` is about to be taken. Returns the lock that another task took while it
-        /// held this one, if that is one that the caller holds and nothing else keeps the two tasks
-        /// apart. The two can meet only if the caller was `ready` to run at that moment.
-        mutating func inversion(of lock: Lock, on executor: JobExecutor, ready: ClosedRange<Int>)
-            -> Lock?
-        {
-            guard !held.isEmpty, holder(of: lock.address) == nil else { return nil }
+        /// held this one, if that is one that the caller holds and nothing keeps the two tasks apart.
+        /// `ready` is the moments from when the caller could run until now. The two can meet only if
+        /// the other task took its lock during those.
+        mutating func inversion(
+            of lock: Lock, on executor: JobExecutor, ready: ClosedRange<Int>, memory: SearchMemory
+        ) -> Lock? {
+            guard holder(of: lock.address) == nil else { return nil }
             let outer = held.map(\.address)
-            defer {
-                nestings.append(
-                    Nesting(outer: outer, inner: lock, executor: executor, moment: ready.upperBound)
-                )
+            let opposites = nestings.filter {
+                $0.outer.contains(lock.address) && outer.contains($0.inner.address)
+                    && $0.inner.task != lock.task
             }
-            return nestings.last { other in
-                other.outer.contains(lock.address) && outer.contains(other.inner.address)
-                    && other.inner.task != lock.task && ready.contains(other.moment)
-                    && (executor == .pool || other.executor != executor)
-                    && !other.outer.contains(where: outer.contains)
-                    && !(lock.isInRuntime && other.inner.isInRuntime)
-            }?.inner
+            nestings.append(
+                Nesting(outer: outer, inner: lock, executor: executor, moment: ready.upperBound))
+            nestingCounts[lock.task, default: 0] += 1
+            let own = SearchMemory.Nesting(
+                task: lock.task, number: nestingCounts[lock.task, default: 0])
+            if opposites.isEmpty { memory.independent.insert(own) }
+            let other = opposites.last {
+                ready.contains($0.moment) && (executor == .pool || $0.executor != executor)
+                    && !$0.outer.contains(where: outer.contains)
+                    && !(lock.isInRuntime && $0.inner.isInRuntime)
+            }
+            if other != nil { memory.inverted.insert(own) }
+            return memory.independent.contains(own) ? other?.inner : nil
         }
 
         mutating func take(_ lock: Lock) {

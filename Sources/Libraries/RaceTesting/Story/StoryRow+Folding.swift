@@ -32,15 +32,22 @@ extension [StoryRow] {
     }
 
     /// Keeps the rows that say most, if there are too many for a screen: the marked row and the
-    /// end, then the writes, then the other actions, and last the reads and the submissions. Among
+    /// end, then the writes, then the other actions, then the reads, and last the submissions
+    /// and the repeats of one line. Among
     /// equals, those that touch what the marked step does come first.
     func shortened(to limit: Int) -> [StoryRow] {
         let marked = firstIndex(where: \.isMarked) ?? count
         let contested = Set(
             self[marked...].prefix { $0.context == self[marked].context }.flatMap(\.addresses))
+        let accessesByCall = Dictionary(grouping: indices.filter { self[$0].action.isEmpty }) {
+            self[$0].frame?.address
+        }
+        let repeats = Set(accessesByCall.values.flatMap { $0.dropFirst(2).dropLast() })
         let ranks = enumerated().map { index, row in
             let rank =
-                if row.isMarked || index >= count - 5 { 0 } else if row.isWrite {
+                if row.isMarked || index >= count - 5 { 0 } else if repeats.contains(index) {
+                    4
+                } else if row.isWrite {
                     1
                 } else if row.isSubmission { 4 } else if !row.action.isEmpty {
                     2

@@ -122,6 +122,7 @@ final class AppInstance<App: Explorable> {
     /// - Returns: Whether it did leave something there.
     @discardableResult
     func take(_ step: Step?, mayLeaveMainQueueWork: Bool = true) async -> Bool {
+        scheduler.isReplaying = !mayLeaveMainQueueWork
         scheduler.beginStep()
         progressBeforeStep = scheduler.progress
         effectChangesBeforeStep = app.store.effectChanges

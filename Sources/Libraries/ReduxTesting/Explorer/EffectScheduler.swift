@@ -19,6 +19,8 @@ final class EffectScheduler: TestHooks {
     var monitor: UntrackedTaskMonitor? = .init()
     /// Whether work that cannot be seen ends the search. If not, it is waited for.
     var isStrict = true
+    /// Whether the step has been taken before, and left nothing behind then.
+    var isReplaying = false
     var stuckReason: StuckReason?
     /// The only fakes whose requests the app offers to answer, if it has said which those are.
     var listedFakes: [FakeEndpoint]?
@@ -63,9 +65,12 @@ final class EffectScheduler: TestHooks {
         return stuckReason ?? (wasDisturbed ? .outsideWork : nil)
     }
 
-    /// Call it before and after the app's code, since each thread has a run loop of its own.
+    /// Call it before the app's code, to learn which timers are not the app's, and again after it on
+    /// the same thread, since each has a run loop of its own.
     func lookForStrayTimer() {
-        if monitor != nil, isStrict, strayTimers.haveGrown() { stuckReason = .strayTimer }
+        if monitor != nil, isStrict, !isReplaying, strayTimers.hasNewOne() {
+            stuckReason = .strayTimer
+        }
     }
 
     func beginStep() {
