@@ -33,7 +33,6 @@ struct TestStoreTests {
                 switch action {
                 case .addTwice: .merge(.send(.add(1)), .run { send in send(.add(2)) })
                 case .addLater: .send(.add(3), after: .seconds(1)).cancellable(id: "later")
-                case .loop: .send(.loop)
                 default: .none
                 }
             }
@@ -148,6 +147,10 @@ struct TestStoreTests {
     }
 
     @Test func `an endless loop fails`() async {
+        // The state is small, because the store looks into it after each of the loop's actions.
+        let store = TestStore<Int, Action>(
+            initialState: 0, reducer: Reducer { _, _ in },
+            middleware: [.before { action, _ in .send(action) }])
         #expect(
             await message { try await store.send(.loop) } == [
                 "Stopped an endless loop of actions at loop."
