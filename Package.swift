@@ -48,7 +48,7 @@ let package = Package(
         // It redirects the calls of the whole process, so no other library or program may link it.
         .target(name: "RaceTesting", path: "Sources/Libraries/RaceTesting"),
 
-        .target(name: "Files", path: "Sources/Internal/Files"),
+        .target(name: "Files", dependencies: ["Redux"], path: "Sources/Internal/Files"),
         .target(
             name: "LineEditor", dependencies: ["CEditline", "Files"],
             path: "Sources/Internal/LineEditor"),
@@ -77,7 +77,7 @@ let package = Package(
             name: "ReduxTestingTests", dependencies: ["Redux", "ReduxTesting", "TestSupport"]),
         .testTarget(
             name: "LoginTests",
-            dependencies: ["Login", "LoginTesting", "Redux", "ReduxTesting"],
+            dependencies: ["Login", "LoginTesting", "Redux", "ReduxTesting", "TestSupport"],
             swiftSettings: [.define("IN_TEST_TARGET")]),
         .testTarget(
             name: "LoginOAuthTests",

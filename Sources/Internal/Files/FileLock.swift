@@ -1,4 +1,5 @@
 import Foundation
+import Redux
 
 /// A lock between programs, on a file that exists only for that. Dropping it unlocks.
 ///
@@ -27,15 +28,14 @@ package final class FileLock {
         flock(file.descriptor, LOCK_UN)
     }
 
-    /// It polls because `flock` has no time-out, and it counts its tries so that time during which
-    /// this program was stopped does not count.
+    /// Polls, because `flock` has no time-out.
     private static func lock(_ file: File, waitingUpTo seconds: Int) throws(FileError) -> Bool {
-        var triesLeft = seconds * 200
+        var countdown = Countdown(.seconds(seconds), step: .milliseconds(5))
         while flock(file.descriptor, LOCK_EX | LOCK_NB) != 0 {
             guard errno == EWOULDBLOCK else { throw FileError(.write, file.name) }
-            guard triesLeft > 0 else { return false }
-            triesLeft -= 1
-            Thread.sleep(forTimeInterval: 1.0 / 200)
+            guard let step = countdown.nextStep else { return false }
+            countdown.count(
+                ContinuousClock().measure { Thread.sleep(forTimeInterval: step / .seconds(1)) })
         }
         return true
     }

@@ -1,12 +1,7 @@
-/// Gives up a request after it has had a number of seconds of the process's running time.
-///
-/// No system clock pauses while the process is stopped, by Ctrl-Z or in a phone's background. A
-/// deadline would therefore pass during the stop, and discard a response that is waiting to be read.
-/// The timer counts one-second sleeps instead, and leaves out those that ended long overdue.
-struct RequestTimer: Sendable {
-    /// A one-second sleep that takes this long is taken to have included a stop.
-    private static let overdue: Duration = .seconds(1.5)
+import Redux
 
+/// Gives up a request after it has had a number of seconds of the process's running time.
+struct RequestTimer: Sendable {
     /// Sleeps for one second, and returns how long that really took. Tests replace it.
     var sleepOneSecond: @Sendable () async throws -> Duration = {
         try await ContinuousClock().measure { try await Task.sleep(for: .seconds(1)) }
@@ -35,9 +30,9 @@ struct RequestTimer: Sendable {
     }
 
     func wait(seconds: Int) async throws {
-        var secondsLeft = seconds
-        while secondsLeft > 0 {
-            if try await sleepOneSecond() < Self.overdue { secondsLeft -= 1 }
+        var countdown = Countdown(.seconds(seconds), step: .seconds(1))
+        while countdown.nextStep != nil {
+            try await countdown.count(sleepOneSecond())
         }
     }
 }
