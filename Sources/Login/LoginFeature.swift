@@ -25,14 +25,20 @@ public func loginFeature(
 ) -> Feature<LoginState, LoginAction> {
     let report = onStorageFailure ?? { System.warn("Login: the storage failed: \($0)") }
     return Feature(reducer: Reducer(returning: loginReducer)) { clock in
-        let revoker = Revoker(api: api, storage: storage)
-        return [
-            authMiddleware(api: api, clock: clock),
-            methodMiddleware(methods: methods, revoker: revoker),
-            profileMiddleware(api: api, clock: clock),
-        ] + throttleMiddleware()
-            + sessionMiddleware(
-                api: api, revoker: revoker, storage: storage, authorizer: authorizer,
-                onStorageFailure: report)
+        let keeper = SessionKeeper(api: api, storage: storage, onStorageFailure: report)
+        return loginMiddleware(
+            keeper: keeper, methods: methods, authorizer: authorizer, clock: clock)
     }
+}
+
+@MainActor
+func loginMiddleware(
+    keeper: SessionKeeper, methods: [String: SignInMethod], authorizer: Authorizer?,
+    clock: EffectClock
+) -> [Middleware<LoginState, LoginAction>] {
+    [
+        authMiddleware(api: keeper.api, clock: clock, keeper: keeper),
+        methodMiddleware(methods: methods, keeper: keeper),
+        profileMiddleware(api: keeper.api, clock: clock),
+    ] + throttleMiddleware() + sessionMiddleware(keeper: keeper, authorizer: authorizer)
 }

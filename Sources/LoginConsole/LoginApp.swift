@@ -13,7 +13,7 @@ package func loginApp(authorizer: Authorizer? = nil) -> ConsoleApp<LoginState, L
         return try backend.feature(authorizer: authorizer)
     }
     app.summary = "A login form that you can type, script, rewind and search."
-    app.version = "2.0.0"
+    app.version = "3.0.0"
     app.actions = loginActions
     app.fields = loginFields
     app.options = settings.options

@@ -26,7 +26,7 @@ extension LoginBackend {
                 throw error
             }
         }
-        return ["browser": browser, "device": oauth.deviceMethod]
+        return ["browser": browser, "device": oauth.deviceMethod].mapValues(exitDelay.covering)
     }
 
     private func withHint(_ method: @escaping SignInMethod) -> SignInMethod {

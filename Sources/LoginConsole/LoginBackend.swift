@@ -13,6 +13,7 @@ final class LoginBackend: Backend {
     let fake: FakeAuthAPI?
     let run: LoginRun
     let monitor: RequestMonitor
+    let exitDelay = ExitDelay()
     /// An app that includes the login adds to these, before the store is created.
     var methods: [String: SignInMethod] = [:]
     var addedMethods: Set<String> = []
@@ -55,7 +56,8 @@ final class LoginBackend: Backend {
             let login = loginFeature(
                 api: monitor, methods: methods, storage: file, authorizer: authorizer,
                 onStorageFailure: run.report)
-            return [monitor.middleware] + login.middleware
+            return [monitor.middleware] + (fake == nil ? exitDelay.middleware : [])
+                + login.middleware
         }
     }
 

@@ -36,8 +36,8 @@ package struct SessionFile: LoginStorage {
 
     package func save(_ login: SavedLogin) throws {
         try file.update { bytes in
-            // A file that is not this backend's is left as it is.
-            _ = try decode(bytes)
+            // A file of another backend or of a newer release is left as it is.
+            do { _ = try decode(bytes) } catch  where error.isDamage {}
             return try encode(login)
         }
     }
@@ -55,21 +55,22 @@ package struct SessionFile: LoginStorage {
         }
     }
 
-    /// The holder lives in real time, whatever this program's clock says. Tries are counted instead
-    /// of seconds, so that time during which this program was stopped does not count.
+    /// The holder lives in real time, whatever this program's clock says.
     package func lockRenewal() async throws -> AnyObject? {
         guard let run else { return nil }
-        let pause = Duration.milliseconds(20)
-        for _ in 0..<Int(Effect.requestTimeout / pause) {
+        var countdown = Countdown(Effect.requestTimeout, step: .milliseconds(20))
+        while let pause = countdown.nextStep {
             if CurrentEffect.isGivenUp { throw CancellationError() }
-            CurrentEffect.restartTimeout()
             // In a script's virtual time only its next lines can bring the answer, so a signal must
             // not wait for it.
             if let lock = try file.tryLock(for: "renewal") {
                 return RenewalLock(lock, isVital: !run.clock.isVirtual || run.isInteractive)
             }
             // A prompt on the fake waits for effects to park, but a script must wait for the answer.
-            try await run.isInteractive ? run.clock.sleep(for: pause) : Task.sleep(for: pause)
+            let elapsed = try await ContinuousClock().measure {
+                try await run.isInteractive ? run.clock.sleep(for: pause) : Task.sleep(for: pause)
+            }
+            countdown.count(elapsed)
         }
         run.warn(
             "another program has been renewing \(file.path) for \(Effect.requestTimeout.script); it may be stopped"
@@ -81,21 +82,30 @@ package struct SessionFile: LoginStorage {
         try VersionedJSON.encode(StoredLogin(login, backend: backend))
     }
 
-    package func decode(_ bytes: [UInt8]) throws(FileError) -> SavedLogin? {
-        try file.decode(bytes, as: "the session") { bytes in
+    package func decode(_ bytes: [UInt8]) throws(VersionedJSON.Problem) -> SavedLogin? {
+        // A file from `mktemp` is empty.
+        if bytes.isEmpty { return nil }
+        do throws(VersionedJSON.Problem) {
             let stored = try StoredLogin(decoding: bytes)
-            guard let owner = stored.backend else {
-                throw ConsoleError("damaged: \"backend\" is missing")
-            }
-            guard owner == backend else {
-                let other =
-                    owner.withoutQueries == backend.withoutQueries
-                    ? "one with another query" : backend.withoutQueries
-                throw ConsoleError(
-                    "it belongs to the backend \(owner.withoutQueries), not \(other)")
-            }
+            try checkBackend(stored.backend)
             return try stored.login
+        } catch {
+            let message = FileError(.read, "the session in \(file.path)", reason: "\(error)")
+            throw VersionedJSON.Problem(description: message.description, kind: error.kind)
         }
+    }
+
+    private func checkBackend(_ owner: String?) throws(VersionedJSON.Problem) {
+        guard let owner else {
+            throw VersionedJSON.Problem(description: "damaged: \"backend\" is missing")
+        }
+        guard owner != backend else { return }
+        let other =
+            owner.withoutQueries == backend.withoutQueries
+            ? "one with another query" : backend.withoutQueries
+        throw VersionedJSON.Problem(
+            description: "it belongs to the backend \(owner.withoutQueries), not \(other)",
+            kind: .foreign)
     }
 }
 

@@ -33,6 +33,8 @@ final class LoginDriver {
     let delayedActions: () -> [LoginAction]
     /// Whether one of the login's effects is running a sign-in method.
     let isMethodRunning: () -> Bool
+    /// The tokens that the login has yet to revoke, with their times counted from now.
+    let unwantedTokens: () -> [UnwantedTokens.Entry]
     private(set) var state: LoginState
     private(set) var memory = RuleMemory()
     private(set) var mayRestore: Bool
@@ -68,6 +70,11 @@ final class LoginDriver {
                 effect.traits.ids.contains { $0.unscoped == .signIn }
                     && effect.traits.ids.contains { $0.owner == .app }
             }
+        }
+        unwantedTokens = {
+            (store.rootEffects.worker as? SessionKeeper)?.unwantedTokens.relative(
+                to: store.clock.now
+            ).entries ?? []
         }
         for endpoint in api.endpoints {
             endpoint.isHolding = true
@@ -164,7 +171,7 @@ final class LoginDriver {
         }
         if old.isSignedOut, !state.isSignedOut { memory.didBeginAttempt(by: step, api: api) }
         wasLastMoveIdle =
-            !couldRestore && hadAttempt == (memory.attempt != nil) && memory.tokenToRevoke == nil
+            !couldRestore && hadAttempt == (memory.attempt != nil) && memory.tokensToRevoke.isEmpty
             && old == state
     }
 
@@ -205,7 +212,7 @@ final class LoginDriver {
 
     private func update(to new: LoginState) {
         let old = exchange(&state, with: new)
-        if new.isSignedOut, !old.isSignedOut { memory.attempt = nil }
+        if new.isSignedOut, !old.isSignedOut { memory.didSignOut() }
         if let session = new.session, !old.isLoggedIn {
             memory.didSignIn(with: session.tokens, now: clock.now)
         }

@@ -56,9 +56,10 @@ extension LoginDriver {
                     || [.signedOut, .signingIn].contains(login.state.status)
             },
             .always("A logout revokes its tokens, and any that a renewal then brings") { login in
-                guard let token = login.memory.tokenToRevoke else { return true }
-                return login.api.endpoint(.logout).held.contains {
-                    $0.content as? FakeServer.Request == .logout(token)
+                login.memory.tokensToRevoke.allSatisfy { token in
+                    login.api.endpoint(.logout).held.contains {
+                        $0.content as? FakeServer.Request == .logout(token)
+                    }
                 }
             },
             .sometimes("A profile is loaded") { $0.state.profile.value != nil },

@@ -11,7 +11,15 @@ struct LoginSituation: Hashable {
         let timeOwed: Duration?
     }
 
+    private struct Revocation: Hashable {
+        let token: Secret
+        let stage: UnwantedTokens.Stage
+        let failures: Int
+    }
+
     private var state: LoginState
+    private let revocations: [Revocation]
+    private let deferredTokens: [Secret]
     private var requests: [Request] = []
     private let meanings: [TokenRenamer.Meaning]
     private let strikes: [String: FakeServer.Strikes]
@@ -59,6 +67,11 @@ struct LoginSituation: Hashable {
                 isOfCurrentAttempt: driver.memory.isOfCurrentAttempt(approval: $0.number),
                 isAwaited: $0.isAwaited, timeOwed: nil)
         }
+        revocations = driver.unwantedTokens().map {
+            Revocation(
+                token: renamer.rename($0.tokens.access), stage: $0.stage, failures: $0.failures)
+        }
+        deferredTokens = driver.memory.deferredTokens.map { renamer.rename($0) }
         meanings = renamer.meanings
     }
 }

@@ -19,8 +19,10 @@ struct RuleMemory {
     var attempt: Attempt?
     /// It is set if the last step answered a request of an earlier attempt while another was under way.
     private(set) var lateAnswer: (status: LoginState.Status, time: Duration)?
-    /// An access token that the last step obliged the app to revoke.
-    private(set) var tokenToRevoke: Secret?
+    /// The access tokens that the last step obliged the app to revoke.
+    private(set) var tokensToRevoke: [Secret] = []
+    /// Those that must wait for the next logout, because their user has signed in again.
+    private(set) var deferredTokens: [Secret] = []
     /// When each renewal that a logout left behind times out, by its number.
     private(set) var orphanedRenewals: [Int: Duration] = [:]
 
@@ -30,7 +32,13 @@ struct RuleMemory {
 
     mutating func forgetLastStep() {
         lateAnswer = nil
-        tokenToRevoke = nil
+        tokensToRevoke = []
+    }
+
+    /// A sign-in can also end without a logout, as by an expiry.
+    mutating func didSignOut() {
+        attempt = nil
+        deferredTokens = []
     }
 
     mutating func willMake(_ move: LoginStep, in state: LoginState, api: FakeAuthAPI) {
@@ -39,9 +47,9 @@ struct RuleMemory {
         case .tap(.logoutTapped, _):
             attempt = nil
             guard let session = state.session else { return }
-            tokenToRevoke = session.tokens.access
+            tokensToRevoke = exchange(&deferredTokens, with: []) + [session.tokens.access]
             for pending in api.endpoint(.refresh).held where pending.isAwaited {
-                orphanedRenewals[pending.number] = pending.sentAt + Effect.requestTimeout
+                orphanedRenewals[pending.number] = pending.sentAt + SessionKeeper.renewalTimeout
             }
         case .tap(.cancelTapped, _) where !state.isLoggedIn:
             attempt = nil
@@ -90,7 +98,14 @@ struct RuleMemory {
         lateAnswer = !isCurrent && state.isLoading ? (state.status, now) : nil
         if kind == .refresh {
             let deadline = orphanedRenewals.removeValue(forKey: number)
-            if let deadline, now < deadline { tokenToRevoke = access?.secret }
+            guard let access, let deadline, now < deadline else { return }
+            if state.isLoggedIn,
+                attempt?.accepted?.account ?? access.login.account == access.login.account
+            {
+                deferredTokens.append(access.secret)
+            } else {
+                tokensToRevoke = [access.secret]
+            }
         } else if isCurrent, let access {
             attempt?.accepted = access.login
         }

@@ -10,13 +10,14 @@ import Testing
 @MainActor
 struct LoginAppTests {
     nonisolated static let session = Session(
-        tokens: Tokens(access: "********", refresh: "********", lifetime: .seconds(60)))
+        tokens: Tokens(access: "********", refresh: "********", lifetime: .seconds(60)),
+        issuedAt: .zero)
 
     nonisolated static let actions: [LoginAction] = [
         .emailChanged("a@b"), .emailChanged("c@d"), .passwordChanged("********"),
         .passwordChanged(""), .resetTapped,
         .formRestored(email: "a@b", password: "********"), .loginTapped, .loginSucceeded(session),
-        .loginSucceeded(Session(tokens: Tokens(access: "********"))),
+        .loginSucceeded(Session(tokens: Tokens(access: "********"), issuedAt: .zero)),
         .tokensReceived(session.tokens, email: "a@b"), .loginFailed(.misconfigured("Check it")),
         .loginFailed(.throttled(retryAfter: .milliseconds(1500))), .throttleEnded,
         .codeRequested(challenge: "********"), .methodTapped("browser"),
@@ -71,7 +72,9 @@ struct LoginAppTests {
         var state = LoginState(
             password: "p",
             status: .signedIn(
-                Session(tokens: Tokens(access: "a", refresh: "r", lifetime: .seconds(60)))))
+                Session(
+                    tokens: Tokens(access: "a", refresh: "r", lifetime: .seconds(60)),
+                    issuedAt: .zero)))
         app.redact(&state)
         #expect(state == LoginState(password: "********", status: .signedIn(Self.session)))
         state = LoginState(status: .needsCode(challenge: "c"))

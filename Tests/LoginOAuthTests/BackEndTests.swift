@@ -34,7 +34,7 @@ struct BackEndTests {
 
     func signedInStore(_ api: some AuthAPI) -> Store<LoginState, LoginAction> {
         Store(
-            initialState: LoginState(status: .signedIn(Session(tokens: tokens))),
+            initialState: LoginState(status: .signedIn(Session(tokens: tokens, issuedAt: .zero))),
             feature: loginFeature(api: api), clock: .virtual())
     }
 

@@ -77,7 +77,7 @@ struct SharedSessionEndToEndTests {
         server.refuseNextRenewal()
         let outcome = try await program.finish("refresh", "expect renewal failed", "logout")
         #expect(outcome.status == 0)
-        #expect(server.revoked == ["A1", "A2", "R1", "R2"])
+        #expect(server.revoked == ["A2", "R2"])
     }
 
     enum Ending: CaseIterable { case logout, otherUser, emptyFile }
@@ -108,13 +108,15 @@ struct SharedSessionEndToEndTests {
         #expect(server.revoked == ["A1", "A2", "R1", "R2"])
     }
 
-    @Test func `a renewal gives way to a new sign-in, and its tokens are revoked`() async throws {
+    @Test func `a renewal gives way to a new sign-in, and no revocation endangers that`()
+        async throws
+    {
         let program = try await startRenewing()
         try await signInElsewhere(as: "demo")
         server.resume()
-        #expect(try await program.finish("expect status signedIn").status == 0)
+        #expect(try await program.finish("expect error sessionExpired").status == 0)
         #expect(try folder.read("s").contains("R2"))
-        #expect(server.revoked == ["A3", "R3"])
+        #expect(server.revoked == [])
     }
 
     @Test func `a logout revokes the tokens that another program renewed`() async throws {
@@ -126,13 +128,13 @@ struct SharedSessionEndToEndTests {
     }
 
     @Test(arguments: ["demo", "other"])
-    func `a sign-in revokes the tokens that it replaces`(user: String) async throws {
+    func `the tokens that a sign-in replaces are revoked by its logout`(user: String) async throws {
         try folder.write("", to: "s")
         let program = try await start()
         try await signInElsewhere(as: user)
-        #expect(try await program.finish("email demo@x", "password p", "login").status == 0)
-        #expect(try folder.read("s").contains("R3"))
-        #expect(server.revoked == ["A2", "R2"])
+        #expect(
+            try await program.finish("email demo@x", "password p", "login", "logout").status == 0)
+        #expect(server.revoked == ["A2", "A3", "R2", "R3"])
     }
 
     @Test func `a logout leaves another user's session alone`() async throws {

@@ -41,7 +41,9 @@ struct AuthMiddlewareTests {
     private func makeStore(_ state: LoginState = .filledIn) -> TestStore<LoginState, LoginAction> {
         TestStore(
             initialState: state, reducer: Reducer(returning: loginReducer),
-            middleware: [authMiddleware(api: api, clock: api.clock)], clock: api.clock)
+            middleware: [
+                authMiddleware(api: api, clock: api.clock, keeper: SessionKeeper(api: api))
+            ], clock: api.clock)
     }
 
     private func receiveSession(in store: TestStore<LoginState, LoginAction>) async throws {

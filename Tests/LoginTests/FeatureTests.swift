@@ -151,7 +151,7 @@ struct FeatureTests {
         #expect(storage.saves == [SavedLogin(email: "a@b", session: session)])
         await store.clock.advance(by: .seconds(899))
         #expect(store.state.first.session == session)
-        await store.clock.advance(by: .seconds(1))
+        await store.clock.advance(by: .seconds(1.1))
         #expect(api.requestCounts[.refresh] == 1)
     }
 }

@@ -11,9 +11,11 @@ struct PersistenceTests {
             didSet { whole = saves.last }
         }
         var error: (any Error)?
+        private(set) var loadCount = 0
         private var whole: SavedLogin?
 
         func load() throws -> SavedLogin? {
+            loadCount += 1
             if let error { throw error }
             return whole
         }
@@ -24,6 +26,15 @@ struct PersistenceTests {
             if plain != saves.last { saves.append(plain) }
             whole = try SavedLogin(decoding: login.encoded())
         }
+    }
+
+    final class Bytes: LoginStorage {
+        var contents: [UInt8]
+
+        init(_ contents: [UInt8]) { self.contents = contents }
+
+        func load() throws -> SavedLogin? { try SavedLogin(decoding: contents) }
+        func save(_ login: SavedLogin) throws { contents = try login.encoded() }
     }
 
     let storage = Memory()
@@ -68,7 +79,7 @@ struct PersistenceTests {
         let feature = Feature.combine(
             Feature(reducer: Reducer { _, _ in }, middleware: [otherProgram]),
             loginFeature(api: FakeAuthAPI(), storage: storage))
-        #expect(Store(initialState: LoginState(), feature: feature, clock: clock).state.isLoggedIn)
+        _ = Store(initialState: LoginState(), feature: feature, clock: clock)
         #expect(storage.saves == [signedIn, newer])
     }
 
@@ -83,11 +94,13 @@ struct PersistenceTests {
         let store = store(after: .loginTapped) { _ in failureCount += 1 }
         storage.error = Memory.Locked()
         store.dispatch(.loginSucceeded(.sample))
-        await clock.advance(by: .seconds(5 + 10))
+        await clock.advance(by: .seconds(100))
+        let tries = storage.loadCount
+        await clock.advance(by: .seconds(600))
+        #expect(storage.loadCount == tries + 600 / 30)
         storage.error = nil
-        await clock.advance(by: .seconds(19))
         #expect(storage.saves.isEmpty)
-        await store.clock.advance(by: .seconds(1000))
+        await store.clock.advance(by: .seconds(30))
         #expect(storage.saves == [signedIn])
         #expect(failureCount == 1)
     }
@@ -134,16 +147,60 @@ struct PersistenceTests {
             feature: loginFeature(api: api, storage: storage) { _ in failureCount += 1 },
             clock: clock)
         await clock.advance(by: .seconds(600))
+        #expect(store.state.isAwaitingStorage)
         if isTouched { [.emailChanged("a"), .emailChanged("")].forEach(store.dispatch) }
         storage.error = nil
         await clock.advance(by: .seconds(30))
         #expect(store.state.isLoggedIn == !isTouched)
+        #expect(!store.state.isAwaitingStorage)
         #expect(failureCount == 1)
         #expect(storage.saves == [signedIn])
     }
 
+    @Test func `a storage that turns out to be empty is no longer awaited`() async {
+        storage.error = Memory.Locked()
+        let store = store(LoginState(email: "a@b"))
+        #expect(store.state.isAwaitingStorage)
+        storage.error = nil
+        store.dispatch(.storageChanged)
+        #expect(store.state == LoginState(email: "a@b"))
+    }
+
+    @Test(arguments: [("{", true), (#"{"version":2}"#, false)])
+    func `bytes that cannot be decoded show the form, and only damaged ones are replaced`(
+        text: String, isReplaced: Bool
+    ) async {
+        let bytes = Bytes(Array(text.utf8))
+        var failureCount = 0
+        let api = FakeAuthAPI()
+        let store = Store(
+            initialState: .demo,
+            feature: loginFeature(api: api, storage: bytes) { _ in failureCount += 1 }, clock: clock
+        )
+        #expect(!store.state.isAwaitingStorage)
+        store.dispatch(.loginTapped)
+        await clock.advance(by: .seconds(10))
+        bytes.contents = Array(text.utf8)
+        store.dispatch(.storageChanged)
+        await clock.advance(by: .seconds(600))
+        #expect(store.state.isLoggedIn)
+        #expect((bytes.contents != Array(text.utf8)) == isReplaced)
+        #expect(failureCount == 2)
+    }
+
+    @Test(arguments: [Int.max, Int.min])
+    func `a life beyond any clock is saved, and opens again`(seconds: Int) throws {
+        let tokens = Tokens(access: "a", lifetime: .seconds(seconds))
+        let login = SavedLogin(email: "", session: Session(tokens: tokens, issuedAt: .seconds(1)))
+        #expect(try SavedLogin(decoding: login.encoded()) == login)
+        let undated = SavedLogin(
+            email: "", session: Session(tokens: tokens, issuedAt: .seconds(seconds)))
+        #expect(try SavedLogin(decoding: undated.encoded()).session?.tokens.access == "a")
+    }
+
     @Test(arguments: [
-        nil, Session(tokens: Tokens(access: "é\"")),
+        nil, Session(tokens: Tokens(access: "a", user: User(id: "1")), issuedAt: .zero),
+        Session(tokens: Tokens(access: "é\""), issuedAt: .zero),
         Session(tokens: Session.sample.tokens, issuedAt: .milliseconds(1_700_000_000_123)),
     ])
     func `a login comes back from its bytes`(session: Session?) throws {

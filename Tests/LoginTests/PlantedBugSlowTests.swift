@@ -43,14 +43,15 @@ struct PlantedBugSlowTests {
         options.restoresSessions = path.first == restored
         let explorer = Explorer(rules: rules, timeLimit: .seconds(600)) { [options] clock in
             LoginWorld(clock: clock, options: options) { api in
-                Feature(
+                let keeper = SessionKeeper(api: api)
+                return Feature(
                     reducer: reducer,
                     middleware: [
-                        auth?(api) ?? authMiddleware(api: api, clock: clock),
+                        auth?(api) ?? authMiddleware(api: api, clock: clock, keeper: keeper),
                         profile?(api) ?? profileMiddleware(api: api, clock: clock),
                     ] + (throttle.map { [$0] } ?? throttleMiddleware())
                         + (renewal.map { [$0(api)] }
-                            ?? sessionMiddleware(api: api, revoker: Revoker(api: api))))
+                            ?? sessionMiddleware(keeper: keeper)))
             }
         }
         let result = await explorer.explore(depth: path.count + 1)
@@ -73,7 +74,7 @@ struct PlantedBugSlowTests {
                     case .signedIn(let tokens) = try await api.login(
                         email: new.email, password: new.password)
                 else { throw LoginError.malformed }
-                send(.loginSucceeded(Session(tokens: tokens)))
+                send(.loginSucceeded(Session(tokens: tokens, issuedAt: .zero)))
             } catch: {
                 .loginFailed($0 as? LoginError ?? .network)
             }
@@ -128,7 +129,8 @@ struct PlantedBugSlowTests {
                     else { return .none }
                     return .run { send in
                         try await send(
-                            .renewalSucceeded(Session(tokens: api.refresh(refreshToken: token))))
+                            .renewalSucceeded(
+                                Session(tokens: api.refresh(refreshToken: token), issuedAt: .zero)))
                     } catch: { _ in
                         .renewalFailed(.sessionExpired)
                     }

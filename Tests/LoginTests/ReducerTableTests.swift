@@ -102,7 +102,7 @@ struct ReducerTableTests {
 
         Row(.refreshTapped, [[.signedIn]: renew]),
         Row(.renewalDue, [[.signedIn]: renew]),
-        Row(.renewalSucceeded(.renewed), [[.renewing]: { $0.status = .signedIn(.renewed) }]),
+        Row(.renewalSucceeded(.renewed), [session: { $0.status = .signedIn(.renewed) }]),
         Row(
             .renewalFailed(.network),
             [
@@ -112,7 +112,7 @@ struct ReducerTableTests {
             ]),
         Row(
             .renewalFailed(.sessionExpired),
-            [[.renewing]: { $0 = LoginState(email: "a@b", error: .sessionExpired) }]),
+            [session: { $0 = LoginState(email: "a@b", error: .sessionExpired) }]),
 
         Row(
             .sessionRestored(SavedLogin(email: "c@d", session: .renewed)),
@@ -120,6 +120,8 @@ struct ReducerTableTests {
         Row(
             .sessionRestored(SavedLogin(email: "c@d", session: nil)),
             [form: { $0 = LoginState(email: "c@d") }]),
+        Row(.storageUnreadable, [form: { $0.isAwaitingStorage = true }]),
+        Row(.storageChanged, [:]),
 
         Row(.profile(.requested), [[.signedIn]: { $0.profile = .loading }]),
         Row(

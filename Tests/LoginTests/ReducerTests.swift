@@ -26,7 +26,7 @@ struct ReducerTests {
     }
 
     @Test func `a renewal without a refresh token keeps the old one`() {
-        let renewed = Session(tokens: Tokens(access: "a2"))
+        let renewed = Session(tokens: Tokens(access: "a2"), issuedAt: .zero)
         let state = LoginState(status: .signedIn(.sample)).after(
             .refreshTapped, .renewalSucceeded(renewed))
         #expect(state.session?.tokens == Tokens(access: "a2", refresh: "r1"))
@@ -34,7 +34,7 @@ struct ReducerTests {
 
     @Test func `a session with no refresh token ends when it is due, not when it is asked`() {
         let state = LoginState(
-            email: "a@b", status: .signedIn(Session(tokens: Tokens(access: "a"))))
+            email: "a@b", status: .signedIn(Session(tokens: Tokens(access: "a"), issuedAt: .zero)))
         #expect(state.after(.refreshTapped) == state)
         #expect(state.after(.renewalDue) == LoginState(email: "a@b", error: .sessionExpired))
         #expect(

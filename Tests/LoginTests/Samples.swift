@@ -2,9 +2,9 @@ import Login
 
 extension Session {
     static let sample = Session(
-        tokens: Tokens(access: "a1", refresh: "r1", lifetime: .seconds(1000)))
+        tokens: Tokens(access: "a1", refresh: "r1", lifetime: .seconds(1000)), issuedAt: .zero)
     static let renewed = Session(
-        tokens: Tokens(access: "a2", refresh: "r2", lifetime: .seconds(1000)))
+        tokens: Tokens(access: "a2", refresh: "r2", lifetime: .seconds(1000)), issuedAt: .zero)
 }
 
 extension LoginState {

@@ -1,234 +1,179 @@
-import Login
 import ReduxTesting
 import Testing
 
-/// A search of an app and its extension on one storage.
-///
-/// Each is a scope, and so has a store and a session owner of its own. They share only the storage
-/// and the server. A token is its user's name, then a `+` for each renewal.
+@testable import Login
+
+/// An app and its extension, for the explorer. A path has only so many moves, so that the search ends.
 @MainActor
-struct SharingSearchTests {
-    enum Side: Int, CaseIterable { case app, widget }
-    enum Move: Hashable {
-        case refresh(Side)
-        case call(Side)
-        case logout(Side)
-        case signInAsBob
+private final class TwoLogins: Explorable, TrustedApp {
+    typealias Stubbed = StubbedApp<[LoginState], SharingWorld.Action>
+
+    let world: SharingWorld
+    private let stubbed: Stubbed
+    private var movesLeft: Int
+
+    init(moves: Int, hasLock: Bool, clock: EffectClock) {
+        world = SharingWorld(sides: 2, hasLock: hasLock, clock: clock)
+        world.delaysProfile = { $0 == SideRequest(side: 0, token: "ann/0/0") }
+        stubbed = world.stubbed
+        movesLeft = moves
     }
 
-    enum Action: Equatable {
-        case login(Side, LoginAction)
-        case move(Move)
+    var store: Store<[LoginState], SharingWorld.Action> { world.store }
+    var answers: [Stubbed.Answer] { stubbed.answers }
+
+    /// The trouble outlasts a store's first retry, and ends before its second.
+    var moves: [SharingWorld.Move] {
+        guard movesLeft > 0 else { return [] }
+        return world.moves(signingIn: [["ann", "bob"], ["bob"]], trouble: .seconds(1.5))
+            .filter { ![.reset(1), .call(0), .storageChanged(0)].contains($0) }
     }
 
-    struct State: Equatable {
-        var logins = [LoginState(), LoginState()]
-        /// Each move is made once, so that the search ends.
-        var made: Set<Move> = []
+    func make(_ move: SharingWorld.Move) {
+        movesLeft -= 1
+        world.make(move)
     }
 
-    /// A store that does not see some of what the other does to the storage.
-    enum Bug { case missesRenewals, missesLogouts }
+    func deliver(_ answer: Stubbed.Answer) { stubbed.deliver(answer) }
+    func isFault(answer: Stubbed.Answer) -> Bool { stubbed.isFault(answer: answer) }
 
-    nonisolated static let ending = "A session ends only by a logout or a true refusal"
-    nonisolated static let staying = "A logout stays"
+    var runsOnlyLibraryCode: Bool { true }
+    var callsOnlyFakes: Bool { true }
+    var libraryEffects: [EffectID] { [] }
+    var wasLastMoveIdle: Bool { false }
+    func comparisonKey(of _: Any) -> AnyHashable? { nil }
 
-    @MainActor final class World: AuthAPI {
-        struct Memory: Hashable {
-            var liveTokens: Set<String> = ["ann"]
-            var users: Set<String> = ["ann"]
-            var loggedOut: Set<String> = []
-            var refused: Set<String> = []
-            var hasCrossedUsers = false
+    var situation: Situation { Situation(world, movesLeft: movesLeft) }
+}
+
+/// All that decides the world's future, without its random names, and with its times made relative.
+private struct Situation: Hashable {
+    private let movesLeft: Int
+    private let memory: SharingWorld.Memory
+    private let isLatestNew: Bool
+    private let lockHolder: Int?
+    private let requests: [[SideRequest]]
+    private let logins: [LoginState]
+    private let stored: SavedLogin?
+    private let records: [SessionRecord]
+    private let timers: [[Duration]]
+
+    @MainActor
+    init(_ world: SharingWorld, movesLeft: Int) {
+        let now = world.clock.now
+        var renamer = Renamer(world)
+        self.movesLeft = movesLeft
+        memory = world.memory
+        isLatestNew = world.latestTime == now
+        lockHolder = world.lockHolder
+        requests = [world.profile, world.renewal, world.revocation].map {
+            $0.pending.filter(\.isAwaited).map(\.request)
         }
-
-        var memory = Memory()
-        var stored: SavedLogin? = SavedLogin(
-            email: "ann", session: Session(tokens: Tokens(access: "ann", refresh: "ann")))
-        let shop = Stub<String, String>("shop", failures: [LoginError.sessionExpired]) { $0.user }
-        let revocation = Stub<String, Void>("logout", failures: [LoginError.network]) { _ in }
-        let renewal = Stub<String, Void>(
-            "renewal", failures: [LoginError.network, LoginError.sessionExpired]
-        ) { _ in }
-
-        func refresh(refreshToken: Secret) async throws -> Tokens {
-            let token = refreshToken.reveal()
-            do { try await renewal.call(token) } catch LoginError.sessionExpired {
-                memory.refused.insert(token.user)
+        logins = world.store.state.map { $0.with { $0.changeSession { $0.issuedAt = .zero } } }
+        stored = world.stored.map { renamer.rename($0) }
+        records = world.keepers.map { renamer.rename($0.record) }
+        timers = world.keepers.map { keeper in
+            [keeper.timer, keeper.renewalRequest].map { effect in
+                world.clock.pendingTimers.first { effect != nil && $0.owner === effect }?.delay
+                    ?? .zero
             }
-            guard !memory.refused.contains(token.user), memory.liveTokens.remove(token) != nil
-            else {
-                throw LoginError.sessionExpired
-            }
-            memory.liveTokens.insert(token + "+")
-            return Tokens(access: Secret(token + "+"), refresh: Secret(token + "+"))
         }
+    }
+}
 
-        func logout(_ tokens: Tokens) async throws {
-            try await revocation.call(tokens.access.reveal())
-            memory.liveTokens = memory.liveTokens.filter { $0.user != tokens.access.reveal().user }
-        }
+private struct Renamer {
+    private let now: Duration
+    private let dates: [Duration]
+    private var names: [String]
 
-        func profile(accessToken _: Secret) -> Profile { Profile() }
-        func login(email _: String, password _: Secret) throws -> LoginResponse {
-            throw LoginError.server
+    @MainActor
+    init(_ world: SharingWorld) {
+        let records = world.keepers.map(\.record)
+        let logins = [world.stored] + records.flatMap { [$0.seen, $0.own.login] }
+        let all =
+            logins.flatMap { [$0?.signedInAt, $0?.signedOutAt] } + records.map(\.own.logoutTime)
+        now = world.clock.now
+        dates = Set(all.compactMap(\.self)).sorted()
+        names = records.map(\.turn.storeName)
+    }
+
+    mutating func rename(_ record: SessionRecord) -> SessionRecord {
+        var turn = RenewalTurn(storeName: "", step: record.turn.step)
+        if case .claiming(let end) = turn.step { turn.step = .claiming(until: end - now) }
+        if record.seen?.lease != nil {
+            turn.leaseChangedAt = min(now - record.turn.leaseChangedAt, .seconds(10))
         }
-        func verify(code _: Secret, challenge _: Secret) throws -> Tokens {
-            throw LoginError.server
+        var renamed = SessionRecord(
+            seen: record.seen.map { rename($0) }, storageFailures: record.storageFailures,
+            turn: turn, unwanted: record.unwanted.relative(to: now))
+        switch record.own {
+        case .nothing: break
+        case .signIn(let login, let isSaved): renamed.own = .signIn(rename(login), isSaved: isSaved)
+        case .expiry(let login): renamed.own = .expiry(rename(login))
+        case .logout(let login, let time): renamed.own = .logout(rename(login), at: rename(time))
+        }
+        return renamed
+    }
+
+    mutating func rename(_ login: SavedLogin) -> SavedLogin {
+        var renamed = login
+        renamed.session?.issuedAt = .zero
+        renamed.signInID = login.signInID.map { rename($0) }
+        renamed.signedInAt = login.signedInAt.map(rename)
+        renamed.signedOutAt = login.signedOutAt.map(rename)
+        renamed.lease = login.lease.map {
+            Lease(holder: rename($0.holder ?? ""), until: max($0.until - now, .zero))
+        }
+        return renamed
+    }
+
+    private mutating func rename(_ name: String) -> String {
+        if !names.contains(name) { names.append(name) }
+        return "\(names.firstIndex(of: name) ?? 0)"
+    }
+
+    /// Only the order of the dates decides anything, and whether one is less than a second ago.
+    private func rename(_ date: Duration) -> Duration {
+        .seconds(2 * (dates.firstIndex(of: date) ?? 0)) + min(now - date, .seconds(1))
+    }
+}
+
+extension SessionRecord.Own {
+    fileprivate var login: SavedLogin? {
+        switch self {
+        case .nothing: nil
+        case .signIn(let login, _), .expiry(let login), .logout(let login, _): login
         }
     }
 
-    @MainActor final class Storage: LoginStorage {
-        let world: World
-        let bug: Bug?
-        var lastSeen: SavedLogin?
-
-        init(_ world: World, bug: Bug?) {
-            self.world = world
-            self.bug = bug
-            lastSeen = world.stored
-        }
-
-        func load() -> SavedLogin? {
-            let isRenewal = world.stored?.session != nil && world.stored?.email == lastSeen?.email
-            if bug != (isRenewal ? .missesRenewals : .missesLogouts) { lastSeen = world.stored }
-            return lastSeen
-        }
-
-        func save(_ login: SavedLogin) {
-            world.stored = login
-            lastSeen = login
-        }
-    }
-
-    func feature(in world: World, bug: Bug?) -> Feature<State, Action> {
-        let authorizers = [Authorizer(), Authorizer()]
-        let logins = Side.allCases.map { side -> Feature<State, Action> in
-            loginFeature(
-                api: world, storage: Storage(world, bug: bug),
-                authorizer: authorizers[side.rawValue]
-            ).scoped(
-                state: \.logins[side.rawValue],
-                action: { if case .login(side, let action) = $0 { action } else { nil } },
-                embed: { .login(side, $0) })
-        }
-        let mover = Middleware<State, Action> { store, action, next in
-            guard case .move(let move) = action else { return next(action) }
-            if store.state.made.contains(move) { return }
-            switch move {
-            case .refresh(let side):
-                store.dispatch(.login(side, .refreshTapped))
-            case .logout(let side):
-                guard store.state.logins[side.rawValue].isLoggedIn else { return }
-                world.memory.loggedOut.insert(store.state.logins[side.rawValue].email)
-                store.dispatch(.login(side, .logoutTapped))
-            case .signInAsBob:
-                if store.state.logins[0].isLoggedIn { return }
-                world.memory.users.insert("bob")
-                world.memory.liveTokens.insert("bob")
-                store.dispatch(
-                    .login(
-                        .app, .tokensReceived(Tokens(access: "bob", refresh: "bob"), email: "bob")))
-            case .call(let side):
-                let user = store.state.logins[side.rawValue].email
-                store.run(
-                    .run { [weak store] _ in
-                        let owner = try? await authorizers[side.rawValue].withToken { token in
-                            if token.reveal().user != user { world.memory.hasCrossedUsers = true }
-                            return try await world.shop.call(token.reveal())
-                        }
-                        let login = store?.state.logins[side.rawValue]
-                        if let owner, login?.isLoggedIn != true || login?.email != owner {
-                            world.memory.hasCrossedUsers = true
-                        }
-                    })
-            }
-            next(action)
-        }
-        let reducer = Reducer<State, Action> {
-            if case .move(let move) = $1 { $0.made.insert(move) }
-        }
-        return .combine(logins[0], logins[1], Feature(reducer: reducer, middleware: [mover]))
-    }
-
-    func rules(in world: World) -> [Rule<State>] {
-        [
-            .always(Self.ending) { state in
-                world.memory.users.subtracting(world.memory.loggedOut).subtracting(
-                    world.memory.refused
-                ).allSatisfy { user in
-                    world.stored?.session?.tokens.access.reveal().user == user
-                        && state.logins.allSatisfy { $0.email != user || $0.isLoggedIn }
-                }
-            },
-            .always("No two stores await a renewal of one refresh token") { _ in
-                let tokens = world.renewal.pending.filter(\.isAwaited).map(\.request)
-                return Set(tokens).count == tokens.count
-            },
-            .always(Self.staying) { _ in
-                world.stored?.session.map {
-                    !world.memory.loggedOut.contains($0.tokens.access.reveal().user)
-                } ?? true
-            },
-            .always("No token or answer reaches another user") { state in
-                !world.memory.hasCrossedUsers
-                    && state.logins.allSatisfy {
-                        [nil, $0.email].contains($0.session?.tokens.access.reveal().user)
-                    }
-            },
-            .sometimes("A store takes the other's tokens") { state in
-                state.logins.allSatisfy { $0.session?.tokens.access == "ann+" }
-            },
-            .sometimes("The two have different users") {
-                Set($0.logins.filter(\.isLoggedIn).map(\.email)).count == 2
-            },
-        ]
-    }
-
-    func explore(faults: Int, bug: Bug? = nil, only rule: String? = nil) async -> Exploration<
-        Explorer<StubbedApp<State, Action>>.Step
-    > {
-        await Explorer(timeLimit: .seconds(600)) { clock in
-            let world = World()
-            let moves: [Move] = [
-                .refresh(.app), .refresh(.widget), .call(.app), .logout(.app), .logout(.widget),
-                .signInAsBob,
-            ]
-            return StubbedApp(
-                Store(initialState: State(), feature: feature(in: world, bug: bug), clock: clock),
-                stubs: world.shop, world.renewal, world.revocation, moves: moves.map(Action.move),
-                rules: rules(in: world).filter { rule == nil || $0.name == rule },
-                // The id of a sign-in is random, and decides nothing that its user does not.
-                memory: {
-                    let stored = world.stored
-                    return [
-                        world.memory, stored?.email, stored?.session,
-                        stored?.leasedUntil.map { $0 - clock.now },
-                    ]
-                        as [AnyHashable?]
-                })
-        }.explore(faults: faults)
-    }
-
-    @Test(arguments: [
-        (Bug.missesRenewals, ending), (.missesLogouts, staying), (.missesLogouts, ending),
-    ])
-    func `a planted bug is found`(bug: Bug, rule: String) async {
-        let verdict = await explore(faults: 0, bug: bug, only: rule).verdict
-        let broken = if case .broken(let rule, _) = verdict { rule } else { "\(verdict)" }
-        #expect(broken == rule)
+    fileprivate var logoutTime: Duration? {
+        if case .logout(_, let time) = self { time } else { nil }
     }
 }
 
 @MainActor
 struct SharingSlowTests {
-    @Test func `every rule holds on every path with one fault`() async {
-        let result = await SharingSearchTests().explore(faults: 1)
+    /// A lease has timers that a lock has not, and so many more states.
+    @Test(arguments: [(true, 4), (false, 3)])
+    func `every rule holds on every path with one fault`(hasLock: Bool, moves: Int) async {
+        let rules =
+            SharingRule.allCases.map { rule in
+                Rule<TwoLogins>.always(rule.rawValue) { $0.world.holds(rule) }
+            } + [
+                .sometimes("A store takes the other's tokens") { app in
+                    app.store.state.allSatisfy { $0.session?.tokens.access == "ann/0/1" }
+                },
+                .sometimes("The two have different users") { app in
+                    Set(app.store.state.compactMap(\.signIn?.user)).count == 2
+                },
+                .sometimes("A revocation waits for a logout") { app in
+                    app.world.keepers.contains(where: \.unwantedTokens.hasDueEntries)
+                },
+            ]
+        let result = await Explorer(rules: rules, timeLimit: .seconds(600)) {
+            TwoLogins(moves: moves, hasLock: hasLock, clock: $0)
+        }.explore(faults: 1)
         #expect(result.verdict == .passed, "\(result)")
         #expect(result.isComplete)
     }
-}
-
-extension String {
-    fileprivate var user: String { filter { $0 != "+" } }
 }

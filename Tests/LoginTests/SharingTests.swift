@@ -7,13 +7,12 @@ import Testing
 final class SharingTests {
     typealias LoginStore = Store<LoginState, LoginAction>
 
-    /// A storage that changes what it is given, or what it gives.
+    /// A storage that changes what it is given.
     struct Filter: LoginStorage {
         let storage: PersistenceTests.Memory
-        var onLoad: @MainActor (SavedLogin?) -> SavedLogin? = { $0 }
-        var onSave: @MainActor (SavedLogin) -> SavedLogin = { $0 }
+        let onSave: @MainActor (SavedLogin) -> SavedLogin
 
-        func load() throws -> SavedLogin? { try onLoad(storage.load()) }
+        func load() throws -> SavedLogin? { try storage.load() }
         func save(_ login: SavedLogin) throws { try storage.save(onSave(login)) }
     }
 
@@ -47,56 +46,46 @@ final class SharingTests {
         return api.server.ledger.grant(to: email, now: clock.now)
     }
 
-    @Test(arguments: [true, false])
-    func `both stay signed in for hours, on one renewal each time`(keepsBytes: Bool) async {
-        let shared = Filter(
-            storage: storage,
-            onSave: { keepsBytes ? $0 : SavedLogin(email: $0.email, session: $0.session) })
-        let app = await signIn(on: shared)
-        let widget = launch(on: shared)
+    @Test func `both stay signed in for hours, on one renewal each time`() async {
+        let app = await signIn()
+        let widget = launch()
         await clock.advance(by: .seconds(3 * 3600))
         #expect(app.state.session?.tokens == stored)
         #expect(widget.state.session?.tokens == stored)
-        // Without its lease, the second store sends the spent token too, and then looks again.
-        #expect(api.requestCounts[.refresh] == (keepsBytes ? 3 : 6))
+        #expect(api.requestCounts[.refresh] == 3)
     }
 
-    @Test func `a store that loses the race for the lease looks again`() async {
-        let app = await signIn()
-        let widget = launch(
+    @Test func `a storage that keeps only the public properties serves one store`() async {
+        let app = await signIn(
             on: Filter(
-                storage: storage,
-                onLoad: { $0.map { SavedLogin(email: $0.email, session: $0.session) } }))
-        app.dispatch(.refreshTapped)
-        await tap(.refreshTapped, in: widget)
-        #expect(api.requestCounts[.refresh] == 2)
-        #expect(stored != nil)
-        #expect(widget.state.session?.tokens == stored)
+                storage: storage, onSave: { SavedLogin(email: $0.email, session: $0.session) }))
+        await clock.advance(by: .seconds(3 * 3600))
+        #expect(app.state.session?.tokens == stored)
+        #expect(api.requestCounts[.refresh] == 3)
     }
 
-    @Test func `tokens whose save came late bring back a session that another store gave up`() async
-    {
-        let app = await signIn(on: Filter(storage: storage))
+    @Test func `a renewal that is saved late keeps another store from spending its token`() async {
+        let app = await signIn()
         let widget = launch()
         app.dispatch(.refreshTapped)
-        await clock.advance(by: .milliseconds(100))
+        await clock.advance(by: .milliseconds(200))
         storage.error = PersistenceTests.Memory.Locked()
-        await clock.advance(by: .seconds(21))
+        await clock.advance(by: .seconds(100))
         storage.error = nil
-        await tap(.refreshTapped, in: widget)
-        #expect(widget.state.error == .sessionExpired)
+        widget.dispatch(.refreshTapped)
         await clock.advance(by: .seconds(60))
-        #expect(stored != nil)
+        #expect(api.requestCounts[.refresh] == 1)
         #expect(app.state.session?.tokens == stored)
+        #expect(widget.state.session?.tokens == stored)
     }
 
     @Test func `the lease of a process that died runs out`() async throws {
         let app = await signIn()
         var leased = try #require(try storage.load())
-        leased.leasedUntil = clock.now + .seconds(20)
+        leased.lease = Lease(holder: "dead", until: clock.now + .seconds(3600))
         try storage.save(leased)
         app.dispatch(.refreshTapped)
-        await clock.advance(by: .seconds(19))
+        await clock.advance(by: .seconds(12))
         #expect(api.requestCounts[.refresh] == 0)
         await clock.advance(by: .seconds(2))
         #expect(api.requestCounts[.refresh] == 1)
@@ -131,7 +120,7 @@ final class SharingTests {
         let widget = launch()
         api.hold(.logout)
         widget.dispatch(.refreshTapped)
-        await clock.settle()
+        await clock.advance(by: .milliseconds(200))
         await tap(.logoutTapped, in: app)
         #expect(stored == nil)
         #expect(widget.state.error == .sessionExpired)
@@ -187,7 +176,9 @@ final class SharingTests {
     }
 
     @Test func `a session that an earlier release stored with no e-mail is shared`() async {
-        storage.saves = [SavedLogin(email: "", session: Session(tokens: tokens(for: "a@b")))]
+        storage.saves = [
+            SavedLogin(email: "", session: Session(tokens: tokens(for: "a@b"), issuedAt: .zero))
+        ]
         let app = launch()
         let widget = launch()
         await tap(.refreshTapped, in: widget)
@@ -196,28 +187,66 @@ final class SharingTests {
         #expect(app.state.session?.tokens == stored)
     }
 
-    @Test func `in real time, a store whose lease was overwritten waits`() async {
-        let clock = EffectClock.real()
-        let rivalLease = clock.now + .seconds(10)
-        storage.saves = [
-            SavedLogin(email: "a@b", session: Session(tokens: Tokens(access: "a", refresh: "r")))
-        ]
-        let raced = Filter(
-            storage: storage,
-            onSave: { login in
-                var login = login
-                login.leasedUntil = login.leasedUntil.map { _ in rivalLease }
-                return login
-            })
+    @Test(arguments: [-3600, -2, 0, 30, 3600])
+    func `a lease holds between clocks that differ`(offset: Int) async {
+        let app = await signIn()
+        let other = EffectClock.virtual(startingAt: clock.now + .seconds(offset))
         api.hold(.profile)
-        let app = Store(
-            initialState: LoginState(), feature: loginFeature(api: api, storage: raced),
-            clock: clock)
+        api.hold(.refresh)
+        let widget = Store(
+            initialState: LoginState(), feature: loginFeature(api: api, storage: storage),
+            clock: other)
+        await tap(.refreshTapped, in: app)
+        widget.dispatch(.refreshTapped)
+        for _ in 0..<50 {
+            await clock.advance(by: .seconds(1))
+            await other.advance(by: .seconds(1))
+        }
+        #expect(api.requestCounts[.refresh] == 1)
+        widget.cancelEffects()
+    }
+
+    @Test(arguments: [16, 59])
+    func `a renewal that is answered after its time-out keeps the session`(seconds: Int) async {
+        let app = await signIn()
+        let first = stored
+        api.latency = .seconds(seconds)
         app.dispatch(.refreshTapped)
-        await clock.advance(by: .seconds(2))
-        #expect(app.state.session?.renewal == .inFlight(failures: 0))
+        await clock.advance(by: .seconds(15.5))
+        #expect(app.state.session?.renewal == .backingOff(failures: 1, error: .timeout))
+        await clock.advance(by: .seconds(60))
+        #expect(api.requestCounts[.refresh] == 1)
+        #expect(stored != first)
+        #expect(app.state.session?.tokens == stored)
+    }
+
+    @Test func `a change of the storage is taken up with no request, by way of the form`() async {
+        let app = await signIn()
+        let widget = launch()
+        let next = tokens(for: "next@example.com")
+        await tap(.logoutTapped, .tokensReceived(next, email: "demo@example.com"), in: app)
+        var users: [String?] = []
+        let subscription = widget.subscribe {
+            if users.last != .some($0.session?.tokens.user?.id) {
+                users.append($0.session?.tokens.user?.id)
+            }
+        }
+        await tap(.storageChanged, in: widget)
+        #expect(users == ["user:demo@example.com", nil, "user:next@example.com"])
         #expect(api.requestCounts[.refresh] == 0)
-        app.cancelEffects()
+        withExtendedLifetime(subscription) {}
+    }
+
+    @Test func `tokens that are received while signed in are revoked when that is safe`()
+        async throws
+    {
+        let app = await signIn()
+        await tap(.tokensReceived(tokens(for: "next@example.com")), in: app)
+        #expect(api.requestCounts[.logout] == 1)
+        try await tap(.tokensReceived(api.tokens(for: "demo@example.com")), in: app)
+        #expect(api.requestCounts[.logout] == 1)
+        await tap(.logoutTapped, in: app)
+        #expect(api.requestCounts[.logout] == 3)
     }
 
     @Test func `no stored token is spent while the storage fails`() async {

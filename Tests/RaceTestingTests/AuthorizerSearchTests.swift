@@ -125,7 +125,8 @@ struct AuthorizerSearchTests {
             }
             let store = Store(
                 initialState: LoginState(
-                    status: .signedIn(Session(tokens: Tokens(access: "1", refresh: "1")))),
+                    status: .signedIn(
+                        Session(tokens: Tokens(access: "1", refresh: "1"), issuedAt: .zero))),
                 feature: .combine(
                     app.feature(waitForRenewal: renewal.call),
                     Feature(reducer: Reducer { _, _ in }, middleware: [calls])),

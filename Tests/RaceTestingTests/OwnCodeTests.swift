@@ -56,7 +56,7 @@ struct OwnCodeTests {
     @Test func `a logout that races a renewal leaves no token alive`() async throws {
         try await expectNoRace(options) {
             let backend = Backend()
-            let session = Session(tokens: Tokens(access: "0", refresh: "r"))
+            let session = Session(tokens: Tokens(access: "0", refresh: "r"), issuedAt: .zero)
             let store = Store(
                 initialState: LoginState(status: .signedIn(session)),
                 feature: loginFeature(api: backend))

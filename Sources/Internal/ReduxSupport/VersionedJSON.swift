@@ -9,13 +9,20 @@
 /// No message repeats a value, because any of them may be a secret.
 package enum VersionedJSON {
     package struct Problem: Error, CustomStringConvertible {
-        package let description: String
-        /// Whether the text was JSON, though not what it should be.
-        package let isWellFormed: Bool
+        package enum Kind {
+            case notJSON
+            /// The text is JSON, though not what it should be.
+            case wrongContents
+            /// The file is sound, but is for another program, such as a newer release.
+            case foreign
+        }
 
-        package init(description: String, isWellFormed: Bool = true) {
+        package let description: String
+        package let kind: Kind
+
+        package init(description: String, kind: Kind = .wrongContents) {
             self.description = description
-            self.isWellFormed = isWellFormed
+            self.kind = kind
         }
     }
 
@@ -37,7 +44,8 @@ package enum VersionedJSON {
         guard version <= newest else {
             throw Problem(
                 description:
-                    "format version \(version) is newer than this program reads (\(newest))")
+                    "format version \(version) is newer than this program reads (\(newest))",
+                kind: .foreign)
         }
         return try decode(type, from: bytes)
     }
@@ -51,7 +59,8 @@ package enum VersionedJSON {
         } catch {
             let cause = cause(of: error)
             throw Problem(
-                description: "damaged: \(cause ?? "not valid JSON")", isWellFormed: cause != nil)
+                description: "damaged: \(cause ?? "not valid JSON")",
+                kind: cause == nil ? .notJSON : .wrongContents)
         }
     }
 

@@ -8,6 +8,10 @@ import Dispatch
     import Musl
 #endif
 
+#if canImport(UIKit)
+    import Foundation
+#endif
+
 /// What this module needs and the standard library lacks.
 package enum System {
     private static let mainQueueKey: DispatchSpecificKey<Void> = {
@@ -33,6 +37,23 @@ package enum System {
         } else {
             DispatchQueue.main.async(execute: work)
         }
+    }
+
+    /// Asks iOS not to suspend the app until the result is called. A suspended app loses its
+    /// connections, and with them a response that may hold the only good token.
+    static func delaySuspension() -> () -> Void {
+        #if canImport(UIKit)
+            let end = DispatchSemaphore(value: 0)
+            // The time lasts until the first call of this closure returns. A second call says that
+            // the time is up.
+            ProcessInfo.processInfo.performExpiringActivity(withReason: "Finishing a request") {
+                @Sendable isUp in
+                if isUp { end.signal() } else { end.wait() }
+            }
+            return { end.signal() }
+        #else
+            return {}
+        #endif
     }
 
     package static func warn(_ message: String) {

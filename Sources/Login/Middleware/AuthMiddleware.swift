@@ -2,10 +2,15 @@ import Redux
 
 /// Sends the password and the code, and cancels an attempt that is given up.
 package func authMiddleware(
-    api: some AuthAPI,
-    clock: EffectClock
+    api: some AuthAPI, clock: EffectClock, keeper: SessionKeeper
 ) -> Middleware<LoginState, LoginAction> {
-    .after { action, old, new in
+    @MainActor
+    func signIn(with tokens: Tokens, _ send: Effect<LoginAction>.Send) {
+        send(.loginSucceeded(Session(tokens: tokens, issuedAt: clock.now)))
+        keeper.revokeUnlessTaken(tokens)
+    }
+
+    return .after { action, old, new in
         if case .tokensReceived(let tokens, _) = action, !old.isLoggedIn {
             let session = Session(tokens: tokens, issuedAt: clock.now)
             return .send(.loginSucceeded(session)).cancellable(id: .signIn)
@@ -15,10 +20,8 @@ package func authMiddleware(
         case .loginTapped where new.isLoading:
             return .request(.signIn) { send in
                 switch try await api.login(email: new.email, password: new.password) {
-                case .signedIn(let tokens):
-                    send(.loginSucceeded(Session(tokens: tokens, issuedAt: clock.now)))
-                case .needsCode(let challenge):
-                    send(.codeRequested(challenge: challenge))
+                case .signedIn(let tokens): signIn(with: tokens, send)
+                case .needsCode(let challenge): send(.codeRequested(challenge: challenge))
                 }
             } failure: {
                 .loginFailed($0)
@@ -30,8 +33,7 @@ package func authMiddleware(
             // The server would count an empty code among the few tries that a challenge has.
             if code.isEmpty { return .send(.codeFailed(.invalidCode)) }
             return .request(.signIn) { send in
-                let tokens = try await api.verify(code: code, challenge: challenge)
-                send(.loginSucceeded(Session(tokens: tokens, issuedAt: clock.now)))
+                try await signIn(with: api.verify(code: code, challenge: challenge), send)
             } failure: {
                 .codeFailed($0)
             }

@@ -1,9 +1,9 @@
 import Redux
 
 /// Runs the method that the user has chosen. It shares its id with the password's request, so
-/// ``authMiddleware(api:clock:)`` cancels both alike.
+/// ``authMiddleware(api:clock:keeper:)`` cancels both alike.
 func methodMiddleware(
-    methods: [String: SignInMethod], revoker: Revoker
+    methods: [String: SignInMethod], keeper: SessionKeeper
 ) -> Middleware<LoginState, LoginAction> {
     .after { action, old, _ in
         guard case .methodTapped(let name) = action, old.isSignedOut else { return .none }
@@ -16,8 +16,7 @@ func methodMiddleware(
         return .run(timeout: .seconds(30 * 60)) { send in
             let (tokens, email) = try await method { send(.approvalNeeded($0)) }
             send(.tokensReceived(tokens, email: email ?? ""))
-            // If the attempt had ended, nobody else will ever know of these tokens.
-            if !revoker.isInUse(tokens) { revoker.revoke(tokens) }
+            keeper.revokeUnlessTaken(tokens)
         } catch: {
             switch $0 {
             case is CancellationError: .cancelTapped

@@ -1,6 +1,7 @@
 import Redux
 
 /// Loads the profile on signing in, and tries once more if its token had to be renewed.
+/// The ``SessionOwner`` cancels the request when the sign-in ends.
 package func profileMiddleware(
     api: some AuthAPI,
     clock: EffectClock
@@ -16,7 +17,7 @@ package func profileMiddleware(
     }
 
     return .after { action, old, new in
-        guard let session = new.session else { return old.isLoggedIn ? .cancel(.profile) : .none }
+        guard let session = new.session else { return .none }
         let wasWaiting = old.session?.isProfileWaiting == true
         switch action {
         case .loginSucceeded where !old.isLoggedIn:

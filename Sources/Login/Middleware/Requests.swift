@@ -5,9 +5,13 @@ extension EffectID {
     package static let profile = EffectID("profile", owner: .library)
     /// A profile request that will not ask for a renewal, because it has just had one.
     static let profileRetry = EffectID("profileRetry", owner: .library)
-    static let revocation = EffectID("revocation", owner: .library)
+    /// The timer of the next renewal, or the time-out of the one in flight.
     static let renewal = EffectID("renewal", owner: .library)
-    static let storage = EffectID("storage", owner: .library)
+    package static let renewalRequest = EffectID("renewalRequest", owner: .library)
+    package static let revocation = EffectID("revocation", owner: .library)
+    /// An action that is only for the present sign-in, while it waits in the queue.
+    static let news = EffectID("news", owner: .library)
+    static let sync = EffectID("sync", owner: .library)
     static let throttle = EffectID("throttle", owner: .library)
 }
 
@@ -25,12 +29,13 @@ extension Effect<LoginAction> {
         }
         .cancellable(id: id)
     }
-
 }
 
 extension Duration {
-    /// The wait before the next try: 5 seconds, doubling up to 5 minutes.
-    static func backoff(afterFailures failures: Int) -> Duration {
-        .seconds(min(5 << min(failures - 1, 6), 300))
+    /// The wait before the next try, which starts at the least of `range` and doubles each time.
+    static func backoff(
+        afterFailures failures: Int, in range: ClosedRange<Duration> = .seconds(5) ... .seconds(300)
+    ) -> Duration {
+        min(range.lowerBound * (1 << min(failures - 1, 16)), range.upperBound)
     }
 }

@@ -1,22 +1,3 @@
-import Redux
-
-/// What a server issues to a user who has signed in.
-public struct Tokens: Hashable, Sendable {
-    /// Authorises requests.
-    public var access: Secret
-    /// Buys new tokens. Without one, the session ends when the access token does.
-    public var refresh: Secret?
-    /// How long the access token lasts, if the server said.
-    public var lifetime: Duration?
-
-    /// Creates tokens.
-    public init(access: Secret, refresh: Secret? = nil, lifetime: Duration? = nil) {
-        self.access = access
-        self.refresh = refresh
-        self.lifetime = lifetime
-    }
-}
-
 /// A signed-in user's tokens, and how their renewal is going.
 public struct Session: Hashable, Sendable {
     /// How the renewal of a session's tokens is going.
@@ -38,8 +19,9 @@ public struct Session: Hashable, Sendable {
     /// Whether the profile is waiting for the renewal in flight.
     public var isProfileWaiting: Bool
 
-    /// A session with fresh tokens.
-    public init(tokens: Tokens, issuedAt: Duration = .zero) {
+    /// Creates a session whose tokens arrived at `issuedAt`, which for fresh ones is the store's
+    /// `clock.now`.
+    public init(tokens: Tokens, issuedAt: Duration) {
         self.tokens = tokens
         self.issuedAt = issuedAt
         isProfileWaiting = false
@@ -50,6 +32,17 @@ public struct Session: Hashable, Sendable {
     /// How long until the tokens must be renewed or, if they cannot be, the session must end.
     func timeUntilDue(now: Duration) -> Duration? {
         tokens.lifetime.map { (canRenew ? $0 * 9 / 10 : $0) - age(now: now) }
+    }
+
+    /// How long until the next renewal should start, or `nil` if none is needed or one is in flight.
+    func timeUntilRenewal(now: Duration) -> Duration? {
+        switch renewal {
+        case .scheduled:
+            // A server that issues tokens with no life must not be asked in a tight loop.
+            timeUntilDue(now: now).map { max($0, .seconds(1) - age(now: now)) }
+        case .backingOff(let failures, let error): error.delay(afterFailures: failures)
+        case .inFlight: nil
+        }
     }
 
     /// How long the access token has left, if the server said. It is negative once it has expired.

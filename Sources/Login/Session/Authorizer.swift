@@ -14,7 +14,7 @@ import Redux
 public final class Authorizer: Sendable {
     /// It serves as a lock. `Mutex` would do, but it needs iOS 18.
     private let queue = DispatchQueue(label: "Login.Authorizer")
-    private nonisolated(unsafe) var lockedSignIn: SignIn?
+    private nonisolated(unsafe) var lockedLender: TokenLender?
 
     /// Creates an authorizer. It counts as signed out until a store is created with it.
     public init() {}
@@ -28,6 +28,8 @@ public final class Authorizer: Sendable {
     /// If even the renewed token is refused, refusals cause no renewal for 5 seconds. That pause
     /// doubles each time, up to a minute.
     ///
+    /// The storage is read first, so no token is lent after another store's logout.
+    ///
     /// A call belongs to the sign-in in which it was made. It never gets a token of a later one, and
     /// returns nothing once its own has ended. A logout does not stop a `request` that is running.
     ///
@@ -40,27 +42,27 @@ public final class Authorizer: Sendable {
         isolation _: isolated (any Actor)? = #isolation,
         _ request: (_ token: Secret) async throws -> Value
     ) async throws -> Value {
-        guard let signIn else { throw LoginError.sessionExpired }
-        let token = try await signIn.usableToken()
+        guard let lender else { throw LoginError.sessionExpired }
+        let token = try await lender.usableToken()
         let value: Value
         do {
             value = try await request(token.secret)
         } catch LoginError.sessionExpired {
-            let renewed = try await signIn.usableToken(afterRefusalOf: token)
+            let renewed = try await lender.usableToken(afterRefusalOf: token)
             do {
                 value = try await request(renewed.secret)
             } catch LoginError.sessionExpired {
-                await signIn.noteFutileRenewal()
+                await lender.noteFutileRenewal()
                 throw LoginError.sessionExpired
             }
         }
-        guard signIn === self.signIn else { throw LoginError.sessionExpired }
+        guard lender === self.lender else { throw LoginError.sessionExpired }
         return value
     }
 
     /// A call reads this where it is made. After a hop to the main actor, it might find the next user.
-    var signIn: SignIn? {
-        get { queue.sync { lockedSignIn } }
-        set { queue.sync { lockedSignIn = newValue } }
+    var lender: TokenLender? {
+        get { queue.sync { lockedLender } }
+        set { queue.sync { lockedLender = newValue } }
     }
 }

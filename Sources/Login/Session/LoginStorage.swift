@@ -7,8 +7,9 @@ public struct SavedLogin: Hashable, Sendable {
     /// Tells one sign-in from another, however often their tokens are renewed.
     var signInID: String?
     var signedInAt: Duration?
-    /// Until when a store is renewing the tokens, so that no other may.
-    package var leasedUntil: Duration?
+    /// Marks the end of a sign-in, which a storage that merely drops tokens never shows.
+    var signedOutAt: Duration?
+    var lease: Lease?
 
     /// Creates a saved login.
     public init(email: String, session: Session?) {

@@ -20,6 +20,7 @@ extension SavedLogin {
 /// 1970.
 package struct StoredLogin: Codable {
     private static let newestVersion = 1
+    private static let timeLimit = 1e12
 
     /// Where the tokens may be sent. Only a session file has it.
     package let backend: String?
@@ -27,10 +28,13 @@ package struct StoredLogin: Codable {
     private let email: String
     private let accessToken: String?
     private let refreshToken: String?
+    private let userID: String?
     private let issuedAt: Double?
     private let expiresAt: Double?
     private let signIn: String?
     private let signedInAt: Double?
+    private let signedOutAt: Double?
+    private let leasedBy: String?
     private let leasedUntil: Double?
 
     package init(_ login: SavedLogin, backend: String? = nil) {
@@ -40,9 +44,12 @@ package struct StoredLogin: Codable {
         email = login.email
         signIn = login.signInID
         signedInAt = login.signedInAt.map(Self.seconds)
-        leasedUntil = login.leasedUntil.map(Self.seconds)
+        signedOutAt = login.signedOutAt.map(Self.seconds)
+        leasedBy = login.lease?.holder
+        leasedUntil = login.lease.map { Self.seconds($0.until) }
         accessToken = session?.tokens.access.reveal()
         refreshToken = session?.tokens.refresh?.reveal()
+        userID = session?.tokens.user?.id
         issuedAt = session.map { Self.seconds($0.issuedAt) }
         expiresAt = session.flatMap { session in
             session.tokens.lifetime.map { Self.seconds(session.issuedAt + $0) }
@@ -58,7 +65,8 @@ package struct StoredLogin: Codable {
             var login = SavedLogin(email: email, session: nil)
             login.signInID = signIn
             login.signedInAt = try Self.time(signedInAt)
-            login.leasedUntil = try Self.time(leasedUntil)
+            login.signedOutAt = try Self.time(signedOutAt)
+            login.lease = try Self.time(leasedUntil).map { Lease(holder: leasedBy, until: $0) }
             if accessToken == nil, refreshToken == nil { return login }
             guard let accessToken, let issuedAt = try Self.time(issuedAt) else {
                 throw VersionedJSON.Problem(
@@ -68,21 +76,32 @@ package struct StoredLogin: Codable {
             let start = min(issuedAt, expiry ?? issuedAt)
             let tokens = Tokens(
                 access: Secret(accessToken), refresh: refreshToken.map { Secret($0) },
-                lifetime: expiry.map { $0 - start })
+                lifetime: expiry.map { $0 - start }, user: userID.map(User.init))
             login.session = Session(tokens: tokens, issuedAt: start)
             return login
         }
     }
 
     private static func seconds(_ time: Duration) -> Double {
-        Double(time.wholeMilliseconds) / 1000
+        let limit = Duration.seconds(timeLimit)
+        return Double(min(max(time, .zero - limit), limit).wholeMilliseconds) / 1000
     }
 
     private static func time(_ seconds: Double?) throws(VersionedJSON.Problem) -> Duration? {
         guard let seconds else { return nil }
-        guard abs(seconds) <= 1e12 else {
+        guard abs(seconds) <= timeLimit else {
             throw VersionedJSON.Problem(description: "damaged: a time is out of range")
         }
         return .milliseconds(Int64((seconds * 1000).rounded()))
     }
+}
+
+extension Error {
+    /// Whether a storage threw this for bytes that no release can read, so that they hold nothing.
+    package var isDamage: Bool {
+        (self as? VersionedJSON.Problem).map { $0.kind != .foreign } ?? (self is DecodingError)
+    }
+
+    /// Whether waiting will not make the storage readable.
+    var isUndecodable: Bool { self is VersionedJSON.Problem || self is DecodingError }
 }

@@ -2,168 +2,174 @@ import Redux
 
 /// Gives the store, or each appearance of its scope, a ``SessionOwner``.
 @MainActor
-package func sessionMiddleware(
-    api: some AuthAPI, revoker: Revoker, storage: (any LoginStorage)? = nil,
-    authorizer: Authorizer? = nil,
-    onStorageFailure: @escaping @MainActor (any Error) -> Void = { _ in }
-) -> [Middleware<LoginState, LoginAction>] {
-    // The saves that it has left to do outlast one appearance.
-    var shared: SharedStorage?
-    let starter = Middleware<LoginState, LoginAction>(withStore: { store in
-        revoker.effects = store.rootEffects
-        shared =
-            shared
-            ?? storage.map {
-                SharedStorage(
-                    $0, effects: store.rootEffects, revoker: revoker, onFailure: onStorageFailure)
-            }
-        SessionOwner(of: store, api: api, storage: shared, revoker: revoker, authorizer: authorizer)
-            .start()
-    })
-    guard storage != nil else { return [starter] }
-    let earlyLogout = Middleware<LoginState, LoginAction>.before { action, state in
-        if action == .logoutTapped, !state.isLoggedIn { shared?.logOutIfUnread() }
-        return .none
-    }
-    return [starter, earlyLogout]
+package func sessionMiddleware(keeper: SessionKeeper, authorizer: Authorizer? = nil)
+    -> [Middleware<LoginState, LoginAction>]
+{
+    [
+        Middleware(withStore: {
+            SessionOwner(of: $0, keeper: keeper, authorizer: authorizer).start()
+        }),
+        .before { action, state in
+            keeper.owner?.prepare(for: action, in: state)
+            return .none
+        },
+    ]
 }
 
-/// The one owner of a store's session. It renews the tokens, has them saved and lent, and revokes them.
+/// Tells a ``SessionKeeper`` what happens in a store, and the store what the keeper learns.
 ///
-/// It follows the state and not the actions, so a parent that resets the login signs the user out.
-/// The store keeps it alive. When that goes, the sign-in is left as it is, in the storage too.
+/// The owner follows the state and not the actions, so a parent that resets the login signs the user
+/// out. The store keeps the owner alive. When the store goes, the sign-in is left as it is.
 @MainActor
 final class SessionOwner {
+    let keeper: SessionKeeper
+    let authorizer: Authorizer?
     private weak var store: Store<LoginState, LoginAction>?
-    private let api: any AuthAPI
-    private let clock: EffectClock
-    private let revoker: Revoker
-    private let storage: SharedStorage?
-    private let authorizer: Authorizer?
     private var subscription: Subscription?
-    private var signIn: SignIn?
+    /// There is one for as long as the user is signed in.
+    private var lender: TokenLender?
     private var wasLoading = false
-    /// The state in which the storage could not be read, for as long as it is worth trying again.
-    private var stateAwaitingStorage: LoginState?
 
-    init(
-        of store: Store<LoginState, LoginAction>, api: any AuthAPI, storage: SharedStorage?,
-        revoker: Revoker, authorizer: Authorizer?
-    ) {
+    init(of store: Store<LoginState, LoginAction>, keeper: SessionKeeper, authorizer: Authorizer?) {
         self.store = store
-        self.api = api
-        self.storage = storage
-        self.revoker = revoker
+        self.keeper = keeper
         self.authorizer = authorizer
-        clock = store.clock
     }
 
     deinit {
-        if let signIn { System.onMainActor { signIn.end(isOver: false) } }
+        if let lender { System.onMainActor { lender.end() } }
     }
 
     func start() {
-        storage?.hasBeenRead = false
-        authorizer?.signIn = nil
-        subscription = store?.observe { self.follow($0) }
-        if store?.state.isSignedOut == true { restore() }
+        guard let store else { return }
+        keeper.owner = self
+        keeper.effects = store.rootEffects
+        store.rootEffects.worker = keeper
+        authorizer?.lender = nil
+        subscription = store.observe { self.follow($0) }
+        guard keeper.storage != nil, store.state.isSignedOut else { return }
+        guard let failure = keeper.sync() else { return restore() }
+        if !failure.isUndecodable, !keeper.record.hasUnsavedEnding {
+            store.dispatch(.storageUnreadable)
+        }
     }
 
-    /// Takes up what the storage holds. If that cannot be read, it tries again until the form is touched.
-    private func restore(earlierFailures: Int = 0) {
-        do {
-            try storage?.reload()
-            guard let stored = storage?.lastSeen else { return }
-            store?.dispatch(
-                .sessionRestored(SavedLogin(email: stored.email, session: stored.session)))
-        } catch {
-            stateAwaitingStorage = store?.state
-            if earlierFailures == 0 { storage?.onFailure(error) }
-            // Someone is looking at the form meanwhile, so these waits are short.
-            store?.rootEffects.retry(.storage, after: .seconds(min(earlierFailures + 1, 30))) {
-                [weak self] in
-                if self?.stateAwaitingStorage != nil {
-                    self?.restore(earlierFailures: earlierFailures + 1)
-                }
+    // MARK: From the keeper to the store
+
+    /// Dispatches an action that is only for the present sign-in.
+    func tell(_ action: LoginAction) {
+        if lender != nil { store?.run(.send(action).cancellable(id: .news)) }
+    }
+
+    /// Tells the store of the keeper's new tokens, or that the sign-in has ended.
+    func tellOfTokens() {
+        let session = keeper.record.signIn?.session
+        tell(session.map(LoginAction.renewalSucceeded) ?? .renewalFailed(.sessionExpired))
+    }
+
+    func storageWasTried(failure: (any Error)?) {
+        guard let state = store?.state, state.isAwaitingStorage, failure?.isUndecodable != false
+        else { return }
+        restore(otherwise: SavedLogin(email: state.email, session: nil))
+    }
+
+    private func restore(otherwise empty: SavedLogin? = nil) {
+        let stored = keeper.record.seen.map { SavedLogin(email: $0.email, session: $0.session) }
+        if let login = stored ?? empty { store?.dispatch(.sessionRestored(login)) }
+    }
+
+    // MARK: From the store to the keeper
+
+    /// Handles the actions whose meaning the state will not show.
+    func prepare(for action: LoginAction, in state: LoginState) {
+        switch action {
+        case .storageChanged:
+            guard keeper.sync() == nil, keeper.record.seen?.session != nil else { return }
+            // If the sync has ended this store's sign-in, that news is ahead in the queue.
+            if state.isSignedOut || keeper.record.signIn == nil { restore() }
+        case .profile(.requested) where state.isLoggedIn:
+            keeper.sync()
+        case .logoutTapped where !state.isLoggedIn && keeper.record.storageFailures > 0:
+            keeper.record.logOutUnread(now: keeper.now)
+            keeper.sync()
+        case .tokensReceived(let tokens, _) where state.isLoggedIn:
+            keeper.revokeUnlessTaken(tokens)
+        case .renewalSucceeded(let session) where state.isLoggedIn:
+            // The keeper knows of its own renewals, but an app may dispatch others.
+            guard let login = keeper.record.signIn, !keeper.record.holds(session.tokens) else {
+                return
             }
+            keeper.record.renew(login, by: session)
+            keeper.sync()
+        default:
+            break
         }
     }
 
     private func follow(_ state: LoginState) {
-        defer { wasLoading = state.isLoading }
         // A parent may have reset the state, which no middleware of the login sees.
-        if wasLoading, state.isSignedOut { store?.run(.cancel(.signIn)) }
-        if stateAwaitingStorage != nil, state != stateAwaitingStorage { stateAwaitingStorage = nil }
-        if let signIn, signIn.email.isEmpty, !state.email.isEmpty,
-            state.session?.tokens == signIn.session.tokens
-        {
-            signIn.email = state.email
-            storage?.save(.email(signIn.saved))
+        if exchange(&wasLoading, with: state.isLoading), state.isSignedOut {
+            store?.run(.cancel(.signIn))
         }
-        guard state.session != signIn?.session else { return }
-        revoker.currentTokens = state.session?.tokens
-        if let signIn, let session = state.session,
-            signIn.isContinued(by: session, email: state.email)
+        if let lender, let session = state.session,
+            session.tokens == lender.session.tokens || keeper.record.holds(session.tokens)
         {
-            let old = signIn.saved
-            let hasRenewalMoved = session.renewal != signIn.session.renewal
-            signIn.update(to: session)
-            // A renewal saves its own tokens, but an app may have dispatched others.
-            if session.tokens != old.session?.tokens, session.tokens != signIn.renewedTokens {
-                storage?.saveRenewal(signIn.saved, of: old)
-            }
-            if hasRenewalMoved { store?.run(renewal(of: signIn)) }
-            return
+            update(lender, to: session, email: state.email)
+        } else if lender != nil || state.isLoggedIn {
+            if let ended = lender.take() { end(ended, hasExpired: state.error == .sessionExpired) }
+            if let session = state.session { begin(session, email: state.email) }
+            // A parent may swap one session for another, and the storage hears only the outcome.
+            keeper.sync()
         }
-        if let ended = signIn.take() { end(ended, in: state) }
-        if let session = state.session { begin(session, email: state.email) }
     }
 
     private func begin(_ session: Session, email: String) {
-        let signIn = SignIn(session, email: email, clock: clock, authorizer: authorizer) {
-            [weak store] in store?.dispatch(.renewalDue)
-        }
-        self.signIn = signIn
-        storage?.saveSignIn(signIn, isNew: wasLoading)
-        // Tokens from before this store may be overdue.
-        let isOverdue =
-            !wasLoading && session.renewal == .scheduled && session.isDue(now: clock.now)
-        store?.run(isOverdue ? .send(.renewalDue) : renewal(of: signIn))
+        guard let store else { return }
+        let new = TokenLender(session, owner: self, clock: store.clock)
+        lender = new
+        keeper.record.begin(
+            session, email: email, newID: SessionKeeper.randomName(), now: keeper.now)
+        scheduleRenewal(for: new)
     }
 
-    private func end(_ signIn: SignIn, in state: LoginState) {
-        signIn.end(isOver: true)
-        store?.run(.cancel(.renewal))
-        if state.error == .sessionExpired {
-            storage?.save(.expiry(signIn.saved))
-        } else if !state.isLoggedIn || state.email != signIn.email {
-            // Other tokens for the same user are no logout, since they may descend from these.
-            revoker.revoke(signIn.session.tokens)
-            storage?.save(.logout(signIn.saved))
+    private func update(_ lender: TokenLender, to session: Session, email: String) {
+        if session != lender.session {
+            let hasMoved = session.renewal != lender.session.renewal
+            lender.update(to: session)
+            if hasMoved || session.renewal == .scheduled { scheduleRenewal(for: lender) }
+        }
+        if keeper.record.signIn?.email == "", !email.isEmpty {
+            keeper.record.learn(email: email)
+            keeper.sync()
         }
     }
 
-    /// The one thing that a session's renewal is waiting for: a timer, or a request.
-    private func renewal(of signIn: SignIn) -> Effect<LoginAction> {
-        switch signIn.session.renewal {
-        case .scheduled:
-            guard let delay = signIn.session.timeUntilDue(now: clock.now) else {
-                return .cancel(.renewal)
-            }
-            // A server that issues tokens with no life must not be asked in a tight loop.
-            return .send(.renewalDue, after: max(delay, .seconds(1))).cancellable(id: .renewal)
-        case .backingOff(let failures, let error):
-            return .send(.renewalDue, after: error.delay(afterFailures: failures)).cancellable(
-                id: .renewal)
-        case .inFlight:
-            let attempt = RenewalAttempt(
-                signIn: signIn, api: api, clock: clock, storage: storage, revoker: revoker)
-            return .request(.renewal) { send in
-                try await send(.renewalSucceeded(attempt.run()))
-            } failure: {
-                .renewalFailed($0)
-            }
-            .runningToItsEnd()
+    private func end(_ lender: TokenLender, hasExpired: Bool) {
+        lender.end()
+        store?.run(.merge(.cancel(.renewal), .cancel(.news), .cancel(.profile)))
+        if hasExpired { keeper.record.expire() } else { keeper.record.logOut(now: keeper.now) }
+    }
+
+    /// Starts the one thing that the session's renewal waits for: a timer, or the keeper's request.
+    private func scheduleRenewal(for lender: TokenLender) {
+        if lender.session.renewal.isInFlight {
+            keeper.renew(hasTokenRunOut: lender.hasTokenRunOut)
+            store?.run(Self.callersTimeout)
+        } else if let delay = lender.session.timeUntilRenewal(now: keeper.now) {
+            let due: Effect<LoginAction> =
+                delay > .zero ? .send(.renewalDue, after: delay) : .send(.renewalDue)
+            store?.run(due.cancellable(id: .renewal))
+        } else {
+            store?.run(.cancel(.renewal))
+        }
+    }
+
+    /// Fails a renewal that takes too long for its callers. The keeper's request goes on.
+    private static var callersTimeout: Effect<LoginAction> {
+        .request(.renewal) { _ in
+            try await EffectClock.current.park { (_: Gate<Void>) in }
+        } failure: {
+            .renewalFailed($0)
         }
     }
 }

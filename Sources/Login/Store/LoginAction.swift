@@ -34,7 +34,7 @@ public indirect enum LoginAction: Hashable, Sendable {
     /// A method ended in tokens, or the app got them by itself. ``loginSucceeded(_:)`` follows.
     ///
     /// They take the place of any sign-in that is under way. The flow dates them, and then saves and
-    /// renews them like any others. While the user is signed in, this changes nothing.
+    /// renews them like any others. While the user is signed in, they are only revoked.
     case tokensReceived(Tokens, email: String = "")
 
     /// The user gave up signing in.
@@ -46,13 +46,18 @@ public indirect enum LoginAction: Hashable, Sendable {
     case refreshTapped
     /// It is time to renew the tokens, or to try that again.
     case renewalDue
-    /// The server issued new tokens.
+    /// The server issued new tokens, to this store or to another that shares its sign-in.
     case renewalSucceeded(Session)
-    /// The server refused to renew the tokens, or did not answer.
+    /// The server refused to renew the tokens or did not answer, or another store ended the sign-in.
     case renewalFailed(LoginError)
 
-    /// The app started, and found what an earlier run had saved.
+    /// The storage was read, and holds this.
     case sessionRestored(SavedLogin)
+    /// The storage could not be read at launch. See ``LoginState/isAwaitingStorage``.
+    case storageUnreadable
+    /// Another store or process may have changed the storage. The flow reads it at once, with no
+    /// request, and signs out or takes up the sign-in that is there.
+    case storageChanged
 
     /// Something happened to the profile.
     case profile(ProfileAction)

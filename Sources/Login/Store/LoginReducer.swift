@@ -12,11 +12,22 @@ public func loginReducer(state: LoginState, action: LoginAction) -> LoginState {
     return state
 }
 
-/// Takes up what an earlier run saved, unless the user is already signing in.
+/// Takes up what the storage holds, unless the user is already signing in.
 private func reduceRestoration(_ state: inout LoginState, _ action: LoginAction) {
-    guard case .sessionRestored(let saved) = action, state.isSignedOut else { return }
-    state.email = saved.email
-    state.startOver(as: saved.session.map { .signedIn($0) } ?? .signedOut)
+    switch action {
+    case .storageUnreadable where state.isSignedOut:
+        state.isAwaitingStorage = true
+    case .sessionRestored(let saved) where state.isSignedOut:
+        state.email = saved.email
+        state.isAwaitingStorage = false
+        state.startOver(as: saved.session.map { .signedIn($0) } ?? .signedOut)
+    case .emailChanged, .passwordChanged, .resetTapped, .formRestored, .loginTapped, .methodTapped,
+        .tokensReceived, .logoutTapped:
+        // The user has gone on without the storage, so what it holds must not take over the form.
+        state.isAwaitingStorage = false
+    default:
+        break
+    }
 }
 
 private func reduceProfile(_ state: inout LoginState, _ action: LoginAction) {

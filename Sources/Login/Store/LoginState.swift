@@ -30,6 +30,10 @@ public struct LoginState: Hashable, Sendable {
     public var error: LoginError?
     /// The signed-in user's profile.
     public var profile: Loadable<Profile, LoginError>
+    /// Whether the storage could not be read at launch, as when the keychain is locked. The status is
+    /// `signedOut` but the user may be signed in, so show no form yet. It ends when the storage is
+    /// read, or the user acts.
+    public var isAwaitingStorage: Bool
     /// Whether ``email`` may be a user name, which is any text but none. No action changes it.
     public var acceptsUserNames: Bool
 
@@ -46,6 +50,7 @@ public struct LoginState: Hashable, Sendable {
         self.status = status
         self.error = error
         self.profile = profile
+        isAwaitingStorage = false
         acceptsUserNames = false
     }
 

@@ -14,13 +14,15 @@ func reduceRenewal(_ state: inout LoginState, _ action: LoginAction) {
             session.isProfileWaiting = true
         }
 
-    case .renewalSucceeded(var renewed) where session.renewal.isInFlight:
-        // A server that does not rotate refresh tokens sends none.
-        renewed.tokens.refresh = renewed.tokens.refresh ?? session.tokens.refresh
-        session = renewed
+    // These two can come at any time, as news of what another store has done to the storage.
+    case .renewalSucceeded(let renewed) where !renewed.tokens.isOfOtherUser(than: session.tokens):
+        session = Session(
+            tokens: session.tokens.renewed(by: renewed.tokens), issuedAt: renewed.issuedAt)
+
+    case .renewalSucceeded, .renewalFailed(.sessionExpired):
+        return state.startOver(error: .sessionExpired)
 
     case .renewalFailed(let error) where session.renewal.isInFlight:
-        guard error != .sessionExpired else { return state.startOver(error: error) }
         session.renewal = .backingOff(failures: session.renewal.failures + 1, error: error)
         session.isProfileWaiting = false
 

@@ -1,4 +1,3 @@
-import LineEditor
 import Login
 import LoginOAuth
 import ReduxConsole
@@ -25,7 +24,6 @@ final class RequestMonitor: AuthAPI {
     /// The tokens that are still to be revoked after a failure, and whether that was in the last logout.
     private var failedRevocations: [Tokens: (error: LoginError, isOfLastLogout: Bool)] = [:]
     private var hasRevoked = false
-    private static let logoutWait: EffectID = "logoutWait"
     let api: any AuthAPI
     private let run: LoginRun
 
@@ -78,12 +76,9 @@ final class RequestMonitor: AuthAPI {
                 hasRevoked = false
                 failedRevocations = failedRevocations.filter { $0.key != old.session?.tokens }
                     .mapValues { ($0.error, false) }
-                if api is any ServerAPI { return finishingLogout }
             case .approvalNeeded where api is any ServerAPI:
                 // Even a quiet script must say what it is waiting for.
                 if run.isQuiet { run.log(LoginView.headline(new)) }
-                // A signal must not wait for a person.
-                return .cancel(Self.logoutWait)
             case .loginSucceeded, .codeRequested: knownUserNames.insert(old.email)
             case .renewalFailed(let error) where error != .sessionExpired:
                 run.warn("the renewal failed, and will be tried again: \(error.explanation)")
@@ -91,18 +86,6 @@ final class RequestMonitor: AuthAPI {
             }
             return .none
         }
-    }
-
-    /// Makes a first signal wait for the revocation, and for a renewal in flight, whose tokens must
-    /// be revoked too. It is a listener so that it does not wait for itself.
-    private var finishingLogout: Effect<LoginAction> {
-        // It begins now, because on a busy machine the request can go out before the listener starts.
-        var work = Optional(VitalWork())
-        return .listen { [run] _ in
-            await run.clock.settle()
-            _ = work.take()
-        }
-        .cancellable(id: Self.logoutWait)
     }
 
     func login(email: String, password: Secret) async throws -> LoginResponse {

@@ -59,6 +59,8 @@ import ReduxConsole
     .event("renewalSucceeded", LoginAction.renewalSucceeded, argument: .session),
     .event("renewalFailed", LoginAction.renewalFailed, argument: .error),
     .event("sessionRestored", LoginAction.sessionRestored, argument: .savedLogin),
+    .event("storageUnreadable", .storageUnreadable),
+    .event("storageChanged", .storageChanged),
     .event("profileNeedsRenewal", .profile(.renewalNeeded)),
     .event("profileLoaded", { .profile(.loaded($0)) }, argument: .profile),
     .event("profileFailed", { .profile(.failed($0)) }, argument: .error),

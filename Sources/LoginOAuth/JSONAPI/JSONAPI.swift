@@ -88,7 +88,9 @@ public struct JSONAPI: AuthAPI {
                 return true
             }
             guard description[.refresh] != nil else { throw LoginError.sessionExpired }
-            guard let renewed = try await renewUnlessDead(refresh) else { return true }
+            guard let renewed = try await renewUnlessDead(latest, with: refresh) else {
+                return true
+            }
             await successors.set(renewed, of: tokens)
             try await sendLogout(renewed)
         }
@@ -102,11 +104,9 @@ public struct JSONAPI: AuthAPI {
         _ = try await send(.logout, values)
     }
 
-    private func renewUnlessDead(_ token: Secret) async throws -> Tokens? {
+    private func renewUnlessDead(_ old: Tokens, with token: Secret) async throws -> Tokens? {
         do {
-            var tokens = try await refresh(refreshToken: token)
-            tokens.refresh = tokens.refresh ?? token
-            return tokens
+            return try await old.renewed(by: refresh(refreshToken: token))
         } catch LoginError.sessionExpired {
             return nil
         }

@@ -11,7 +11,7 @@ final class GameApp {
         let game = GameApp()
         var app = ConsoleApp("three-ducks", state: GameState(), launch: game.launch)
         app.summary = "A game of matching pairs."
-        app.version = "2.0.0"
+        app.version = "3.0.0"
         app.historyFile = "loginflow/three-ducks-history"
         app.actions = gameActions
         app.fields = gameFields

@@ -109,12 +109,6 @@ public struct Effect<Action> {
         changingParts { $0.traits.ids.append(id) }
     }
 
-    /// Marks work whose outcome must not be lost. Cancelling its id or freeing its store drops
-    /// its actions, but lets it go on until it ends or times out. See ``CurrentEffect/isGivenUp``.
-    package func runningToItsEnd() -> Effect {
-        changingParts { if case .run = $0.operation { $0.traits.runsToItsEnd = true } }
-    }
-
     func changingParts(_ change: (inout Part) -> Void) -> Effect {
         var parts = parts ?? []
         for index in parts.indices {

@@ -2,6 +2,8 @@
 @MainActor
 package final class EffectRegistry {
     package let clock: EffectClock
+    /// An object that starts effects by a state of its own, which a search must therefore read.
+    package weak var worker: AnyObject?
     private var effects: [Int: RunningEffect] = [:]
     private var serialsByID: [EffectID: Set<Int>] = [:]
     private var nextSerial = 0
@@ -18,6 +20,8 @@ package final class EffectRegistry {
     var changeCount: Int { 2 * nextSerial - effects.count }
 
     var isEmpty: Bool { effects.isEmpty && serialsByID.isEmpty }
+
+    package func isRunning(_ id: EffectID) -> Bool { serialsByID[id] != nil }
 
     func add(_ work: RunningEffect.Work, traits: EffectTraits) -> RunningEffect {
         let effect = RunningEffect(work, traits: traits, serial: nextSerial, registry: self)
@@ -65,12 +69,19 @@ package final class EffectRegistry {
 
 /// Work that sends no action, and that goes on even if its scope or its store has gone.
 extension EffectRegistry {
+    @discardableResult
     package func run(
-        _ id: EffectID, timeout: Duration, _ work: @escaping @MainActor () async -> Void
-    ) {
+        _ id: EffectID, timeout: Duration, _ work: @escaping @MainActor () async -> Void,
+        onTimeout: @escaping @MainActor () -> Void = {}
+    ) -> RunningEffect {
         let effect = add(.task, traits: EffectTraits(ids: [id], runsToItsEnd: true))
-        effect.setTimeout(timeout) {}
-        effect.startTask(work)
+        effect.setTimeout(timeout, onExpiry: onTimeout)
+        effect.startTask { [clock] in
+            let allowSuspension = clock.isVirtual ? {} : System.delaySuspension()
+            await work()
+            allowSuspension()
+        }
+        return effect
     }
 
     @discardableResult

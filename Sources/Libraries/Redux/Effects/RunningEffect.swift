@@ -20,7 +20,7 @@ package final class RunningEffect {
     package let parentSerial: Int?
     let clock: EffectClock
     /// It is live until it finishes or is cancelled.
-    private(set) var isLive = true
+    package private(set) var isLive = true
     /// Whether its id was cancelled, but it runs to its end.
     package private(set) var isGivenUp = false
     private(set) var hasTimedOut = false
@@ -102,36 +102,30 @@ package final class RunningEffect {
         timer = clock.schedule(after: delay, owner: self, fire)
     }
 
-    /// Cancels the effect when the process has run for `limit`, and then calls `onExpiry` unless
-    /// the effect had been given up.
+    /// Cancels the effect when the process has run for `limit`, and then calls `onExpiry`.
     func setTimeout(_ limit: Duration, onExpiry: @escaping @MainActor () -> Void) {
         timeout = (limit, onExpiry)
         restartTimeout()
     }
 
     func restartTimeout() {
-        guard let timeout else { return }
+        guard let limit = timeout?.limit else { return }
         timer.map(clock.cancel)
-        countDown(to: clock.now + timeout.limit)
+        // Virtual time cannot pass while the process is stopped, so one step will do.
+        wait(out: Countdown(limit, step: clock.isVirtual ? limit : max(limit / 15, .seconds(1))))
     }
 
-    /// A real clock counts in short steps, because a step that ends late is the only sign that the
-    /// process was stopped. Such a step does not count.
-    private func countDown(to deadline: Duration) {
+    private func wait(out countdown: Countdown) {
         guard let timeout else { return }
         let start = clock.now
-        let due =
-            clock.isVirtual ? deadline : min(deadline, start + max(timeout.limit / 15, .seconds(1)))
-        setTimer(after: due - start) { [self] in
-            if !clock.isVirtual, clock.now - due > .seconds(1) {
-                countDown(to: deadline + (clock.now - start))
-            } else if due < deadline {
-                countDown(to: deadline)
-            } else {
-                hasTimedOut = true
-                cancel()
-                if !isGivenUp { timeout.onExpiry() }
-            }
+        let step = countdown.nextStep ?? .zero
+        setTimer(after: step) { [self] in
+            var rest = countdown
+            rest.count(clock.isVirtual ? step : clock.now - start)
+            guard rest.nextStep == nil else { return wait(out: rest) }
+            hasTimedOut = true
+            cancel()
+            timeout.onExpiry()
         }
     }
 
@@ -176,7 +170,7 @@ package final class TaskOrigin: Sendable {
 /// What an effect's work can learn of its own effect, and do to it.
 @MainActor
 package enum CurrentEffect {
-    /// Whether it was cancelled, and goes on only because of ``Effect/runningToItsEnd()``.
+    /// Whether the effect was given up, and goes on only because it runs to its end.
     package static var isGivenUp: Bool { RunningEffect.current?.isGivenUp ?? false }
 
     /// Whether it was its time-out that cancelled it.

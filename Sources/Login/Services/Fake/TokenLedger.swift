@@ -61,7 +61,9 @@ package struct TokenLedger {
         let access = FakeToken(use: .access, login: login, generation: generation, expiry: expiry)
         let refresh = FakeToken(use: .refresh, login: login, generation: generation, expiry: expiry)
         latestAccess = access
-        return Tokens(access: access.secret, refresh: refresh.secret, lifetime: Self.lifetime)
+        return Tokens(
+            access: access.secret, refresh: refresh.secret, lifetime: Self.lifetime,
+            user: User(id: "user:" + login.account))
     }
 
     private mutating func liveToken(_ secret: Secret) -> FakeToken? {

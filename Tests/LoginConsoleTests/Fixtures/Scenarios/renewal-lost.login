@@ -6,9 +6,10 @@ fake hold refresh
 refresh
 refresh
 expect requests.refresh 1
-wait 15s
+wait 60s
 expect isLoggedIn true
+expect requests.refresh 1
 fake resume refresh
-wait 5s
+wait 20s
 expect error sessionExpired
 expect email demo@example.com

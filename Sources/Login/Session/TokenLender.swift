@@ -1,34 +1,20 @@
 import Redux
 
-/// One sign-in, from its first tokens until the user is signed out.
-///
-/// It lends its token for an ``Authorizer``. For that it only asks the flow for a renewal, and
-/// waits for the outcome.
+/// Lends one sign-in's token for an ``Authorizer``. When the token will not do, the lender asks the
+/// flow for a renewal, and waits for the outcome.
 @MainActor
-final class SignIn {
+final class TokenLender {
     struct Token {
         let secret: Secret
         /// How many renewals came before it. Some servers renew a token without changing its text.
         let generation: Int
     }
 
-    /// What the storage knows it by.
-    var id = String(UInt64.random(in: 0 ... .max), radix: 36)
-    /// It is empty until the profile gives it, if the sign-in did not.
-    var email: String
-    /// The storage's lock, while a renewal holds it.
-    var renewalLock: AnyObject?
-    /// What its latest renewal has brought, and saved.
-    var renewedTokens: Tokens?
     private(set) var session: Session
-    /// Whether the user has been signed out.
-    private(set) var isOver = false
-
-    /// Whether it is over, or its store has gone.
-    private var hasEnded = false
+    /// It is `nil` once the sign-in is over, or its store has gone.
+    private weak var owner: SessionOwner?
     private weak var authorizer: Authorizer?
     private let clock: EffectClock
-    private let askForRenewal: () -> Void
     private var generation = 0
     private var isTokenRefused = false
     private var renewalInFlight: RenewalOutcome?
@@ -36,39 +22,23 @@ final class SignIn {
     /// therefore causes none.
     private var futileRenewals: (count: Int, pauseEnd: Duration)?
 
-    init(
-        _ session: Session, email: String, clock: EffectClock, authorizer: Authorizer?,
-        askForRenewal: @escaping () -> Void
-    ) {
+    init(_ session: Session, owner: SessionOwner, clock: EffectClock) {
         self.session = session
-        self.email = email
+        self.owner = owner
         self.clock = clock
-        self.askForRenewal = askForRenewal
-        self.authorizer = authorizer
-        update(to: session)
-        authorizer?.signIn = self
+        authorizer = owner.authorizer
+        renewalInFlight = session.renewal.isInFlight ? RenewalOutcome() : nil
+        authorizer?.lender = self
     }
 
-    /// The sign-in as a storage keeps it. How a renewal is going means nothing to the next launch.
-    var saved: SavedLogin {
-        var login = SavedLogin(
-            email: email, session: Session(tokens: session.tokens, issuedAt: session.issuedAt))
-        login.signInID = id
-        return login
+    /// Whether the access token has expired or been refused. A profile waits only for that, or for a
+    /// renewal that is due.
+    var hasTokenRunOut: Bool {
+        isTokenRefused || session.hasExpired(now: clock.now)
+            || session.isProfileWaiting && !session.isDue(now: clock.now)
     }
 
-    /// Whether a server has refused the access token. A profile waits only for that, or for a renewal that is due.
-    var wasTokenRefused: Bool {
-        isTokenRefused || session.isProfileWaiting && !session.isDue(now: clock.now)
-    }
-
-    /// Within one sign-in, only a renewal changes the tokens.
-    func isContinued(by next: Session, email nextEmail: String) -> Bool {
-        next.tokens == session.tokens
-            || renewalInFlight != nil
-                && (next.tokens == renewedTokens || !email.isEmpty && nextEmail == email)
-    }
-
+    /// Follows a change of the session, and passes a renewal's outcome to the calls that wait for it.
     func update(to session: Session) {
         self.session = session
         switch session.renewal {
@@ -77,26 +47,21 @@ final class SignIn {
         case .backingOff(_, let error):
             renewalInFlight.take()?.resolve(.failure(error))
         case .scheduled:
-            guard let renewal = renewalInFlight.take() else { return }
             generation += 1
             isTokenRefused = false
-            renewal.resolve(.success(()))
+            renewalInFlight.take()?.resolve(.success(()))
         }
     }
 
-    func end(isOver: Bool) {
-        self.isOver = isOver
-        hasEnded = true
-        if authorizer?.signIn === self { authorizer?.signIn = nil }
-        // The next sign-in must not wait for a renewal whose tokens will only be revoked.
-        if isOver { renewalLock = nil }
+    func end() {
+        owner = nil
+        if authorizer?.lender === self { authorizer?.lender = nil }
         renewalInFlight.take()?.resolve(.failure(LoginError.sessionExpired))
     }
 
-    // MARK: Lending the token
-
     /// Returns a token that is not known to be dead, after a renewal if that takes one.
     func usableToken(afterRefusalOf refused: Token? = nil) async throws -> Token {
+        owner?.keeper.sync()
         if refused?.generation == generation {
             guard !isPausing else { throw LoginError.sessionExpired }
             isTokenRefused = true
@@ -104,10 +69,10 @@ final class SignIn {
         if isTokenRefused || session.hasExpired(now: clock.now) {
             // The age is not checked again, or tokens with no life would be renewed without end.
             repeat { try await renew() } while isTokenRefused
-        } else if session.renewal == .scheduled, session.isDue(now: clock.now), !hasEnded {
-            askForRenewal()
+        } else if session.renewal == .scheduled, session.isDue(now: clock.now) {
+            owner?.tell(.renewalDue)
         }
-        guard !hasEnded else { throw LoginError.sessionExpired }
+        guard owner != nil else { throw LoginError.sessionExpired }
         return Token(secret: session.tokens.access, generation: generation)
     }
 
@@ -117,18 +82,20 @@ final class SignIn {
         // Those that were long ago are forgotten.
         let count =
             futileRenewals.map { clock.now < $0.pauseEnd + .seconds(60) ? $0.count + 1 : 1 } ?? 1
-        futileRenewals = (count, clock.now + min(.backoff(afterFailures: count), .seconds(60)))
+        futileRenewals = (
+            count, clock.now + .backoff(afterFailures: count, in: .seconds(5) ... .seconds(60))
+        )
     }
 
     private var isPausing: Bool { futileRenewals.map { clock.now < $0.pauseEnd } ?? false }
 
     private func renew() async throws {
-        if case .backingOff(_, let error) = session.renewal, session.renewal.isThrottled, !hasEnded
-        {
+        guard owner != nil else { throw LoginError.sessionExpired }
+        if case .backingOff(_, let error) = session.renewal, session.renewal.isThrottled {
             throw error
         }
         // With no refresh token, this signs the user out.
-        if renewalInFlight == nil, !hasEnded { askForRenewal() }
+        if renewalInFlight == nil { owner?.tell(.renewalDue) }
         guard let renewalInFlight else { throw LoginError.sessionExpired }
         try await renewalInFlight.wait(on: clock)
     }
