@@ -60,6 +60,8 @@ def configure(folder, key, issuer):
         ],
         OAUTH2_PROVIDER={
             "OIDC_ENABLED": True,
+            "OIDC_RP_INITIATED_LOGOUT_ENABLED": True,
+            "OIDC_RP_INITIATED_LOGOUT_ALWAYS_PROMPT": False,
             # Without a key it signs users in, but answers a renewal with a 500.
             "OIDC_RSA_PRIVATE_KEY": pem(key),
             "SCOPES": {"openid": "OpenID", "profile": "Name", "email": "E-mail"},
@@ -101,6 +103,7 @@ def populate():
             authorization_grant_type=grant,
             name=client_id,
             redirect_uris="http://127.0.0.1/callback",
+            post_logout_redirect_uris="http://127.0.0.1/signed-out",
             algorithm="RS256",
         )
 

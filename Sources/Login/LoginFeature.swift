@@ -9,7 +9,7 @@ import Redux
 /// - Parameters:
 ///   - api: The server.
 ///   - methods: The ways to sign in besides the password, by the names that
-///     ``LoginAction/methodTapped(_:)`` takes.
+///     ``LoginAction/methodTapped(_:parameters:)`` takes.
 ///   - storage: Keeps the user signed in between runs. A store that is created signed out takes up
 ///     what it holds. Any number of stores and processes can share it.
 ///   - authorizer: Lends the access token to the rest of the app.

@@ -31,11 +31,12 @@ extension LoginBackend {
 
     private func withHint(_ method: @escaping SignInMethod) -> SignInMethod {
         { [run] ask in
-            try await method {
+            let attempt = SignInAttempt(parameters: ask.parameters) {
                 ask($0)
                 run.say(
                     "\("On the fake, `fake approve EMAIL` or `fake deny` plays the person.", .dim)")
             }
+            return try await method(attempt)
         }
     }
 
@@ -44,12 +45,15 @@ extension LoginBackend {
             "browser": "Sign in through a browser", "device": "Sign in by a code on another device",
         ]
         return Set(methods.keys).union(summaries.keys).sorted().map { name in
-            Command("login \(name)", summaries[name] ?? "Sign in by the app's own method") {
-                [self] in
+            Command(
+                "login \(name)", Argument<[URLQueryItem]>.parameters.optional,
+                summaries[name] ?? "Sign in by the app's own method"
+            ) {
+                [self] parameters in
                 guard methods[name] != nil else {
                     throw ConsoleError("login \(name): it needs OAuth, not --api")
                 }
-                try run.dispatch(.methodTapped(name))
+                try run.dispatch(.methodTapped(name, parameters: parameters ?? []))
             }
         }
     }

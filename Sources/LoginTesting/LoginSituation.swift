@@ -24,6 +24,7 @@ struct LoginSituation: Hashable {
     private let meanings: [TokenRenamer.Meaning]
     private let strikes: [String: FakeServer.Strikes]
     private let addedAccounts: [String: FakeAccount]
+    private let claims: [String: String]
     private let hasAttempt: Bool
     /// Whether the attempt is by a method that is still under way.
     private let awaitsMethod: Bool
@@ -36,6 +37,7 @@ struct LoginSituation: Hashable {
         let now = driver.clock.now
         state = driver.state
         addedAccounts = server.addedAccounts
+        claims = server.ledger.claims
         hasAttempt = driver.memory.attempt != nil
         awaitsMethod = driver.memory.attempt?.isByMethod == true && !driver.state.isLoggedIn
         mayRestore = driver.mayRestore

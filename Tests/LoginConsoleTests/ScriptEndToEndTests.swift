@@ -79,7 +79,7 @@ struct ScriptEndToEndTests {
             input: "email \"a\\\"\\u{1B}\"\nlogout\nstate\nhelp quit\n")
         let state =
             #"{"email":"a\"\u001b","password":"","status":"signedOut","isLoading":false,"isLoggedIn":false,"#
-            + #""error":"none","errorMessage":"","profile":"idle","profile.name":"","profile.email":"","profile.age":"","#
+            + #""error":"none","errorMessage":"","user.id":"","profile":"idle","profile.name":"","profile.email":"","profile.age":"","#
             + #""renewal":"none","renewal.error":"none","approval":"none","approval.url":"","approval.code":""}"#
         #expect(
             outcome.lines == [

@@ -37,9 +37,11 @@ struct OAuthAPITests {
         let server = try StubServer()
         let api = try api(server.url + "/")
         let tokens = Tokens(access: "A", refresh: "R", lifetime: .seconds(60))
-        #expect(try await api.login(email: "a+1@b", password: " %&+£€") == .signedIn(tokens))
+        var first = tokens
+        first.scope = "openid profile email"
+        #expect(try await api.login(email: "a+1@b", password: " %&+£€") == .signedIn(first))
         for _ in 0..<2 {
-            #expect(try await api.profile(accessToken: "A") == Profile(name: "Ada"))
+            #expect(try await api.profile(accessToken: "A").name == "Ada")
         }
         #expect(try await api.refresh(refreshToken: "R") == tokens)
         try await api.logout(tokens)

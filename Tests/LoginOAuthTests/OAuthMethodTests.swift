@@ -71,7 +71,7 @@ struct OAuthMethodTests {
                 URL(string: "com.example.shop:/back?" + query.replacing("ISSUER", with: server.url))
             )
         }
-        #expect(try await method { opened = $0.url }.tokens.access == "A")
+        #expect(try await method(SignInAttempt { opened = $0.url }).tokens.access == "A")
         return try #require(opened)
     }
 
@@ -120,11 +120,13 @@ struct OAuthMethodTests {
         #expect(server.tokenRequests.isEmpty)
     }
 
-    @Test func `a code that is refused is no wrong password, and is sent once`() async throws {
+    @Test func `a code that is refused is a mistake in the set-up, and is sent once`() async throws
+    {
         let server = try StubServer.provider(replies: [Self.refusal("invalid_grant")])
-        await #expect(throws: LoginError.codeExpired) {
+        let error = await #expect(throws: LoginError.self) {
             try await browse(server, query: "state=STATE&code=c")
         }
+        #expect(error?.name == "misconfigured")
         #expect(server.tokenRequests.count == 1)
     }
 
@@ -134,7 +136,8 @@ struct OAuthMethodTests {
             withUnsafeCurrentTask { $0?.cancel() }
             return try #require(URL(string: "app:/?code=c&" + (url.query() ?? "")))
         }
-        #expect(try await Task { try await method { _ in } }.value.tokens.access == "A")
+        #expect(
+            try await Task { try await method(SignInAttempt { _ in }) }.value.tokens.access == "A")
         #expect(server.tokenRequests.count == 1)
     }
 
@@ -149,7 +152,9 @@ struct OAuthMethodTests {
             issuer: #require(ServerURL(server.url)), clientID: "app")
         configuration.deviceURL = ServerURL(server.url + "/device")
         let api = OAuthAPI(configuration, options: HTTPOptions().withoutTimeLimit)
-        let error = await #expect(throws: LoginError.self) { try await api.deviceMethod { _ in } }
+        let error = await #expect(throws: LoginError.self) {
+            try await api.deviceMethod(SignInAttempt { _ in })
+        }
         #expect(error?.name == "misconfigured" && error?.message.contains(advice) == true)
     }
 
@@ -164,9 +169,11 @@ struct OAuthMethodTests {
             Self.refusal("authorization_pending", status: 200), .answer(503),
         ])
         var approval: Approval?
-        #expect(try await api(server).deviceMethod { approval = $0 }.tokens.access == "A")
+        #expect(
+            try await api(server).deviceMethod(SignInAttempt { approval = $0 }).tokens.access == "A"
+        )
         #expect(approval == Approval(url: URL(string: server.url + "/go"), code: "AB-CD"))
-        #expect(seconds.count.withLock { $0 } == [2, 2, 7, 7, 14].reduce(0, +))
+        #expect(seconds.count.withLock { $0 } == [2, 2, 8, 8, 16].reduce(0, +))
     }
 
     @Test(arguments: [
@@ -174,12 +181,39 @@ struct OAuthMethodTests {
         ("invalid_grant", "codeExpired"), ("hunter2", "misconfigured"),
     ])
     func `any other answer ends the polling`(code: String, name: String) async throws {
-        let server = try StubServer.provider(replies: [Self.refusal(code)])
+        let server = try StubServer.provider(
+            replies: ["authorization_pending", code].map { Self.refusal($0) })
         let error = await #expect(throws: LoginError.self) {
-            try await api(server).deviceMethod { _ in }
+            try await api(server).deviceMethod(SignInAttempt { _ in })
         }
         #expect(error?.name == name && error?.message.contains("hunter2") == false)
-        #expect(server.tokenRequests.count == 1)
+        #expect(server.tokenRequests.count == 2)
+    }
+
+    @Test func `a code that is refused at the first poll has not expired`() async throws {
+        let server = try StubServer.provider(replies: [Self.refusal("invalid_grant")])
+        let error = await #expect(throws: LoginError.self) {
+            try await api(server).deviceMethod(SignInAttempt { _ in })
+        }
+        #expect(error?.name == "misconfigured")
+    }
+
+    @Test func `a device proves its verifier, honours Retry-After, and keeps the complete URL`()
+        async throws
+    {
+        let server = try StubServer.provider(
+            device: #""interval":2,"verification_uri_complete":"https://x.example/?c=1""#,
+            replies: [
+                .answer(400, #"{"error":"authorization_pending"}"#, headers: ["Retry-After: 9"])
+            ])
+        var approval: Approval?
+        _ = try await api(server).deviceMethod(SignInAttempt { approval = $0 })
+        #expect(approval?.completeURL?.absoluteString == "https://x.example/?c=1")
+        #expect(seconds.count.withLock { $0 } == 2 + 9)
+        let sent = try #require(
+            URL(string: "/?" + server.requests.map(\.body).joined(separator: "&")))
+        let verifier = try #require(sent.values(ofParameter: "code_verifier").first)
+        #expect(sent.values(ofParameter: "code_challenge") == [OAuthAPI.challenge(for: verifier)])
     }
 
     @Test func `a device code runs out by our own clock too`() async throws {
@@ -187,7 +221,7 @@ struct OAuthMethodTests {
             device: #""interval":0,"expires_in":12"#,
             replies: Array(repeating: Self.refusal("authorization_pending"), count: 9))
         await #expect(throws: LoginError.codeExpired) {
-            try await api(server).deviceMethod { _ in }
+            try await api(server).deviceMethod(SignInAttempt { _ in })
         }
         #expect(server.tokenRequests.count == 2 && seconds.count.withLock { $0 } == 12)
     }

@@ -1,4 +1,6 @@
 import Foundation
+import Login
+import LoginOAuth
 import TestSupport
 import Testing
 
@@ -175,6 +177,7 @@ struct RealServerTests {
 
     static let renewAndLogOut = """
         expect email demo@example.com
+        expect user.id 1
         refresh
         expect renewal scheduled
         logout
@@ -189,6 +192,27 @@ struct RealServerTests {
             "BROWSER='\(person)' loginflow --server \(issuer) --client-id browser",
             input: "login browser\n" + Self.renewAndLogOut)
         #expect((outcome.status, outcome.errors) == (0, ""))
+    }
+
+    @Test func `the sign-out URL ends the provider's own session`() async throws {
+        let program =
+            "COOKIES=c BROWSER='\(person)' loginflow --server \(issuer) --client-id browser --session s"
+        #expect(try await folder.run(program, input: "login browser").status == 0)
+        let idToken = try #require(
+            SavedLogin(decoding: folder.read("s").utf8).session?.tokens.idToken)
+        #expect(try await folder.run(program, input: "logout\nexpect revocation done").status == 0)
+
+        func visit(_ url: String) async throws -> String {
+            try await folder.run("COOKIES=c '\(person)' --visit '\(url)'").output
+        }
+        let page = "\(issuer)/applications/"
+        #expect(try await visit(page).hasPrefix("200"))
+        let api = try OAuthAPI(
+            OAuthConfiguration(issuer: #require(ServerURL(issuer)), clientID: "browser"))
+        let back = "http://127.0.0.1/signed-out"
+        let url = try #require(await api.signOutURL(idToken: idToken, redirectURL: back))
+        #expect(try await visit(url.absoluteString) == "302 \(back)\n")
+        #expect(try await visit(page).hasPrefix("302 /accounts/login/"))
     }
 
     @Test func `a device signs in, and its tokens are renewed and revoked`() async throws {

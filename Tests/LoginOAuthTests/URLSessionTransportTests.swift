@@ -44,6 +44,7 @@ struct URLSessionTransportTests {
             to: .answer(401, "{}", headers: ["WWW-Authenticate: \(challenge)"]))
         #expect(response.status == 401)
         #expect(response.values(ofHeader: "WWW-Authenticate") == [challenge])
+        #expect(response.text == "{}")
     }
 
     @Test func `cookies stay apart, with their attributes`() async throws {

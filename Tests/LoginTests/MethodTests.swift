@@ -123,7 +123,8 @@ struct MethodTests {
         #expect(
             "\(result)".split(separator: "\n").prefix(4).map { $0.trimmingPrefix("  ") } == [
                 "Broken in 3 steps: Only credentials accepted in the current attempt sign a user in",
-                "methodTapped(browser)", "cancel", "answer: fake approve demo@example.com 1",
+                "methodTapped(browser, parameters: [])", "cancel",
+                "answer: fake approve demo@example.com 1",
             ])
     }
 
@@ -138,7 +139,7 @@ struct MethodTests {
         let uncancelled = Middleware<LoginState, LoginAction>.after { action, old, _ in
             guard action == .methodTapped("browser"), old.isSignedOut else { return .none }
             return .run { send in
-                if let result = try? await api.methods["browser"]?({ _ in }) {
+                if let result = try? await api.methods["browser"]?(SignInAttempt { _ in }) {
                     send(.tokensReceived(result.tokens))
                 }
             }

@@ -199,7 +199,11 @@ struct PersistenceTests {
     }
 
     @Test(arguments: [
-        nil, Session(tokens: Tokens(access: "a", user: User(id: "1")), issuedAt: .zero),
+        nil,
+        Session(
+            tokens: Tokens(
+                access: "a", user: User(id: "1", claims: "{ }"), idToken: "i", scope: "s"),
+            issuedAt: .zero),
         Session(tokens: Tokens(access: "é\""), issuedAt: .zero),
         Session(tokens: Session.sample.tokens, issuedAt: .milliseconds(1_700_000_000_123)),
     ])

@@ -198,7 +198,7 @@ struct RenewalTurnTests {
 
 struct UnwantedTokensTests {
     func tokens(_ text: Secret, of user: String?) -> Tokens {
-        Tokens(access: text, user: user.map(User.init))
+        Tokens(access: text, user: user.map { User(id: $0) })
     }
 
     @Test(

@@ -19,7 +19,10 @@ package func authMiddleware(
         switch action {
         case .loginTapped where new.isLoading:
             return .request(.signIn) { send in
-                switch try await api.login(email: new.email, password: new.password) {
+                let response = try await keeper.context.run {
+                    try await api.login(email: new.email, password: new.password)
+                }
+                switch response {
                 case .signedIn(let tokens): signIn(with: tokens, send)
                 case .needsCode(let challenge): send(.codeRequested(challenge: challenge))
                 }

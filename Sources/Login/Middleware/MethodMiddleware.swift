@@ -6,7 +6,9 @@ func methodMiddleware(
     methods: [String: SignInMethod], keeper: SessionKeeper
 ) -> Middleware<LoginState, LoginAction> {
     .after { action, old, _ in
-        guard case .methodTapped(let name) = action, old.isSignedOut else { return .none }
+        guard case .methodTapped(let name, let parameters) = action, old.isSignedOut else {
+            return .none
+        }
         guard let method = methods[name] else {
             return .send(
                 .loginFailed(
@@ -14,7 +16,8 @@ func methodMiddleware(
                         "There is no sign-in method \"\(name)\"; give it to loginFeature")))
         }
         return .run(timeout: .seconds(30 * 60)) { send in
-            let (tokens, email) = try await method { send(.approvalNeeded($0)) }
+            let attempt = SignInAttempt(parameters: parameters) { send(.approvalNeeded($0)) }
+            let (tokens, email) = try await keeper.context.run { try await method(attempt) }
             send(.tokensReceived(tokens, email: email ?? ""))
             keeper.revokeUnlessTaken(tokens)
         } catch: {

@@ -9,7 +9,10 @@ package func profileMiddleware(
     @MainActor
     func load(_ session: Session, mayRenew: Bool) -> Effect<LoginAction> {
         let request = Effect.request(.profile) { send in
-            try await send(.profile(.loaded(api.profile(accessToken: session.tokens.access))))
+            let profile = try await RequestContext(tokens: session.tokens, mayRenew: mayRenew).run {
+                try await api.profile(accessToken: session.tokens.access)
+            }
+            send(.profile(.loaded(profile)))
         } failure: { error in
             .profile(mayRenew && error == .sessionExpired ? .renewalNeeded : .failed(error))
         }

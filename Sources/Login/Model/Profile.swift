@@ -6,11 +6,14 @@ public struct Profile: Hashable, Sendable {
     public var email: String?
     /// The user's age in years.
     public var age: Int?
+    /// The user that it describes, if the server said.
+    public var user: User?
 
     /// Creates a profile.
-    public init(name: String? = nil, email: String? = nil, age: Int? = nil) {
+    public init(name: String? = nil, email: String? = nil, age: Int? = nil, user: User? = nil) {
         self.name = name
         self.email = email
         self.age = age
+        self.user = user
     }
 }

@@ -29,6 +29,11 @@ public struct Session: Hashable, Sendable {
 
     package var canRenew: Bool { tokens.refresh != nil }
 
+    /// Whether these tokens were issued anew. Some servers renew tokens without changing their text.
+    func isRenewal(of old: Session) -> Bool {
+        issuedAt != old.issuedAt || !tokens.hasSameSecrets(as: old.tokens)
+    }
+
     /// How long until the tokens must be renewed or, if they cannot be, the session must end.
     func timeUntilDue(now: Duration) -> Duration? {
         tokens.lifetime.map { (canRenew ? $0 * 9 / 10 : $0) - age(now: now) }

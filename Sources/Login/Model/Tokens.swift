@@ -12,15 +12,24 @@ public struct Tokens: Hashable, Sendable {
     }
     /// The user that the tokens belong to, if the server said.
     public var user: User?
+    /// The latest OpenID ID token, which may have expired.
+    public var idToken: Secret?
+    /// The scopes that were granted, separated by spaces.
+    public var scope: String?
+    /// The `resource` parameters of the sign-in, which each renewal repeats.
+    package var resources: [String]?
 
     /// Creates tokens.
     public init(
-        access: Secret, refresh: Secret? = nil, lifetime: Duration? = nil, user: User? = nil
+        access: Secret, refresh: Secret? = nil, lifetime: Duration? = nil, user: User? = nil,
+        idToken: Secret? = nil, scope: String? = nil
     ) {
         self.access = access
         self.refresh = refresh
         self.lifetime = lifetime.map(Self.clamped)
         self.user = user
+        self.idToken = idToken
+        self.scope = scope
     }
 
     /// The tokens after a renewal that returned `answer`. What the answer leaves out stays as it was:
@@ -29,6 +38,9 @@ public struct Tokens: Hashable, Sendable {
         var renewed = answer
         renewed.refresh = answer.refresh ?? refresh
         renewed.user = answer.user ?? user
+        renewed.idToken = answer.idToken ?? idToken
+        renewed.scope = answer.scope ?? scope
+        renewed.resources = answer.resources ?? resources
         return renewed
     }
 
@@ -39,8 +51,8 @@ public struct Tokens: Hashable, Sendable {
 
     /// Whether both name their user, and those differ.
     func isOfOtherUser(than other: Tokens) -> Bool {
-        guard let id = user?.id, let otherID = other.user?.id else { return false }
-        return !id.utf8.elementsEqual(otherID.utf8)
+        guard let user, let otherUser = other.user else { return false }
+        return !user.isSamePerson(as: otherUser)
     }
 
     /// An endless life would overflow the timers and the stored times.

@@ -28,7 +28,11 @@ package struct StoredLogin: Codable {
     private let email: String
     private let accessToken: String?
     private let refreshToken: String?
+    private let idToken: String?
+    private let scope: String?
+    private let resources: [String]?
     private let userID: String?
+    private let userClaims: String?
     private let issuedAt: Double?
     private let expiresAt: Double?
     private let signIn: String?
@@ -49,7 +53,11 @@ package struct StoredLogin: Codable {
         leasedUntil = login.lease.map { Self.seconds($0.until) }
         accessToken = session?.tokens.access.reveal()
         refreshToken = session?.tokens.refresh?.reveal()
-        userID = session?.tokens.user?.id
+        idToken = session?.tokens.idToken?.reveal()
+        scope = session?.tokens.scope
+        resources = session?.tokens.resources
+        userID = login.user?.id
+        userClaims = login.user?.claimsJSON
         issuedAt = session.map { Self.seconds($0.issuedAt) }
         expiresAt = session.flatMap { session in
             session.tokens.lifetime.map { Self.seconds(session.issuedAt + $0) }
@@ -74,9 +82,12 @@ package struct StoredLogin: Codable {
             }
             let expiry = try Self.time(expiresAt)
             let start = min(issuedAt, expiry ?? issuedAt)
-            let tokens = Tokens(
+            var tokens = Tokens(
                 access: Secret(accessToken), refresh: refreshToken.map { Secret($0) },
-                lifetime: expiry.map { $0 - start }, user: userID.map(User.init))
+                lifetime: expiry.map { $0 - start },
+                user: userID.map { User(id: $0, claims: userClaims ?? "{}") },
+                idToken: idToken.map { Secret($0) }, scope: scope)
+            tokens.resources = resources
             login.session = Session(tokens: tokens, issuedAt: start)
             return login
         }

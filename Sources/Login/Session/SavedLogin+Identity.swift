@@ -29,6 +29,8 @@ extension SavedLogin {
     /// When the user last acted: by signing in, or by signing out. An expiry is no act of the user's.
     var date: Duration? { identity == nil ? signedOutAt : signedInAt }
 
+    var user: User? { session?.tokens.user }
+
     /// The id of its sign-in. For tokens that were stored without one, every store derives the same.
     var identity: String? {
         isBlank ? nil : signInID ?? session.map { Self.derivedID(for: $0.tokens) }

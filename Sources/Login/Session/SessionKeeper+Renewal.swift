@@ -1,15 +1,5 @@
 import Redux
 
-/// What an API can learn of the renewal that has called it. ``AuthAPI`` hands it only a token.
-package struct CurrentRenewal: Sendable {
-    @TaskLocal package static var value: CurrentRenewal?
-
-    /// Whether the access token has expired or been refused, so that signing out loses nothing.
-    package let hasTokenRunOut: Bool
-    /// Revokes the session's tokens, for an API that ends a session which the server still has.
-    package let revokeTokens: @MainActor () -> Void
-}
-
 extension SessionKeeper {
     /// A request outlasts the wait of its callers, because its answer has the only good token.
     package static let renewalTimeout: Duration = .seconds(60)
@@ -72,12 +62,10 @@ extension SessionKeeper {
         guard let old = start.session?.tokens, let token = old.refresh else {
             throw LoginError.sessionExpired
         }
-        let renewal = CurrentRenewal(hasTokenRunOut: hasTokenRunOut) {
-            self.record.unwanted.add(old)
-        }
-        return try await CurrentRenewal.$value.withValue(renewal) {
-            try await api.refresh(refreshToken: token)
-        }
+        var context = context
+        context.tokens = old
+        context.hasTokenRunOut = hasTokenRunOut
+        return try await context.run { try await api.refresh(refreshToken: token) }
     }
 
     private func fail(_ start: SavedLogin, with error: LoginError) {

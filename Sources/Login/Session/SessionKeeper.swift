@@ -105,7 +105,13 @@ package final class SessionKeeper {
     /// Revokes tokens that a sign-in has brought, unless the store has taken them. If the attempt
     /// was given up, nobody else will ever know of them.
     func revokeUnlessTaken(_ tokens: Tokens) {
-        guard !record.holds(tokens) else { return }
+        if !record.holds(tokens) { giveUp(tokens) }
+    }
+
+    /// Lets an API have tokens revoked that the flow never gets.
+    var context: RequestContext { RequestContext { self.giveUp($0) } }
+
+    private func giveUp(_ tokens: Tokens) {
         record.unwanted.add(tokens)
         sync()
     }

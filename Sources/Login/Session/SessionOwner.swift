@@ -112,7 +112,8 @@ final class SessionOwner {
             store?.run(.cancel(.signIn))
         }
         if let lender, let session = state.session,
-            session.tokens == lender.session.tokens || keeper.record.holds(session.tokens)
+            session.tokens.hasSameSecrets(as: lender.session.tokens)
+                || keeper.record.holds(session.tokens)
         {
             update(lender, to: session, email: state.email)
         } else if lender != nil || state.isLoggedIn {
@@ -133,13 +134,15 @@ final class SessionOwner {
     }
 
     private func update(_ lender: TokenLender, to session: Session, email: String) {
-        if session != lender.session {
-            let hasMoved = session.renewal != lender.session.renewal
-            lender.update(to: session)
-            if hasMoved || session.renewal == .scheduled { scheduleRenewal(for: lender) }
+        let old = lender.session
+        if session != old { lender.update(to: session) }
+        if session.renewal != old.renewal || session.isRenewal(of: old) {
+            scheduleRenewal(for: lender)
         }
-        if keeper.record.signIn?.email == "", !email.isEmpty {
-            keeper.record.learn(email: email)
+        if session.tokens.user != old.tokens.user
+            || keeper.record.signIn?.email == "" && !email.isEmpty
+        {
+            keeper.record.learn(email: email, user: session.tokens.user)
             keeper.sync()
         }
     }

@@ -20,7 +20,8 @@ extension SessionRecord {
             case (.same, let stored?):
                 let wasRenewed = stored.session != nil && !stored.hasSameTokens(as: previous)
                 return isSaved || wasRenewed
-                    ? take(stored, inPlaceOf: login, now: now) : leasing(login, over: nil, now: now)
+                    ? take(stored, after: previous, inPlaceOf: login, now: now)
+                    : leasing(login, over: nil, now: now)
             case (.later, _):
                 unwanted.add(login.session?.tokens)
                 return forgetOwn()
@@ -80,14 +81,21 @@ extension SessionRecord {
         if !login.isCopy(of: replaced) { unwanted.add(replaced?.session?.tokens) }
     }
 
-    /// Takes the stored copy of this store's sign-in, and returns it if its e-mail or lease has changed.
-    private mutating func take(_ stored: SavedLogin, inPlaceOf login: SavedLogin, now: Duration)
+    /// Takes the stored copy of this store's sign-in, and returns it if it needs another lease, or
+    /// lacks what this store's profile has given.
+    private mutating func take(
+        _ stored: SavedLogin, after previous: SavedLogin?, inPlaceOf login: SavedLogin,
+        now: Duration
+    )
         -> SavedLogin?
     {
         guard stored.session != nil else { return forgetOwn() }
         if !stored.hasSameTokens(as: login) { turn.step = .idle }
         var taken = stored
         if taken.email.isEmpty { taken.email = login.email }
+        if stored.user == nil || stored.user == previous?.user {
+            taken.session?.tokens.user = login.user ?? stored.user
+        }
         let updated = leasing(taken, over: stored.lease, now: now)
         taken.signInID = stored.identity
         taken.lease = nil

@@ -67,10 +67,11 @@ struct SessionRecord: Hashable {
         }
     }
 
-    /// Takes the e-mail that the profile has given.
-    mutating func learn(email: String) {
+    /// Takes the e-mail and the user that a profile has given.
+    mutating func learn(email: String, user: User?) {
         guard case .signIn(var login, let isSaved) = own else { return }
-        login.email = email
+        if login.email.isEmpty { login.email = email }
+        login.session?.tokens.user = user
         own = .signIn(login, isSaved: isSaved)
     }
 

@@ -40,13 +40,14 @@ final class TokenLender {
 
     /// Follows a change of the session, and passes a renewal's outcome to the calls that wait for it.
     func update(to session: Session) {
-        self.session = session
+        let old = exchange(&self.session, with: session)
         switch session.renewal {
         case .inFlight:
             renewalInFlight = renewalInFlight ?? RenewalOutcome()
         case .backingOff(_, let error):
             renewalInFlight.take()?.resolve(.failure(error))
         case .scheduled:
+            guard old.renewal != .scheduled || session.isRenewal(of: old) else { return }
             generation += 1
             isTokenRefused = false
             renewalInFlight.take()?.resolve(.success(()))

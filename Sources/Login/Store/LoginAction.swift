@@ -1,5 +1,11 @@
 import Redux
 
+#if canImport(FoundationEssentials)
+    import FoundationEssentials
+#else
+    import Foundation
+#endif
+
 /// Everything that can happen to a login screen.
 public indirect enum LoginAction: Hashable, Sendable {
     /// The user edited the e-mail.
@@ -27,8 +33,8 @@ public indirect enum LoginAction: Hashable, Sendable {
     /// The server refused the code, or did not answer.
     case codeFailed(LoginError)
 
-    /// The user chose the ``SignInMethod`` with this name.
-    case methodTapped(String)
+    /// The user chose the ``SignInMethod`` with this name. The parameters are for this attempt alone.
+    case methodTapped(String, parameters: [URLQueryItem] = [])
     /// The method is waiting for the user to do something.
     case approvalNeeded(Approval)
     /// A method ended in tokens, or the app got them by itself. ``loginSucceeded(_:)`` follows.

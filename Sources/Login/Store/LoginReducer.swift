@@ -37,7 +37,19 @@ private func reduceProfile(_ state: inout LoginState, _ action: LoginAction) {
     case .loaded(let profile) where state.profile.isLoading:
         state.profile = .loaded(profile)
         if state.email.isEmpty { state.email = EmailAddress.clean(profile.email ?? "") }
+        if let user = profile.user { state.learn(user) }
     case .failed(let error) where state.profile.isLoading: state.profile = .failed(error)
     case .loaded, .failed: break
+    }
+}
+
+extension LoginState {
+    /// Takes the user from a profile, unless an ID token describes the user, or the sign-in named another.
+    fileprivate mutating func learn(_ user: User) {
+        guard var session, session.tokens.idToken == nil,
+            session.tokens.user?.isSamePerson(as: user) != false
+        else { return }
+        session.tokens.user = user
+        status = .signedIn(session)
     }
 }

@@ -75,6 +75,9 @@ public struct LoginState: Hashable, Sendable {
         if case .signedIn(let session) = status { session } else { nil }
     }
 
+    /// Who is signed in, if the server has said. It is saved with the session.
+    public var user: User? { session?.tokens.user }
+
     package var isSignedOut: Bool {
         if case .signedOut = status { true } else { false }
     }
@@ -131,6 +134,7 @@ extension LoginState.Status {
         case .signedIn(var session):
             session.tokens.access = transform(session.tokens.access)
             session.tokens.refresh = session.tokens.refresh.map(transform)
+            session.tokens.idToken = session.tokens.idToken.map(transform)
             return .signedIn(session)
         }
     }

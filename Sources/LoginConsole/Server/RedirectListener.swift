@@ -89,7 +89,8 @@ final class RedirectListener {
             requests.continuation.yield(
                 (
                     connection,
-                    words.count == 3 && words[0] == "GET" ? URL(string: String(words[1])) : nil
+                    words.count == 3 && words[0] == "GET"
+                        ? URL(requestTarget: String(words[1])) : nil
                 ))
         }
     }

@@ -20,12 +20,15 @@ final class ServerSettings {
     private var headers: [HTTPHeader] = []
 
     private var tokenURL: ServerURL?
+    private var authorizationURL: ServerURL?
     private var userinfoURL: ServerURL?
     private var revocationURL: ServerURL?
     private var deviceURL: ServerURL?
     private var clientID: String?
     private var clientSecretPath: String?
     private var scope: String?
+    private var parameters: [URLQueryItem] = []
+    private var revokesTokens = true
 
     var options: [Option] {
         let url = Argument(
@@ -68,6 +71,9 @@ final class ServerSettings {
                 self.traces = true
             },
             Option("--token-url", url, "Override the token endpoint") { self.tokenURL = $0 },
+            Option("--authorize-url", url, "Override the authorization endpoint") {
+                self.authorizationURL = $0
+            },
             Option("--userinfo-url", url, "Override the userinfo endpoint") {
                 self.userinfoURL = $0
             },
@@ -88,13 +94,24 @@ final class ServerSettings {
             Option("--scope", .text("scope"), "What to ask for (default: openid profile email)") {
                 self.scope = $0
             },
+            Option("--param", .text("name=value"), "Send this with each sign-in; may be repeated") {
+                guard let (name, value) = $0.split(atFirst: "="), !name.isEmpty else {
+                    throw ConsoleError("it needs the form NAME=VALUE")
+                }
+                self.parameters.append(URLQueryItem(name: name, value: value))
+            },
+            Option("--no-revoke", "Do not revoke the tokens at a logout") {
+                self.revokesTokens = false
+            },
         ]
     }
 
     func validate() throws(ConsoleError) {
         let hasOAuthOption =
-            [tokenURL, userinfoURL, revocationURL, deviceURL].contains { $0 != nil }
-            || redirectURL != nil
+            [tokenURL, authorizationURL, userinfoURL, revocationURL, deviceURL].contains {
+                $0 != nil
+            }
+            || redirectURL != nil || !parameters.isEmpty || !revokesTokens
             || (clientID ?? clientSecretPath ?? scope) != nil
         if hasOAuthOption, url == nil {
             throw ConsoleError("the endpoint, client and scope options need --server")
@@ -134,10 +151,17 @@ final class ServerSettings {
         }
         var server = OAuthConfiguration(issuer: url, clientID: clientID ?? "loginflow")
         server.tokenURL = tokenURL
+        server.authorizationURL = authorizationURL
         server.userinfoURL = userinfoURL
         server.revocationURL = revocationURL
         server.deviceURL = deviceURL
         server.scope = scope ?? server.scope
+        server.parameters = parameters
+        server.revokesTokens = revokesTokens
+        // A parameter that cannot be sent is reported now, and not at the first sign-in.
+        do { _ = try server.signInParameters() } catch {
+            throw ConsoleError("--param: \(error.message)")
+        }
         server.clientSecret = try clientSecretPath.map {
             try Secret(firstLineOf: File(reading: $0))
         }

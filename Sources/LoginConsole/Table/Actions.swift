@@ -49,7 +49,7 @@ import ReduxConsole
         "formRestored", LoginAction.formRestored, argument: Argument.email.and(.secret("password"))),
     .event("tokensReceived", LoginAction.tokensReceived, argument: Argument.tokens.and(.email)),
     .event("loginSucceeded", LoginAction.loginSucceeded, argument: .session),
-    .event("methodTapped", LoginAction.methodTapped, argument: .text("method")),
+    .event("methodTapped", LoginAction.methodTapped, argument: .method),
     .event("approvalNeeded", LoginAction.approvalNeeded, argument: .approval),
     .event("loginFailed", LoginAction.loginFailed, argument: .error),
     .event("throttleEnded", .throttleEnded),

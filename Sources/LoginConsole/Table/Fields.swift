@@ -9,6 +9,7 @@ import ReduxConsole
     Field("isLoggedIn", showsChanges: false) { $0.isLoggedIn },
     Field("error", argument: errorName) { $0.error?.name ?? "none" },
     Field("errorMessage", showsChanges: false) { $0.errorMessage ?? "" },
+    Field("user.id", showsChanges: false) { $0.user?.id ?? "" },
     Field("profile", argument: .choice("value")) { ProfileStatus($0.profile) },
     Field("profile.name", showsChanges: false) { $0.profile.value?.name ?? "" },
     Field("profile.email", showsChanges: false) { $0.profile.value?.email ?? "" },

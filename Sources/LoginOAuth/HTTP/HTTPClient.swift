@@ -1,3 +1,5 @@
+import Redux
+
 /// Sends one request and reads one response. It follows no redirect, and keeps no cookies, cache or
 /// credentials.
 struct HTTPClient: Sendable {
@@ -9,6 +11,9 @@ struct HTTPClient: Sendable {
         self.options = options
         namedOrigins = Set(servers.map(\.origin))
     }
+
+    /// The values of the extra headers, which a server's words must not repeat.
+    var secrets: [Secret] { options.headers.map(\.value) }
 
     /// Cancelling the task aborts the request.
     func send(_ request: HTTPRequest) async throws -> HTTPResponse {

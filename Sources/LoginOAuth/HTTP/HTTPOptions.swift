@@ -1,3 +1,5 @@
+import Login
+
 /// How requests are sent, whichever protocol they speak.
 package struct HTTPOptions: Sendable {
     /// The path of a PEM file of authorities to trust. It takes the place of `SSL_CERT_FILE`,
@@ -18,5 +20,19 @@ package struct HTTPOptions: Sendable {
         self.caFile = caFile
         self.headers = headers
         self.observer = observer
+    }
+}
+
+extension HTTPOptions {
+    /// The options of an app, which can add only headers.
+    init(headers: [String: Secret]) throws(LoginError) {
+        self.init()
+        for (name, value) in headers.sorted(by: { $0.key < $1.key }) {
+            do {
+                try self.headers.append(HTTPHeader(name: name, value: value))
+            } catch {
+                throw .misconfigured("A header cannot be used: \(error)")
+            }
+        }
     }
 }

@@ -1,8 +1,9 @@
 import Foundation
 
-/// A signed token's claims (RFC 7519). The signature is not checked, so trust them only for timing.
+/// A signed token's claims (RFC 7519). The signature is not checked, so the claims are only
+/// as good as the connection that brought them.
 struct JWT {
-    private let claims: JSON
+    let claims: JSON
 
     init?(_ token: String) {
         let parts = token.split(separator: ".", omittingEmptySubsequences: false)

@@ -16,12 +16,16 @@ public struct JSONAPI: AuthAPI {
     /// - Parameters:
     ///   - server: Where the API runs. Each request's path is appended to it.
     ///   - description: The file's contents, in UTF-8 or UTF-16.
+    ///   - headers: Headers for each request to `server`, such as a gateway's key.
     /// - Throws: `LoginError.misconfigured`, with the place of the first mistake.
-    public init(server: ServerURL, description: Data) throws(LoginError) {
+    public init(server: ServerURL, description: Data, headers: [String: Secret] = [:])
+        throws(LoginError)
+    {
+        let options = try HTTPOptions(headers: headers)
         do {
             try self.init(
                 server: server, description: APIDescription(Array(description)),
-                options: HTTPOptions())
+                options: options)
         } catch {
             throw .misconfigured("The API's description cannot be used: \(error)")
         }
@@ -63,7 +67,10 @@ public struct JSONAPI: AuthAPI {
     /// Sends the `refresh` request. If none is described, the session has expired.
     public func refresh(refreshToken: Secret) async throws -> Tokens {
         guard description[.refresh] != nil else {
-            await CurrentRenewal.value?.revokeTokens()
+            // The session ends here, though the server still has it.
+            if let context = RequestContext.current, let tokens = context.tokens {
+                await context.revoke?(tokens)
+            }
             throw LoginError.sessionExpired
         }
         return try await tokens(from: send(.refresh, [.refresh: refreshToken]))

@@ -23,7 +23,8 @@ struct MatchedResponse {
 
     var profile: Profile {
         Profile(
-            name: text(.name), email: text(.email), age: number(.age).flatMap { Int(exactly: $0) })
+            name: text(.name), email: text(.email), age: number(.age).flatMap { Int(exactly: $0) },
+            user: user)
     }
 
     func challenge() throws(LoginError) -> Secret {
@@ -42,8 +43,10 @@ struct MatchedResponse {
             }
         return Tokens(
             access: Secret(access), refresh: text(.refresh).map { Secret($0) },
-            lifetime: lifetime)
+            lifetime: lifetime, user: user)
     }
+
+    private var user: User? { text(.id).map { User(id: $0) } }
 
     private func text(_ field: ResponsePattern.ResponseField) -> String? {
         locations[field].flatMap(parsed.text)

@@ -4,7 +4,7 @@ import Login
 struct ResponsePattern: Sendable {
     /// A value that a response may hold.
     enum ResponseField: String {
-        case access, refresh, seconds, milliseconds, challenge, name, email, age
+        case access, refresh, seconds, milliseconds, challenge, id, name, email, age
     }
 
     /// The error that a match means, without the details that only a response can give. It is `nil`
@@ -109,9 +109,9 @@ struct ResponsePattern: Sendable {
 extension RequestKind {
     fileprivate var fields: [ResponsePattern.ResponseField] {
         switch self {
-        case .login: [.access, .refresh, .seconds, .milliseconds, .challenge]
-        case .code, .refresh: [.access, .refresh, .seconds, .milliseconds]
-        case .profile: [.name, .email, .age]
+        case .login: [.access, .refresh, .seconds, .milliseconds, .challenge, .id]
+        case .code, .refresh: [.access, .refresh, .seconds, .milliseconds, .id]
+        case .profile: [.id, .name, .email, .age]
         case .logout: []
         }
     }

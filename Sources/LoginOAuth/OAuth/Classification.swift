@@ -6,6 +6,22 @@ extension HTTPResponse {
     /// Returns the error that the response means, or `nil` for a success. The error's text repeats
     /// none of `secrets`.
     func failure(of request: RequestKind, secrets: [Secret]) -> LoginError? {
+        classify(for: request, secrets: secrets)?.quoting(errorDescription, secrets: secrets)
+    }
+
+    /// Throws `misconfigured` if the response to a sign-in means one of `errors`, at a step where only
+    /// a mistake in the set-up can cause them.
+    func throwAsMistake(_ errors: [LoginError], secrets: [Secret]) throws(LoginError) {
+        guard let error = classify(for: .code, secrets: secrets), errors.contains(error) else {
+            return
+        }
+        throw LoginError.misconfigured(advice(for: .code, code: errorCode, secrets: secrets))
+            .quoting(errorDescription, secrets: secrets)
+    }
+
+    private var errorDescription: String? { json?["error_description"]?.text }
+
+    private func classify(for request: RequestKind, secrets: [Secret]) -> LoginError? {
         // The body of a successful revocation means nothing (RFC 7009, section 2.2).
         if request == .logout, isSuccess { return nil }
         let outage = outage(of: request)
@@ -13,7 +29,7 @@ extension HTTPResponse {
         let code = errorCode
         if let code, let error = failure(code, of: request) { return error }
         // Servers have many codes for a dead refresh token, but may also mean something that passes.
-        if request == .refresh, isOAuthError, CurrentRenewal.value?.hasTokenRunOut == true {
+        if request == .refresh, isOAuthError, RequestContext.current?.hasTokenRunOut == true {
             return .sessionExpired
         }
         // GitHub refuses a device with the status 200.
@@ -50,8 +66,7 @@ extension HTTPResponse {
     }
 
     /// The error code from the body, in the standard's spelling or Okta's, or else from
-    /// `WWW-Authenticate` (RFC 6750, section 3). The description is never read, because it may
-    /// quote a secret.
+    /// `WWW-Authenticate` (RFC 6750, section 3).
     var errorCode: String? {
         let json = json
         if let code = json?["error"]?.text ?? json?["errorCode"]?.text { return code }
@@ -114,6 +129,8 @@ extension HTTPResponse {
             "\(answer) access_denied; check the password, the client id and secret, and the rules on who may sign in"
         case "access_denied":
             "\(answer) access_denied; check the client id and secret, and the rules on who may sign in"
+        case "invalid_grant":
+            "\(answer) invalid_grant; check the client, its redirect URL, and that it allows this grant"
         case let code? where code.isOktaCode || code.isHarmlessName(secrets: secrets):
             "\(answer) \(code); look that code up in the server's documentation"
         case nil where isPage:

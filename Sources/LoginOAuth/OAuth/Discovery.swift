@@ -9,6 +9,7 @@ actor Discovery {
         case device = "device_authorization_endpoint"
         case userinfo = "userinfo_endpoint"
         case revocation = "revocation_endpoint"
+        case endSession = "end_session_endpoint"
     }
 
     private let locations: [ServerURL]
@@ -41,6 +42,11 @@ actor Discovery {
     /// Returns the endpoint's URL, or `nil` if no document names it.
     func url(of endpoint: EndpointKey) async throws -> ServerURL? {
         try await document(naming: endpoint)?[endpoint.rawValue]?.text.map(Self.secure)
+    }
+
+    /// Returns the issuer of the document that names the endpoint.
+    func issuer(of endpoint: EndpointKey) async throws -> Issuer? {
+        try await document(naming: endpoint)?["issuer"]?.text.map(Issuer.init)
     }
 
     /// Whether an endpoint takes a client's secret only in the form, and not by Basic. Returns `nil`
@@ -89,7 +95,7 @@ actor Discovery {
     /// Refuses a document that names another issuer, as RFC 8414, section 3.3, requires.
     private func checkIssuer(of document: JSON) throws(LoginError) {
         guard let expectedIssuer, let issuer = document["issuer"]?.text,
-            issuer.withoutFinalSlash != expectedIssuer
+            !Issuer(name: issuer.withoutFinalSlash).covers(expectedIssuer)
         else { return }
         let shown = ServerURL(issuer).map { ", \($0.withoutQuery.prefix(200))" } ?? ""
         throw .misconfigured(

@@ -14,54 +14,79 @@ extension OAuthAPI {
         redirectURL: String, open: @escaping @MainActor (URL) async throws -> URL
     ) -> SignInMethod {
         { ask in
-            guard let endpoint = try await discovery.url(of: .authorization),
-                let document = try await discovery.document(naming: .authorization)
+            let parameters = try configuration.signInParameters(with: ask.parameters)
+            guard
+                let endpoint = try await endpoint(
+                    configuration.authorizationURL, or: .authorization)
             else {
                 throw LoginError.misconfigured(
-                    "Discovery found no authorization endpoint; check the server URL")
+                    "Discovery found no authorization endpoint; check the server URL, or give the authorization URL"
+                )
             }
+            // Nobody is sent to sign in if the code could not be used.
+            _ = try await tokenEndpoint()
+            let document = try await authorizationDocument()
             let verifier = Self.randomText()
             let state = Self.randomText()
-            let query = withScope([
+            let isOpenID = configuration.scope.split(separator: " ").contains("openid")
+            let nonce = isOpenID ? Self.randomText() : nil
+            let query: Form = [
                 "response_type": "code", "client_id": configuration.clientID,
                 "redirect_uri": redirectURL, "state": state,
-                "code_challenge": Self.challenge(for: verifier),
-                "code_challenge_method": "S256",
-            ])
-            let ownQuery = endpoint.url.query(percentEncoded: true).map { $0 + "&" } ?? ""
-            guard let url = URL(string: endpoint.withoutQuery + "?" + ownQuery + query.text) else {
-                throw LoginError.malformed
-            }
+                "code_challenge": Self.challenge(for: verifier), "code_challenge_method": "S256",
+            ]
+            let url = try endpoint.url(adding: query.adding("nonce", nonce).adding(parameters))
             ask(Approval(url: url))
-            let code = try await Self.code(in: open(url), state: state, discovery: document)
+
+            let code = try await code(in: open(url), state: state, discovery: document)
             let form: Form = [
                 "grant_type": "authorization_code", "code": code, "code_verifier": verifier,
                 "redirect_uri": redirectURL,
             ]
-            return try await (
-                tokens(for: .code, form, secrets: [Secret(code), Secret(verifier)]), nil
-            )
+            var request = try await tokenRequest(
+                for: .code, form, resources: parameters.resources,
+                secrets: [Secret(code), Secret(verifier)])
+            request.check.nonce = nonce
+            let response = try await sendToTheEnd(request)
+            // The person has said yes just now, so neither they nor the code's age can be the cause.
+            try response.throwAsMistake([.denied, .codeExpired], secrets: request.http.secrets)
+            return try await (signInTokens(in: response, to: request), nil)
+        }
+    }
+
+    /// The document that says how the browser will come back. With both URLs given, none is fetched.
+    private func authorizationDocument() async throws -> JSON? {
+        switch (configuration.authorizationURL, configuration.tokenURL) {
+        case (nil, _): try await discovery.document(naming: .authorization)
+        case (_, nil): try await discovery.document(naming: .token)
+        default: nil
         }
     }
 
     /// Not even an error is believed before the state and the issuer are (RFC 9207, section 2.4).
-    private static func code(in redirect: URL, state: String, discovery: JSON) throws(LoginError)
+    private func code(in redirect: URL, state: String, discovery: JSON?) throws(LoginError)
         -> String
     {
         guard redirect.values(ofParameter: "state") == [state] else {
             throw .misconfigured("The browser came back from another sign-in; its state differs")
         }
-        let issuers = redirect.values(ofParameter: "iss")
-        let isAnnounced = discovery["authorization_response_iss_parameter_supported"] == .bool(true)
-        guard issuers == [discovery["issuer"]?.text] || issuers.isEmpty && !isAnnounced else {
-            throw .misconfigured("The browser came back from another issuer than discovery names")
+        let issuer = Issuer(name: discovery?["issuer"]?.text ?? configuration.issuer.withoutQuery)
+        let named = redirect.values(ofParameter: "iss")
+        let isAnnounced =
+            discovery?["authorization_response_iss_parameter_supported"] == .bool(true)
+        guard named.count == 1 ? issuer.covers(named[0]) : named.isEmpty && !isAnnounced else {
+            throw .misconfigured("The browser came back from another issuer than the server's")
         }
         if let error = redirect.values(ofParameter: "error").first {
             let name = error.isHarmlessName(secrets: []) ? error : "an error"
-            throw HTTPResponse(status: 400, headers: []).failure(error, of: .code)
+            let failure =
+                HTTPResponse(status: 400, headers: []).failure(error, of: .code)
                 ?? .misconfigured(
                     "The browser came back with \(name); look that up in the server's documentation"
                 )
+            let codes = redirect.values(ofParameter: "code").map { Secret($0) }
+            throw failure.quoting(
+                redirect.values(ofParameter: "error_description").first, secrets: codes)
         }
         let codes = redirect.values(ofParameter: "code")
         guard codes.count == 1, !codes[0].isEmpty else { throw .malformed }
@@ -73,7 +98,7 @@ extension OAuthAPI {
     }
 
     /// The system's generator is a cryptographic one.
-    private static func randomText() -> String {
+    static func randomText() -> String {
         (0..<32).map { _ in UInt8.random(in: 0 ... .max) }.base64URL
     }
 }

@@ -39,6 +39,7 @@
             session.dataTask(with: URLRequest(request)).resume()
 
             var response = HTTPResponse(status: 0, headers: [], body: Data())
+            var refusal: URLResponse?
             for await event in events {
                 switch event {
                 case .data(let data, let head):
@@ -46,8 +47,12 @@
                     if response.body == nil { return try response.with(head: head) }
                 case .end(let head):
                     return try response.with(head: head)
+                case .challenge(let head):
+                    refusal = head
                 case .failure(let failure):
-                    throw failure
+                    // A task whose challenge was rejected may end as cancelled, after its body.
+                    guard let refusal else { throw failure }
+                    return try response.with(head: refusal)
                 }
             }
             throw .cancelled
@@ -58,6 +63,7 @@
     private final class TaskDelegate: NSObject, URLSessionDataDelegate {
         enum Event {
             case data(Data, head: URLResponse?)
+            case challenge(head: URLResponse)
             case end(head: URLResponse?)
             case failure(TransportFailure)
         }
@@ -89,8 +95,8 @@
         }
 
         /// After a 401 that asks for credentials, URLSession would send the request again, and the
-        /// server would count a wrong password twice. Cancelling prevents that, at the cost of any
-        /// body that has not yet come. The challenges of TLS and of proxies are left to the system.
+        /// server would count a wrong password twice. Rejecting the challenge prevents that and, unlike
+        /// cancelling, lets the body come. The challenges of TLS and of proxies are left to the system.
         func urlSession(
             _: URLSession,
             task _: URLSessionTask,
@@ -100,8 +106,8 @@
         ) {
             guard let head = challenge.failureResponse as? HTTPURLResponse, head.statusCode == 401
             else { return completionHandler(.performDefaultHandling, nil) }
-            events.yield(.end(head: head))
-            completionHandler(.cancelAuthenticationChallenge, nil)
+            events.yield(.challenge(head: head))
+            completionHandler(.rejectProtectionSpace, nil)
         }
     }
 

@@ -4,7 +4,7 @@ import ReduxSupport
 /// A login server in memory, whose answers can be delayed, held, reordered and made to fail.
 ///
 /// It knows `demo@example.com` with the password `correct horse`, and `otp@example.com` with
-/// `battery staple` and the code `012345`. It works out each answer at the moment of answering,
+/// `battery staple` and the code `012345`. A user's id is `user:` and the e-mail. The fake works out each answer at the moment of answering,
 /// even if the app has given the request up.
 @MainActor
 public final class FakeAuthAPI {
@@ -66,6 +66,11 @@ public final class FakeAuthAPI {
     public func addAccount(email: String, password: Secret) {
         let profile = Profile(name: String(email.prefix { $0 != "@" }), email: email)
         server.add(FakeAccount(email: email, password: password, profile: profile))
+    }
+
+    /// Sets an account's claims, as the text of a JSON object. They come with its next sign-in or renewal.
+    public func setClaims(_ claims: String, for email: String) {
+        server.ledger.claims[EmailAddress.key(email)] = claims
     }
 
     /// Makes the next answer of a kind fail. Several failures queue up.

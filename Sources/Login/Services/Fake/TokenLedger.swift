@@ -16,6 +16,8 @@ package struct TokenLedger {
     package private(set) var latestLogin: FakeToken.Login?
     /// The access token that was issued last.
     package private(set) var latestAccess: FakeToken?
+    /// The claims of each account that a test has given some.
+    package internal(set) var claims: [String: String] = [:]
 
     init(startedAt: Duration) {
         origin = startedAt.wholeMilliseconds
@@ -63,7 +65,7 @@ package struct TokenLedger {
         latestAccess = access
         return Tokens(
             access: access.secret, refresh: refresh.secret, lifetime: Self.lifetime,
-            user: User(id: "user:" + login.account))
+            user: User(id: "user:" + login.account, claims: claims[login.account] ?? "{}"))
     }
 
     private mutating func liveToken(_ secret: Secret) -> FakeToken? {
