@@ -73,6 +73,9 @@ extension ConsoleApp {
             options.fillsInBeforeMethods = !command.countsFaults && !command.hasGoals
             options.callsOnlyFakes = true
             options.runsOnlyLibraryCode = runsOnlyLibraryCode
+            // Each wrong secret is a fault, unless an app's own code sends it again.
+            options.mayBeThrottled =
+                !runsOnlyLibraryCode || command.faults ?? .max >= FakeServer.strikeLimit
             return try await command.search(leaving: commands) { app, run in
                 guard let backend = run.backend as? LoginBackend, let api = backend.fake else {
                     throw ConsoleError("explore needs the fake")

@@ -31,15 +31,12 @@ public final class AppWithLogin<State, Action: Sendable>: Explorable {
     /// An answer from the login's fake, or from one of the app's own stubs.
     public typealias Answer = LoginOrOwn<StubbedApp<State, Action>.Answer>
 
-    private struct WholeSituation: Hashable {
-        let own: AnyHashable
-        let login: LoginSituation
-    }
-
     private let app: StubbedApp<State, Action>
     let driver: LoginDriver
     private let loginState: WritableKeyPath<State, LoginState>
     private let loginAction: (Action) -> LoginAction?
+    /// A search asks for the moves at every step, and they seldom change.
+    private var lastMoves: (choice: LoginDriver.ChoiceOfMoves, moves: [Move])?
 
     package init(
         _ app: StubbedApp<State, Action>,
@@ -69,21 +66,23 @@ public final class AppWithLogin<State, Action: Sendable>: Explorable {
 
     /// The login's moves, then the app's.
     public var moves: [Move] {
-        driver.moves.map { Move(.login($0)) } + app.moves.map { Move(.own($0)) }
+        if let lastMoves, lastMoves.choice == driver.choiceOfMoves { return lastMoves.moves }
+        let moves = driver.moves.map { Move(.login($0)) } + app.moves.map { Move(.own($0)) }
+        lastMoves = (driver.choiceOfMoves, moves)
+        return moves
     }
 
     /// The outcomes of the login's requests, then those of the app's.
     public var answers: [Answer] {
-        driver.answers.map { Answer(.login($0)) } + app.answers.map { Answer(.own($0)) }
+        let answers = driver.answers.map { Answer(.login($0)) }
+        return app.fakes.isEmpty ? answers : answers + app.answers.map { Answer(.own($0)) }
     }
 
     /// The app's own situation, and the login's with its tokens renamed and its times made relative.
     public var situation: some Hashable {
         var rest = store.state
         rest[keyPath: loginState] = LoginState()
-        return WholeSituation(
-            own: app.situation(with: rest, wholeType: LoginState.self),
-            login: LoginSituation(driver))
+        return LoginSituation(driver) { app.situation(with: rest, substituting: $0) }
     }
 
     /// Sending a wrong password or a wrong code to the login is a fault.
@@ -136,6 +135,8 @@ extension AppWithLogin: TrustedApp {
 
 extension AppWithLogin: ScriptedApp {
     package var fakes: [FakeEndpoint] { driver.api.endpoints + [driver.api.approvals] + app.fakes }
+
+    package var stubs: [FakeEndpoint] { app.fakes }
 
     package var searchRules: [Rule<AppWithLogin>] {
         Self.loginRules + app.searchRules.map { $0.reading { $0.app } }

@@ -15,6 +15,8 @@ package struct SearchOptions {
     package var runsOnlyLibraryCode = false
     /// Whether the login's API is the fake itself, and no wrapper of it.
     package var callsOnlyFakes = false
+    /// Whether enough wrong secrets can be sent for the fake to throttle an account.
+    package var mayBeThrottled = true
     /// The effects of those methods that are the fake's.
     package var libraryEffects: [EffectID] = []
 
@@ -33,8 +35,8 @@ final class LoginDriver {
     let delayedActions: () -> [LoginAction]
     /// Whether one of the login's effects is running a sign-in method.
     let isMethodRunning: () -> Bool
-    /// The tokens that the login has yet to revoke, with their times counted from now.
-    let unwantedTokens: () -> [UnwantedTokens.Entry]
+    /// The session's keeper, which knows what the state does not show.
+    let keeper: () -> SessionKeeper?
     private(set) var state: LoginState
     private(set) var memory = RuleMemory()
     private(set) var mayRestore: Bool
@@ -42,6 +44,7 @@ final class LoginDriver {
     private(set) var wasLastMoveIdle = false
 
     private let dispatch: (LoginAction) -> Void
+    private var tokens: [Secret: FakeToken] = [:]
     private var subscription: Subscription?
     private var challengeTimer: TimerQueue.Timer?
 
@@ -71,22 +74,29 @@ final class LoginDriver {
                     && effect.traits.ids.contains { $0.owner == .app }
             }
         }
-        unwantedTokens = {
-            (store.rootEffects.worker as? SessionKeeper)?.unwantedTokens.relative(
-                to: store.clock.now
-            ).entries ?? []
-        }
+        keeper = { store.rootEffects.worker as? SessionKeeper }
+        api.server.countsWrongSecrets = options.mayBeThrottled
         for endpoint in api.endpoints {
             endpoint.isHolding = true
         }
         subscription = store.observe { [unowned self] in update(to: login($0)) }
     }
 
+    /// The moves that are not offered in every state.
+    struct ChoiceOfMoves: Equatable {
+        let hasMethods: Bool
+        let hasRestorations: Bool
+    }
+
+    var choiceOfMoves: ChoiceOfMoves {
+        let mustFillIn = options.fillsInBeforeMethods && state.isSignedOut && state.password.isEmpty
+        return ChoiceOfMoves(hasMethods: !mustFillIn, hasRestorations: mayRestore)
+    }
+
     /// Every move, whether or not it applies: the reducer's guards are under test too.
     var moves: [LoginStep] {
-        let mustFillIn = options.fillsInBeforeMethods && state.isSignedOut && state.password.isEmpty
-        return Self.anyTimeMoves + (mustFillIn ? [] : options.methods.map(LoginStep.method))
-            + (mayRestore ? Self.restorations : [])
+        Self.anyTimeMoves + (choiceOfMoves.hasMethods ? options.methods.map(LoginStep.method) : [])
+            + (choiceOfMoves.hasRestorations ? Self.restorations : [])
     }
 
     private static let anyTimeMoves: [LoginStep] =
@@ -101,20 +111,27 @@ final class LoginDriver {
 
     /// The fake's own answer to each open request, and each way that it can fail.
     var answers: [LoginStep] {
-        openRequests.flatMap { kind, pending in
+        var answers: [LoginStep] = []
+        for (kind, pending) in openRequests {
             // The flow never hears how a revocation fails, or a request that it has given up.
             let isHeard = pending.isAwaited && kind != .logout
-            let failures = isHeard ? FakeAuthAPI.Failure.allCases : [.network]
-            return ([nil] + failures).map {
-                LoginStep.answer(kind, number: pending.number, failure: $0)
+            answers.append(.answer(kind, number: pending.number, failure: nil))
+            for failure in FakeAuthAPI.Failure.allCases where isHeard || failure == .network {
+                answers.append(.answer(kind, number: pending.number, failure: failure))
             }
         }
-            + openApprovals.flatMap {
-                [
-                    .approval(number: $0.number, isGranted: true),
-                    .approval(number: $0.number, isGranted: false),
-                ]
-            }
+        for approval in openApprovals {
+            answers.append(.approval(number: approval.number, isGranted: true))
+            answers.append(.approval(number: approval.number, isGranted: false))
+        }
+        return answers
+    }
+
+    /// Reads one of the fake's tokens. The rules and the situation do that at every step.
+    func token(_ secret: Secret) -> FakeToken? {
+        if let token = tokens[secret] { return token }
+        tokens[secret] = FakeToken(secret)
+        return tokens[secret]
     }
 
     var openApprovals: [FakeEndpoint.Request] {
@@ -122,10 +139,13 @@ final class LoginDriver {
     }
 
     var openRequests: [(kind: RequestKind, request: FakeEndpoint.Request)] {
-        RequestKind.allCases.flatMap { kind in
-            api.endpoint(kind).held.filter { $0.isAwaited || options.answersGivenUpRequests }
-                .map { (kind, $0) }
+        var open: [(kind: RequestKind, request: FakeEndpoint.Request)] = []
+        for (kind, endpoint) in zip(RequestKind.allCases, api.endpoints) {
+            for request in endpoint.held where request.isAwaited || options.answersGivenUpRequests {
+                open.append((kind, request))
+            }
         }
+        return open
     }
 
     /// A failed answer is a fault, and so is sending a wrong password or a wrong code.

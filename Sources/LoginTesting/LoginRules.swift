@@ -17,7 +17,7 @@ extension LoginDriver {
             .always("The tokens belong to the user's own login") { login in
                 guard let tokens = login.state.session?.tokens else { return true }
                 return [tokens.access, tokens.refresh].allSatisfy {
-                    $0.flatMap(FakeToken.init)?.login == login.memory.attempt?.accepted
+                    $0.flatMap(login.token)?.login == login.memory.attempt?.accepted
                 }
             },
             .always("A profile belongs to the user who is signed in") { login in

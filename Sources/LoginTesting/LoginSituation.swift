@@ -1,7 +1,8 @@
 import Login
 import ReduxSupport
+import ReduxTesting
 
-/// All that decides a login's future, with tokens renamed and times made relative to now.
+/// All that decides the future of a login and of the app around it, with tokens renamed and times made relative to now.
 struct LoginSituation: Hashable {
     private struct Request: Hashable {
         let request: FakeServer.Request?
@@ -18,6 +19,8 @@ struct LoginSituation: Hashable {
     }
 
     private var state: LoginState
+    private let own: StubbedSituation
+    private let refusals: TokenRefusals?
     private let revocations: [Revocation]
     private let deferredTokens: [Secret]
     private var requests: [Request] = []
@@ -32,7 +35,7 @@ struct LoginSituation: Hashable {
     private let acceptedLogin: TokenRenamer.LoginName?
 
     @MainActor
-    init(_ driver: LoginDriver) {
+    init(_ driver: LoginDriver, own: (Fingerprint.Substitution) -> StubbedSituation) {
         let server = driver.api.server
         let now = driver.clock.now
         state = driver.state
@@ -46,12 +49,15 @@ struct LoginSituation: Hashable {
             return end > now ? .throttled(until: end - now) : nil
         }
 
-        var renamer = TokenRenamer(server: server, now: now)
+        var renamer = TokenRenamer(driver)
         state.status = state.status.mapSecrets { renamer.rename($0) }
         if var session = state.session {
             session.issuedAt -= now
             state.status = .signedIn(session)
         }
+        self.own = own { renamer.substitute($0) }
+        let keeper = driver.keeper()
+        refusals = keeper?.refusals?.relative(to: now)
         acceptedLogin = driver.memory.attempt?.accepted.map { renamer.name(of: $0) }
         for (kind, pending) in driver.openRequests {
             let deadline = kind == .refresh ? driver.memory.orphanedRenewals[pending.number] : nil
@@ -69,11 +75,12 @@ struct LoginSituation: Hashable {
                 isOfCurrentAttempt: driver.memory.isOfCurrentAttempt(approval: $0.number),
                 isAwaited: $0.isAwaited, timeOwed: nil)
         }
-        revocations = driver.unwantedTokens().map {
+        revocations = (keeper?.unwantedTokens.relative(to: now).entries ?? []).map {
             Revocation(
-                token: renamer.rename($0.tokens.access), stage: $0.stage, failures: $0.failures)
+                token: renamer.rename($0.tokens.access, isInUse: false), stage: $0.stage,
+                failures: $0.failures)
         }
-        deferredTokens = driver.memory.deferredTokens.map { renamer.rename($0) }
+        deferredTokens = driver.memory.deferredTokens.map { renamer.rename($0, isInUse: false) }
         meanings = renamer.meanings
     }
 }
@@ -87,30 +94,49 @@ private struct TokenRenamer {
     }
 
     enum Meaning: Hashable {
-        /// `renewalsSince` is `nil` if the login is revoked.
-        case token(FakeToken.Use, LoginName, renewalsSince: Int?, timeLeft: Duration)
+        /// The time is zero if the token has expired or is revoked, or will only be revoked.
+        case access(LoginName, timeLeft: Duration)
+        case refresh(LoginName, isAccepted: Bool)
         case challenge(FakeServer.Challenge)
         case worthless
     }
 
-    let server: FakeServer
-    let now: Duration
+    private let driver: LoginDriver
+    private let server: FakeServer
+    private let now: Duration
     private(set) var meanings: [Meaning] = []
     private var secrets: [Secret] = []
     private var logins: [FakeToken.Login] = []
 
-    init(server: FakeServer, now: Duration) {
-        self.server = server
-        self.now = now
+    init(_ driver: LoginDriver) {
+        self.driver = driver
+        server = driver.api.server
+        now = driver.clock.now
+    }
+
+    /// What stands for a part of the app's own situation: a token, or the login's emptied place.
+    mutating func substitute(_ value: Any) -> Fingerprint? {
+        let type = type(of: value)
+        if type == LoginState.self {
+            return value as? LoginState == LoginState() ? .number(0) : nil
+        }
+        let text =
+            type == Secret.self
+            ? (value as? Secret)?.reveal() : type == String.self ? value as? String : nil
+        guard let text, text.hasPrefix("fake-"), driver.token(Secret(text)) != nil else {
+            return nil
+        }
+        return .text("fake-" + rename(Secret(text)).reveal())
     }
 
     mutating func name(of login: FakeToken.Login) -> LoginName {
         LoginName(number: logins.number(login), account: login.account)
     }
 
-    mutating func rename(_ secret: Secret) -> Secret {
+    /// Rename the tokens that are only to be revoked last, since the same one may be in use too.
+    mutating func rename(_ secret: Secret, isInUse: Bool = true) -> Secret {
         let number = secrets.number(secret)
-        if number == meanings.count { meanings.append(meaning(of: secret)) }
+        if number == meanings.count { meanings.append(meaning(of: secret, isInUse: isInUse)) }
         return Secret(String(number))
     }
 
@@ -120,16 +146,19 @@ private struct TokenRenamer {
         case .code(let code, let challenge): .code(code, challenge: rename(challenge))
         case .profile(let token): .profile(rename(token))
         case .refresh(let token): .refresh(rename(token))
-        case .logout(let token): .logout(rename(token))
+        case .logout(let token): .logout(rename(token, isInUse: false))
         }
     }
 
-    private mutating func meaning(of secret: Secret) -> Meaning {
-        if let token = FakeToken(secret) {
-            let renewals = server.ledger.generation(of: token.login).map { $0 - token.generation }
-            return .token(
-                token.use, name(of: token.login), renewalsSince: renewals,
-                timeLeft: max(token.expiry - now, .zero))
+    private mutating func meaning(of secret: Secret, isInUse: Bool) -> Meaning {
+        if let token = driver.token(secret) {
+            let latest = server.ledger.generation(of: token.login)
+            let login = name(of: token.login)
+            guard token.use == .access else {
+                return .refresh(login, isAccepted: token.generation >= latest ?? .max)
+            }
+            return .access(
+                login, timeLeft: latest != nil && isInUse ? max(token.expiry - now, .zero) : .zero)
         }
         guard var challenge = server.challenges[secret], challenge.expiry > now else {
             return .worthless

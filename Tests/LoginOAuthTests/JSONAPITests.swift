@@ -67,7 +67,9 @@ struct JSONAPITests {
                 headers: [
                     "Set-Cookie: id=old", "set-cookie: id=S", "Set-Cookie: x=1", "Location: /",
                 ]),
-            "/me": .answer(200, #"{"a/b":{"~":"Ada"},"age":"41"}"#, headers: ["x-mail: a@b"]),
+            "/me": .answer(
+                200, #"{"a/b":{"~":"Ada"},"age":"41","n":9007199254740993}"#,
+                headers: ["x-mail: a@b"]),
             "/out": .answer(204),
         ])
         let api = try api(
@@ -83,7 +85,7 @@ struct JSONAPITests {
             },
             "profile": {
               "request": "GET /me", "headers": {"Cookie": "id={access}"},
-              "answers": [{"status": 200, "name": "/a~1b/~0", "email": "header:X-Mail", "age": "/age"}]
+              "answers": [{"status": 200, "name": "/a~1b/~0", "email": "header:X-Mail", "age": "/age", "id": "/n"}]
             },
             "logout": {"request": "POST /out", "headers": {"Cookie": "id={access}"}, "answers": [{"status": 204}]}
             """#, headers: [HTTPHeader(name: "Cookie", value: "gate=1")])
@@ -91,7 +93,8 @@ struct JSONAPITests {
             try await api.login(email: "a+1@b", password: "&= é") == .needsCode(challenge: "C="))
         #expect(try await api.verify(code: "012345", challenge: "C=") == Tokens(access: "S"))
         #expect(
-            try await api.profile(accessToken: "S") == Profile(name: "Ada", email: "a@b", age: 41))
+            try await api.profile(accessToken: "S")
+                == Profile(name: "Ada", email: "a@b", age: 41, user: User(id: "9007199254740993")))
         #expect(try await api.revoke(Tokens(access: "S")))
 
         let form = "application/x-www-form-urlencoded"

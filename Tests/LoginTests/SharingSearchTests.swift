@@ -53,6 +53,8 @@ private struct Situation: Hashable {
     private let isLatestNew: Bool
     private let lockHolder: Int?
     private let requests: [[SideRequest]]
+    private let shopRequests: [String]
+    private let refusals: [TokenRefusals?]
     private let logins: [LoginState]
     private let stored: SavedLogin?
     private let records: [SessionRecord]
@@ -69,6 +71,8 @@ private struct Situation: Hashable {
         requests = [world.profile, world.renewal, world.revocation].map {
             $0.pending.filter(\.isAwaited).map(\.request)
         }
+        shopRequests = world.shop.pending.filter(\.isAwaited).map(\.request)
+        refusals = world.keepers.map { $0.refusals?.relative(to: now) }
         logins = world.store.state.map { $0.with { $0.changeSession { $0.issuedAt = .zero } } }
         stored = world.stored.map { renamer.rename($0) }
         records = world.keepers.map { renamer.rename($0.record) }
@@ -100,7 +104,7 @@ private struct Renamer {
     mutating func rename(_ record: SessionRecord) -> SessionRecord {
         var turn = RenewalTurn(storeName: "", step: record.turn.step)
         if case .claiming(let end) = turn.step { turn.step = .claiming(until: end - now) }
-        if record.seen?.lease != nil {
+        if let lease = record.seen?.lease, lease.holder != record.turn.storeName {
             turn.leaseChangedAt = min(now - record.turn.leaseChangedAt, .seconds(10))
         }
         var renamed = SessionRecord(
@@ -153,6 +157,12 @@ extension SessionRecord.Own {
 
 @MainActor
 struct SharingSlowTests {
+    @Test(arguments: [true, false])
+    func `two paths with one key have the same future`(hasLock: Bool) async throws {
+        let explorer = Explorer(rules: []) { TwoLogins(moves: 4, hasLock: hasLock, clock: $0) }
+        #expect(try await KeyCheck(explorer: explorer).run(walks: 1500, steps: 14) > 1000)
+    }
+
     /// A lease has timers that a lock has not, and so many more states.
     @Test(arguments: [(true, 4), (false, 3)])
     func `every rule holds on every path with one fault`(hasLock: Bool, moves: Int) async {

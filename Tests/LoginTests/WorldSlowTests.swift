@@ -23,7 +23,7 @@ struct WorldSlowTests {
         let result = await known.explore(faults: 2)
         #expect(result.verdict == .passed)
         #expect(result.isComplete)
-        #expect(result.stateCount == 9216)
+        #expect(result.stateCount == 2969)
     }
 
     /// The login alone is trusted. With anything added, each step is watched.

@@ -53,6 +53,25 @@ struct FalsePassTests {
             "\(result)".hasPrefix(isDeclared ? "Broken in 4 steps" : #"Stuck: The stub "server""#))
     }
 
+    /// The state counts to 300, so the search outgrows its first pass before the rule reads the count.
+    @Test(arguments: [true, false])
+    func `a large search counts requests only if something reads the count`(isRead: Bool) async {
+        let result = await Explorer(timeLimit: .seconds(600)) { clock in
+            let server = Stub<Int, Int>("server") { $0 }
+            let sender = Middleware<Int, Int>.after { action, _, _ in
+                action == 0 ? .run { _ in _ = try? await server.call(0) } : .none
+            }
+            let reducer = Reducer<Int, Int> { $0 = min($0 + $1, 300) }
+            return StubbedApp(
+                Store(initialState: 0, reducer: reducer, middleware: [sender], clock: clock),
+                stubs: server, moves: [0, 1, 2],
+                rules: [.always("Few") { $0 < 300 || !isRead || server.requestCount < 3 }])
+        }.explore(faults: 0)
+        #expect(
+            "\(result)".hasPrefix(
+                isRead ? "Broken in 155 steps" : "Every rule holds.\nCovered 602 states"))
+    }
+
     final class Box: Equatable {
         var count = 0
 

@@ -1,8 +1,9 @@
 import Foundation
 import Redux
-import ReduxTesting
 import TestSupport
 import Testing
+
+@testable import ReduxTesting
 
 /// A small app drawn from a seed. Its effects share ids, and keep numbers to themselves.
 @MainActor
@@ -105,6 +106,38 @@ struct MergingSlowTests {
             saved += plain.stateCount - merged.stateCount
         }
         #expect(lengths == [nil, 2, 3, 4] && saved > 0)
+    }
+
+    @Test func `walkers give the same results as fresh replays`() async {
+        var walkedCount = 0
+        var brokenCount = 0
+        for seed in 0..<120 {
+            var launchCount = 0
+            var explorer = Explorer<RandomApp>(
+                rules: [
+                    .always("Not 5") { seed.isMultiple(of: 2) || $0.store.state != 5 },
+                    .sometimes("4") { $0.store.state == 4 },
+                ], timeLimit: .seconds(600)
+            ) {
+                launchCount += 1
+                return RandomApp(seed: seed, merges: true, clock: $0)
+            }
+            // Otherwise a small search would give each of its steps a fresh app.
+            explorer.watchesForLateWork = false
+            func search(_ reuse: GraphBuilder<RandomApp>.Reuse) async -> SearchRun<RandomApp>.Report
+            {
+                await SearchRun(explorer, reuse: reuse, faults: 1, depth: 5, stateLimit: nil).run {
+                    _, _ in
+                }
+            }
+            let walked = await search(.always).result
+            let walkerCount = exchange(&launchCount, with: 0)
+            #expect(await search(.never).result == walked, "seed \(seed)")
+            if walkerCount < launchCount { walkedCount += 1 }
+            if walked.brokenState == "5" { brokenCount += 1 }
+        }
+        #expect(walkedCount > 100)
+        #expect(brokenCount > 20)
     }
 }
 

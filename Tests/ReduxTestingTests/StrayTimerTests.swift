@@ -30,6 +30,22 @@ struct StrayTimerTests {
         }
     }
 
+    @Test func `the timers of a test that runs beside a search are not taken for the app's`() async
+    {
+        await #expect(processExitsWith: .success) {
+            let neighbour = Task { @MainActor in
+                for _ in 1...20 {
+                    RunLoop.main.add(
+                        Timer(timeInterval: 3600, repeats: false) { _ in }, forMode: .default)
+                    await Task.yield()
+                }
+            }
+            let verdict = await Self.explore(isInEffect: false, isOnMainLoop: true, move: 2).verdict
+            #expect(verdict == .passed)
+            await neighbour.value
+        }
+    }
+
     @MainActor
     static func explore(isInEffect: Bool, isOnMainLoop: Bool, move: Int = 1) async -> Exploration<
         Explorer<StubbedApp<Int, Int>>.Step

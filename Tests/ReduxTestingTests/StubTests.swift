@@ -132,6 +132,25 @@ struct StubTests {
                 """)
     }
 
+    @Test func `a result names its bound on faults, and shows the state that broke a rule`() async {
+        struct Form { var name = "", password: Secret = "" }
+        func explore(moves: [String]) async -> String {
+            let result = await Explorer { clock in
+                let reducer = Reducer<Form, String> { $0 = Form(name: $1, password: "hunter2") }
+                return StubbedApp(
+                    Store(initialState: Form(), reducer: reducer, clock: clock), moves: moves,
+                    rules: [.always("Not b") { $0.name != "b" }])
+            }.explore(faults: 2)
+            return result.description
+        }
+        #expect(
+            await explore(moves: ["a"]) == """
+                Every rule holds.
+                Covered 2 states, and every path of any length with at most 2 faults. The search is complete.
+                """)
+        #expect(await explore(moves: ["b"]).contains("\nState: name: b, password: ********\n"))
+    }
+
     /// The counter is in no situation, so each tap but the second seems to do nothing.
     @Test func `a rule that breaks only after a move that seemed idle is no pass`() async {
         let result = await Explorer { clock in

@@ -32,6 +32,10 @@ package final class FakeEndpoint {
     /// How long an answer takes, for requests from now on.
     package var latency: Duration
     package private(set) var requestCount = 0
+    /// Whether an app or a rule has read the count, or a request's number.
+    package var wasCountRead = false
+    /// Whether a search leaves the count out of its situations.
+    package var isCountIgnored = false
     /// The requests that wait to be released, oldest first.
     package private(set) var held: ArraySlice<Request> = []
 

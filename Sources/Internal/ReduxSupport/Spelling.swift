@@ -30,7 +30,13 @@ private func spelling(of value: Any, objects: Int) -> String {
         .tuple,
         .class where objects < 3:
         return zip(mirror.children, parts).map { child, text in
-            child.label.flatMap { $0.hasPrefix(".") ? nil : "\($0): \(text)" } ?? text
+            guard let label = child.label, !label.hasPrefix(".") else { return text }
+            // Without brackets, the fields of a struct would run on into those of its parent.
+            let inner = Mirror(reflecting: child.value)
+            let hasFields =
+                inner.displayStyle == .struct && !inner.children.isEmpty
+                && !(child.value is any CustomStringConvertible)
+            return "\(label): " + (hasFields ? "(\(text))" : text)
         }.joined(separator: ", ")
     default:
         return "\(value)"

@@ -42,11 +42,15 @@ public final class Stub<Request: Sendable, Response: Sendable> {
     }
 
     /// How many requests have been sent.
-    public var requestCount: Int { endpoint.requestCount }
+    public var requestCount: Int {
+        endpoint.wasCountRead = true
+        return endpoint.requestCount
+    }
 
     /// The requests that have no answer yet, oldest first.
     public var pending: [PendingRequest] {
-        endpoint.pending.compactMap { pending in
+        endpoint.wasCountRead = true
+        return endpoint.pending.compactMap { pending in
             (pending.content as? Request).map {
                 PendingRequest(request: $0, number: pending.number, isAwaited: pending.isAwaited)
             }

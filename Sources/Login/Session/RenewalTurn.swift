@@ -67,8 +67,12 @@ struct RenewalTurn: Hashable {
         switch step {
         case .idle, .starting, .waiting: return rival
         case .claiming, .sending:
-            // Whole seconds keep each read from causing a write.
-            return Lease(holder: storeName, until: .seconds(now.components.seconds + 20))
+            let fresh = Lease(holder: storeName, until: now + .seconds(20))
+            // A lease that is less than a second old is kept, or each read would cause a write.
+            guard let stored, rival == nil, fresh.until - stored.until < .seconds(1) else {
+                return fresh
+            }
+            return stored
         }
     }
 }

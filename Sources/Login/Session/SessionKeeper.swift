@@ -7,7 +7,7 @@ import Redux
 package final class SessionKeeper {
     let api: any AuthAPI
     let storage: (any LoginStorage)?
-    var record = SessionRecord(turn: RenewalTurn(storeName: randomName()))
+    var record: SessionRecord
     weak var owner: SessionOwner?
     /// Where the work runs, once there is a store.
     var effects: EffectRegistry?
@@ -25,12 +25,17 @@ package final class SessionKeeper {
         self.api = api
         self.storage = storage
         self.onStorageFailure = onStorageFailure
+        record = SessionRecord(turn: RenewalTurn(storeName: Self.newName(for: storage)))
     }
 
-    static func randomName() -> String { String(UInt64.random(in: 0 ... .max), radix: 36) }
+    /// A name that no other store will choose. Without a storage, no other store will hear of it.
+    static func newName(for storage: (any LoginStorage)?) -> String {
+        storage == nil ? "" : String(UInt64.random(in: 0 ... .max), radix: 36)
+    }
 
     /// A search reads these, because they decide what the store will do.
     package var unwantedTokens: UnwantedTokens { record.unwanted }
+    package var refusals: TokenRefusals? { owner?.lender?.refusals }
 
     var now: Duration { effects?.clock.now ?? .zero }
 

@@ -27,7 +27,7 @@ final class SessionOwner {
     private weak var store: Store<LoginState, LoginAction>?
     private var subscription: Subscription?
     /// There is one for as long as the user is signed in.
-    private var lender: TokenLender?
+    private(set) var lender: TokenLender?
     private var wasLoading = false
 
     init(of store: Store<LoginState, LoginAction>, keeper: SessionKeeper, authorizer: Authorizer?) {
@@ -129,7 +129,8 @@ final class SessionOwner {
         let new = TokenLender(session, owner: self, clock: store.clock)
         lender = new
         keeper.record.begin(
-            session, email: email, newID: SessionKeeper.randomName(), now: keeper.now)
+            session, email: email, newID: SessionKeeper.newName(for: keeper.storage),
+            now: keeper.now)
         scheduleRenewal(for: new)
     }
 

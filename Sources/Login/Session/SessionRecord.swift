@@ -102,29 +102,30 @@ struct SessionRecord: Hashable {
 
     /// Returns the tokens to revoke now.
     mutating func beginRevocations(now: Duration) -> [Tokens] {
+        guard !unwanted.entries.isEmpty else { return [] }
         let present = own == .nothing ? seen : signIn
         return unwanted.beginRevocations(sparing: present?.session?.tokens, now: now)
     }
 
     /// Whether the storage holds a refresh token that this store is spending, or has spent.
     var mustKeepOthersWaiting: Bool {
-        guard case .signIn(let login, let isSaved) = own else { return false }
+        guard seen != nil, case .signIn(let login, let isSaved) = own else { return false }
         return login.hasSameIdentity(as: seen) && (turn.isSending || !isSaved)
     }
 
     /// How long until the keeper must sync unasked, if at all.
     func timeUntilSync(now: Duration) -> Duration? {
-        let needsHeartbeat = mustKeepOthersWaiting && turn.step != .sending(hasLock: true)
+        var wait = unwanted.timeUntilRetry(now: now)
+        func sync(within limit: Duration) { wait = min(wait ?? limit, limit) }
+        if mustKeepOthersWaiting, turn.step != .sending(hasLock: true) {
+            sync(within: RenewalTurn.heartbeat)
+        }
         // Someone may be waiting for the storage, so its back-off is shorter than the server's.
-        let backoff = Duration.backoff(
-            afterFailures: storageFailures, in: .seconds(1) ... .seconds(30))
+        if storageFailures > 0 {
+            sync(within: .backoff(afterFailures: storageFailures, in: .seconds(1) ... .seconds(30)))
+        }
         // Nothing else would tell a store with no sign-in that the stored one has ended.
-        let awaitsOtherLogout = signIn == nil && unwanted.hasDueEntries
-        return [
-            needsHeartbeat ? RenewalTurn.heartbeat : nil,
-            storageFailures > 0 ? backoff : nil,
-            awaitsOtherLogout ? .seconds(300) : nil,
-            unwanted.timeUntilRetry(now: now),
-        ].compactMap(\.self).min()
+        if unwanted.hasDueEntries, signIn == nil { sync(within: .seconds(300)) }
+        return wait
     }
 }

@@ -16,11 +16,8 @@ final class TokenLender {
     private weak var authorizer: Authorizer?
     private let clock: EffectClock
     private var generation = 0
-    private var isTokenRefused = false
+    private(set) var refusals = TokenRefusals()
     private var renewalInFlight: RenewalOutcome?
-    /// How many renewals in a row have not helped the call that caused them, and until when a refusal
-    /// therefore causes none.
-    private var futileRenewals: (count: Int, pauseEnd: Duration)?
 
     init(_ session: Session, owner: SessionOwner, clock: EffectClock) {
         self.session = session
@@ -34,7 +31,7 @@ final class TokenLender {
     /// Whether the access token has expired or been refused. A profile waits only for that, or for a
     /// renewal that is due.
     var hasTokenRunOut: Bool {
-        isTokenRefused || session.hasExpired(now: clock.now)
+        refusals.isTokenRefused || session.hasExpired(now: clock.now)
             || session.isProfileWaiting && !session.isDue(now: clock.now)
     }
 
@@ -49,7 +46,7 @@ final class TokenLender {
         case .scheduled:
             guard old.renewal != .scheduled || session.isRenewal(of: old) else { return }
             generation += 1
-            isTokenRefused = false
+            refusals.isTokenRefused = false
             renewalInFlight.take()?.resolve(.success(()))
         }
     }
@@ -64,12 +61,12 @@ final class TokenLender {
     func usableToken(afterRefusalOf refused: Token? = nil) async throws -> Token {
         owner?.keeper.sync()
         if refused?.generation == generation {
-            guard !isPausing else { throw LoginError.sessionExpired }
-            isTokenRefused = true
+            guard !refusals.isPausing(now: clock.now) else { throw LoginError.sessionExpired }
+            refusals.isTokenRefused = true
         }
-        if isTokenRefused || session.hasExpired(now: clock.now) {
+        if refusals.isTokenRefused || session.hasExpired(now: clock.now) {
             // The age is not checked again, or tokens with no life would be renewed without end.
-            repeat { try await renew() } while isTokenRefused
+            repeat { try await renew() } while refusals.isTokenRefused
         } else if session.renewal == .scheduled, session.isDue(now: clock.now) {
             owner?.tell(.renewalDue)
         }
@@ -79,16 +76,8 @@ final class TokenLender {
 
     /// Takes note that even a renewed token was refused, so that the fault is not the token's.
     func noteFutileRenewal() {
-        guard !isPausing else { return }
-        // Those that were long ago are forgotten.
-        let count =
-            futileRenewals.map { clock.now < $0.pauseEnd + .seconds(60) ? $0.count + 1 : 1 } ?? 1
-        futileRenewals = (
-            count, clock.now + .backoff(afterFailures: count, in: .seconds(5) ... .seconds(60))
-        )
+        refusals.noteFutileRenewal(now: clock.now)
     }
-
-    private var isPausing: Bool { futileRenewals.map { clock.now < $0.pauseEnd } ?? false }
 
     private func renew() async throws {
         guard owner != nil else { throw LoginError.sessionExpired }

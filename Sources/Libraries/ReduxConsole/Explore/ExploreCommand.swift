@@ -10,7 +10,7 @@ package final class ExploreCommand<State: Equatable, Action: Equatable & Sendabl
     private let printer: Printer
     private let defaultDepth = 9
     private var depth: Int?
-    private var faults: Int?
+    package private(set) var faults: Int?
     private var goalTexts: [String] = []
     private var goals: [Goal<State>] = []
     /// The commands that the search leaves out.
@@ -136,7 +136,8 @@ package final class ExploreCommand<State: Equatable, Action: Equatable & Sendabl
         let store = Store(initialState: run.initialState, feature: feature, clock: run.clock)
         run.send = { [weak store] in store?.dispatch($0) }
         let launched = StubbedApp(store, holding: run.stubs, moves: moves, rules: app.rules) {
-            [goals, fakes = run.fakes] in goals.map { $0.progress(fakes: fakes) }
+            [goals, fakes = run.fakes] in
+            goals.isEmpty ? AnyHashable(0) : goals.map { $0.progress(fakes: fakes) }
         }
         return try wrap(launched, run)
     }
@@ -153,16 +154,16 @@ package final class ExploreCommand<State: Equatable, Action: Equatable & Sendabl
         }
         switch result.verdict {
         case .passed where diagram != nil:
-            let lines = (diagram?.lines ?? []) + ["    %% \(coverage(of: result))"]
+            let lines = (diagram?.lines ?? []) + ["    %% \(result.coverage)"]
             printer.show(lines.map(Line.verbatim))
             return .success
         case .passed where goals.isEmpty:
             let verdict: Line =
                 ruleCount == 1 ? "The rule holds." : "All \(ruleCount) rules hold."
-            printer.show([verdict, "\(coverage(of: result))"] + omission)
+            printer.show([verdict, "\(result.coverage)"] + omission)
             return .success
         case .passed:
-            printer.error("no such state was found. \(coverage(of: result))")
+            printer.error("no such state was found. \(result.coverage)")
             omission.forEach(printer.log)
         case .broken(_, let path) where !goals.isEmpty:
             show(path, ending: goals.map(\.expectation))
@@ -172,7 +173,7 @@ package final class ExploreCommand<State: Equatable, Action: Equatable & Sendabl
                 printer.error("this never happened: \(rule)")
             }
             printer.error(
-                "a greater \(result.isComplete ? "--faults" : "--depth") may get there. \(coverage(of: result))"
+                "a greater \(result.isComplete ? "--faults" : "--depth") may get there. \(result.coverage)"
             )
         case .broken(let problem, let path):
             show(path, comment: "Broken at the end of this script: \(problem)")
@@ -222,13 +223,5 @@ package final class ExploreCommand<State: Equatable, Action: Equatable & Sendabl
             ? ["Rarer steps, such as a move just before a timer, are left to --faults N."] : [])
             + (untried.isEmpty
                 ? [] : ["These commands were not tried: \(untried.joined(separator: ", "))."])
-    }
-
-    private func coverage(of result: Exploration<some Sendable>) -> String {
-        let budget = faults.map { " with at most \($0) \($0 == 1 ? "fault" : "faults")" } ?? ""
-        let covered = "Covered \(result.stateCount) states, and every path"
-        if result.isComplete { return "\(covered) of any length\(budget). The search is complete." }
-        return
-            "\(covered) up to depth \(result.depth)\(budget). The search is incomplete: longer paths exist."
     }
 }

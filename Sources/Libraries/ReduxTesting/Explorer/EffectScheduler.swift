@@ -19,30 +19,31 @@ final class EffectScheduler: TestHooks {
     var monitor: UntrackedTaskMonitor? = .init()
     /// Whether work that cannot be seen ends the search. If not, it is waited for.
     var isStrict = true
-    /// Whether the step has been taken before, and left nothing behind then.
-    var isReplaying = false
     var stuckReason: StuckReason?
     /// The only fakes whose requests the app offers to answer, if it has said which those are.
     var listedFakes: [FakeEndpoint]?
 
     /// The actions of the current step, if there is a monitor.
     private(set) var actions: [Any] = []
+    /// How many requests the app has sent to fakes, if there is a monitor.
+    private(set) var requestCount = 0
     private(set) var lastAction: Any?
     /// The effects that have had a turn in the current step.
     private(set) var resumedEffects: [RunningEffect] = []
 
     private let timeLimit: Duration
     private var readyEffects: [(effect: RunningEffect, resume: @MainActor () -> Void)] = []
-    private var strayTimers = StrayTimers()
+    private let strayTimers: StrayTimers?
     private var turnCount = 0
     private var hasSeenOutsideAction = false
     private var uncontrolledFake: String?
 
-    init(timeLimit: Duration) {
+    init(timeLimit: Duration, strayTimers: StrayTimers?) {
         self.timeLimit = timeLimit
+        self.strayTimers = strayTimers
         clock.hooks = self
         executor?.runsOnDemand = true
-        lookForStrayTimer()
+        strayTimers?.noteRunLoops()
     }
 
     private var executor: MainThreadExecutor? { clock.busyEffects.executor }
@@ -65,18 +66,19 @@ final class EffectScheduler: TestHooks {
         return stuckReason ?? (wasDisturbed ? .outsideWork : nil)
     }
 
-    /// Call it before the app's code, to learn which timers are not the app's, and again after it on
-    /// the same thread, since each has a run loop of its own.
-    func lookForStrayTimer() {
-        if monitor != nil, isStrict, !isReplaying, strayTimers.hasNewOne() {
-            stuckReason = .strayTimer
-        }
-    }
-
     func beginStep() {
         actions = []
         resumedEffects = []
-        lookForStrayTimer()
+        noteRunLoops()
+    }
+
+    func waitForMainQueue(rounds: Int) async {
+        await letMainQueueRun(rounds: rounds)
+        noteRunLoops()
+    }
+
+    private func noteRunLoops() {
+        if monitor != nil { strayTimers?.noteRunLoops() }
     }
 
     /// Lets `duration` pass, and gives every effect its turns on the way.
@@ -119,6 +121,7 @@ final class EffectScheduler: TestHooks {
             // of an origin tells its action from the step's own.
             if TaskOrigin.current == nil { hasSeenOutsideAction = true }
         case .request(let fake as FakeEndpoint):
+            requestCount += 1
             if !fake.isHolding || listedFakes?.contains(where: { $0 === fake }) == false {
                 uncontrolledFake = fake.name
             }
@@ -132,7 +135,6 @@ final class EffectScheduler: TestHooks {
     }
 
     func settle() async {
-        lookForStrayTimer()
         while stuckReason == nil {
             turnCount += 1
             if turnCount > Self.turnLimit {
@@ -157,7 +159,6 @@ final class EffectScheduler: TestHooks {
         for round in 0... {
             let before = progress
             executor?.drain()
-            lookForStrayTimer()
             guard isExecutorBusy || effect?.isBetweenGates == true else { return }
             quietCount = progress == before ? quietCount + 1 : 0
             if let effect, isStrict, quietCount > Self.quietLimit {
@@ -171,8 +172,8 @@ final class EffectScheduler: TestHooks {
                 return
             }
             deadline = deadline ?? .now + timeLimit
-            await letMainQueueRun(rounds: 8)
             if quietCount > Self.quietLimit { try? await Task.sleep(for: .milliseconds(1)) }
+            await waitForMainQueue(rounds: 8)
         }
     }
 }
@@ -185,12 +186,16 @@ extension RunningEffect {
 /// Suspends until the main queue has run what it holds, and what that adds, `rounds` deep.
 @MainActor
 package func letMainQueueRun(rounds: Int) async {
-    func wait() async {
-        await withUnsafeContinuation { resume($0, afterRounds: rounds) }
+    guard #available(iOS 18, tvOS 18, watchOS 11, visionOS 2, *) else {
+        return await wait(rounds: rounds)
     }
-    guard #available(iOS 18, tvOS 18, watchOS 11, visionOS 2, *) else { return await wait() }
-    // With this executor, waking the caller takes no trip through another thread.
-    await withTaskExecutorPreference(MainThreadExecutor()) { await wait() }
+    // With this executor, waking the caller takes no trip through another thread. Getting on it and
+    // off it takes a round each.
+    await withTaskExecutorPreference(MainThreadExecutor()) { await wait(rounds: rounds - 2) }
+}
+
+private func wait(rounds: Int) async {
+    if rounds > 0 { await withUnsafeContinuation { resume($0, afterRounds: rounds) } }
 }
 
 private func resume(_ continuation: UnsafeContinuation<Void, Never>, afterRounds rounds: Int) {

@@ -24,17 +24,38 @@ public struct Exploration<Step: Sendable>: Sendable {
     /// Whether no situation was left to explore, within the budget of faults if there was one. If
     /// not, another path may still break a rule.
     public let isComplete: Bool
+    /// The most faults in a path, or `nil` if there was no bound.
+    public let faultLimit: Int?
+    /// The store's state that broke a rule, as text. A `Secret` in it shows only as a mask.
+    public let brokenState: String?
 }
 
 extension Exploration.Verdict: Equatable where Step: Equatable {}
 extension Exploration: Equatable where Step: Equatable {}
 
 extension Exploration: CustomStringConvertible {
-    /// The verdict, then its path with a step to a line, then how much was covered.
+    /// The verdict, its path with a step to a line, any state that broke a rule, and how much was covered.
     public var description: String {
-        let extent = isComplete ? "complete" : "incomplete"
-        return
-            "\(verdict)\nCovered \(stateCount) states, and every path up to depth \(depth). The search is \(extent)."
+        "\(verdict)\n" + (brokenState.map { "State: \($0)\n" } ?? "") + coverage
+    }
+
+    /// How much was covered, with the bound on faults.
+    package var coverage: String {
+        let budget = faultLimit.map { " with at most \($0) \($0 == 1 ? "fault" : "faults")" } ?? ""
+        let covered = "Covered \(stateCount) states, and every path"
+        if isComplete { return "\(covered) of any length\(budget). The search is complete." }
+        return "\(covered) up to depth \(depth)\(budget). The search is incomplete"
+            + (verdict.isFailure ? "." : ": longer paths exist.")
+    }
+}
+
+extension Exploration.Verdict {
+    /// Whether the search ended at a path, before it had met its limits.
+    var isFailure: Bool {
+        switch self {
+        case .broken, .stuck: true
+        case .passed, .neverHeld: false
+        }
     }
 }
 

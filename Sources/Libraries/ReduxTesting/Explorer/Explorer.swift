@@ -2,7 +2,7 @@ import Redux
 
 /// Tries every order of moves, answers and timers on a real store, breadth first.
 ///
-/// A running effect cannot be copied, so each path is replayed on a fresh app.
+/// A running effect cannot be copied, so the explorer builds many fresh apps. They must share nothing.
 public struct Explorer<App: Explorable>: Sendable {
     /// One step of a path.
     public typealias Step = ExplorationStep<App.Move, App.Answer>
@@ -12,6 +12,10 @@ public struct Explorer<App: Explorable>: Sendable {
     let makeApp: @MainActor (EffectClock) -> App
     /// Whether a step may end just before the next timer.
     package var stopsBeforeTimers = true
+    /// Whether some apps are kept idle after a step, to see whether anything acts on them later.
+    var watchesForLateWork = true
+    /// Whether situations leave out how many requests each stub has had.
+    var ignoresRequestCounts = false
     /// Hears of each new state of each app, and of its first, which has no action and no old state.
     package var onChange:
         (@MainActor (_ action: Any?, _ old: App.State?, _ new: App.State) -> Void)?
@@ -66,19 +70,57 @@ public struct Explorer<App: Explorable>: Sendable {
         stateLimit: Int? = nil,
         progress: (_ depth: Int, _ stateCount: Int) -> Void = { _, _ in }
     ) async -> Exploration<Step> {
-        let search = BreadthFirstSearch(
-            self, faultLimit: faults, stateLimit: stateLimit, reusesApps: true)
-        let result = await search.run(to: depth, progress: progress)
-        guard case .stuck = result.verdict, search.didReuseApp, !search.wasCutShort else {
-            return result
+        let sample = AppInstance(self)
+        await sample.end()
+        guard sample.hasStubs, stateLimit ?? .max > Self.countedStateLimit else {
+            return await search(
+                faults: faults, depth: depth, stateLimit: stateLimit, progress: progress
+            ).result
         }
-        // The cause may be a move that only seemed to do nothing, and that the path leaves out.
-        let exact = await BreadthFirstSearch(
-            self, faultLimit: faults, stateLimit: stateLimit, reusesApps: false
-        )
-        .run(to: depth, progress: progress)
-        if case .passed = exact.verdict, !search.didReplayDiffer { return result }
+        let first = await search(
+            faults: faults, depth: depth, stateLimit: Self.countedStateLimit, progress: progress)
+        guard first.didMeetStateLimit else { return first.result }
+        var uncounted = self
+        uncounted.ignoresRequestCounts = true
+        let second = await uncounted.search(
+            faults: faults, depth: depth, stateLimit: stateLimit, progress: progress)
+        guard second.stuckReason == .readRequestCount else { return second.result }
+        return await search(
+            faults: faults, depth: depth, stateLimit: stateLimit, progress: progress
+        ).result
+    }
+
+    /// A stub's count of requests multiplies the states by four. The count decides nothing unless it is
+    /// read, so a search that outgrows this starts again without it. Until then, the count helps to
+    /// show a stub that remembers more than it has declared.
+    private static var countedStateLimit: Int { 1000 }
+
+    @MainActor
+    private func search(faults: Int, depth: Int?, stateLimit: Int?, progress: (Int, Int) -> Void)
+        async
+        -> SearchRun<App>.Report
+    {
+        func search(_ reuse: GraphBuilder<App>.Reuse) async -> SearchRun<App>.Report {
+            await SearchRun(
+                self, reuse: reuse, faults: faults, depth: depth, stateLimit: stateLimit
+            )
+            .run(progress: progress)
+        }
+        // An app that is reused may carry something from step to step that its situation leaves out.
+        // If that can be the cause of the verdict, the search is repeated with less reuse.
+        let quick = await search(.always)
+        if quick.isConclusive { return quick }
+        let careful = await search(.afterIdleSteps)
+        if careful.isConclusive { return careful }
+        let exact = await search(.never)
+        // A move that only seemed to do nothing is a finding, though a path without it shows none.
+        if case .passed = exact.result.verdict, !careful.didReplayDiffer { return careful }
         return exact
+    }
+
+    @MainActor
+    func brokenRule(in app: App) -> Rule<App>? {
+        rules.first { $0.isBroken(in: app) }
     }
 
     /// Takes a fresh app along `path`, and stops early where an *always* rule breaks.

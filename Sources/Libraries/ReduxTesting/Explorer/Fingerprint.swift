@@ -1,41 +1,48 @@
 /// Any value, as something to compare. Two are equal only if the values cannot be told apart, so
 /// whatever cannot be looked into, such as a closure, equals nothing else.
-indirect enum Fingerprint: Hashable {
+package indirect enum Fingerprint: Hashable {
+    /// Gives the fingerprint of a value that is not to be looked into, or else `nil`.
+    package typealias Substitution = (Any) -> Fingerprint?
+
+    case flag(Bool)
+    case number(Int)
+    case text(String)
     case value(AnyHashable)
     case parts(type: ObjectIdentifier, labels: [String?], [Fingerprint])
     case unordered(Set<Fingerprint>)
     case incomparable(Identity)
 
-    final class Identity: Hashable {
-        static func == (left: Identity, right: Identity) -> Bool { left === right }
+    package final class Identity: Hashable {
+        package static func == (left: Identity, right: Identity) -> Bool { left === right }
 
-        func hash(into hasher: inout Hasher) {
+        package func hash(into hasher: inout Hasher) {
             hasher.combine(ObjectIdentifier(self))
         }
     }
 
-    /// Values of the `wholeType` are compared by `==`.
-    init(_ value: Any, wholeType: Any.Type? = nil) {
-        self.init(value, inside: [], wholeType: wholeType)
+    init(_ value: Any, substituting substitute: Substitution = { _ in nil }) {
+        self.init(value, inside: [], substitute)
     }
 
     /// It looks inside before it trusts `==`, which often compares only an id.
-    private init(_ value: Any, inside objects: [ObjectIdentifier], wholeType: Any.Type?) {
-        // Reflection is slow, and shows nothing of these that `==` does not.
-        let kind = Swift.type(of: value)
-        if kind == wholeType || kind == String.self || kind == Bool.self || kind == Int.self,
-            let value = value as? any Hashable
-        {
-            self = .value(AnyHashable(value))
+    private init(_ value: Any, inside objects: [ObjectIdentifier], _ substitute: Substitution) {
+        if let plain = substitute(value) ?? Self.plain(value) {
+            self = plain
             return
         }
         let mirror = Mirror(reflecting: value)
         let type = ObjectIdentifier(mirror.subjectType)
         func parts(inside objects: [ObjectIdentifier]) -> Fingerprint {
-            let children = sequence(first: mirror) { $0.superclassMirror }.flatMap(\.children)
-            return .parts(
-                type: type, labels: children.map(\.label),
-                children.map { Fingerprint($0.value, inside: objects, wholeType: wholeType) })
+            var labels: [String?] = []
+            var parts: [Fingerprint] = []
+            for mirror in sequence(first: mirror, next: \.superclassMirror) {
+                for child in mirror.children {
+                    // The type says what a struct's labels are.
+                    if mirror.displayStyle != .struct { labels.append(child.label) }
+                    parts.append(Fingerprint(child.value, inside: objects, substitute))
+                }
+            }
+            return .parts(type: type, labels: labels, parts)
         }
         // A mirror of the type's own may leave anything out, as a `Secret`'s does.
         let isPlain = !(value is any CustomReflectable)
@@ -44,7 +51,7 @@ indirect enum Fingerprint: Hashable {
             self = .unordered(
                 Set(
                     mirror.children.map {
-                        Fingerprint($0.value, inside: objects, wholeType: wholeType)
+                        Fingerprint($0.value, inside: objects, substitute)
                     }))
         case .optional, .collection, .tuple:
             self = parts(inside: objects)
@@ -60,6 +67,14 @@ indirect enum Fingerprint: Hashable {
         default:
             self = Self.leaf(value)
         }
+    }
+
+    /// Reflection is slow, and shows nothing of these types that `==` does not.
+    private static func plain(_ value: Any) -> Fingerprint? {
+        let type = Swift.type(of: value)
+        if type == String.self { return (value as? String).map(text) }
+        if type == Int.self { return (value as? Int).map(number) }
+        return type == Bool.self ? (value as? Bool).map(flag) : nil
     }
 
     private static func leaf(_ value: Any) -> Fingerprint {

@@ -1,5 +1,14 @@
 import Redux
 
+/// Two states with equal keys have the same future.
+struct StateKey: Hashable {
+    let situation: Int
+    /// A number for each running effect, sorted.
+    fileprivate let effects: [Int]
+    /// The timers in the order that they will fire.
+    fileprivate let timers: [TimerKey]
+}
+
 /// Decides which states of an app have the same future, so that they are explored once.
 ///
 /// What a suspended effect keeps to itself cannot be read, but it follows from what the effect has
@@ -7,67 +16,56 @@ import Redux
 /// which it ran.
 @MainActor
 struct StateKeys<App: Explorable> {
-    /// Two states with equal keys have the same future.
-    struct Key: Hashable {
-        let situation: App.Situation
-        /// A number for each running effect, sorted.
-        fileprivate let effects: [Int]
-        /// The timers in the order that they will fire.
-        fileprivate let timers: [TimerKey]
-    }
+    /// The number of each effect's history, by the effect's serial number.
+    typealias Histories = [Int: Int]
 
-    struct State {
-        let key: Key
-        /// The number of each effect's history, by the effect's serial number.
-        fileprivate let histories: [Int: Int]
-    }
-
-    private struct History: Hashable {
-        let earlier: Int?
-        let situation: App.Situation?
-        let stepIndex: Int
-        let actions: [Fingerprint]
-        /// Tells apart the effects that started in one step.
-        let place: Int?
-    }
-
+    private var situations = Numbering<App.Situation>()
     private var histories = Numbering<History>()
     private var effects = Numbering<EffectKey>()
 
-    /// The state that `instance` is in, just after the last step of `node`.
-    mutating func identify(_ instance: AppInstance<App>, at node: PathNode<App>) -> State {
-        let origin = node.parent?.state
-        var known: [Int: Int] = [:]
-        var numbered: [(effect: RunningEffect, number: Int)] = []
+    /// A situation is slow to work out, so the instance keeps its number until its next step.
+    mutating func number(ofSituationIn instance: AppInstance<App>) -> Int {
+        let number = instance.situationNumber ?? situations.number(instance.app.situation)
+        instance.situationNumber = number
+        return number
+    }
+
+    /// The histories of the effects that run the app's code, after a step from `situation`.
+    mutating func histories(
+        in instance: AppInstance<App>, after origin: Histories, situation: Int?, step: Int
+    ) -> Histories {
+        var known: Histories = [:]
         var startedCount = 0
-        for effect in instance.app.store.runningEffects {
+        for effect in instance.effectsOfApp {
+            let earlier = origin[effect.serial]
+            if earlier == nil { startedCount += 1 }
+            known[effect.serial] = earlier
+            guard earlier == nil || instance.hasJustRun(effect) else { continue }
+            known[effect.serial] = histories.number(
+                History(
+                    earlier: earlier ?? effect.parentSerial.flatMap { origin[$0] },
+                    situation: situation, step: step,
+                    actions: instance.scheduler.actions.map(instance.fingerprint),
+                    place: earlier == nil ? startedCount : nil))
+        }
+        return known
+    }
+
+    mutating func key(of instance: AppInstance<App>, histories: Histories) -> StateKey {
+        let running = instance.app.store.runningEffects
+        let numbers = running.map { effect in
             var key = EffectKey(traits: effect.traits, isGivenUp: effect.isGivenUp)
             if case .action(let action) = effect.work {
                 key.action = instance.fingerprint(of: action)
-            } else if instance.runsAppCode(in: effect) {
-                let earlier = origin?.histories[effect.serial]
-                if earlier == nil { startedCount += 1 }
-                key.history = earlier
-                if earlier == nil || instance.hasJustRun(effect) {
-                    key.history = histories.number(
-                        History(
-                            earlier: earlier
-                                ?? effect.parentSerial.flatMap { origin?.histories[$0] },
-                            situation: origin?.key.situation, stepIndex: node.stepIndex,
-                            actions: instance.scheduler.actions.map(instance.fingerprint),
-                            place: earlier == nil ? startedCount : nil))
-                }
-                known[effect.serial] = key.history
             }
-            numbered.append((effect, effects.number(key)))
+            key.history = histories[effect.serial]
+            return effects.number(key)
         }
         let timers = instance.scheduler.clock.pendingTimers.map { delay, owner in
-            TimerKey(delay: delay, effect: numbered.first { $0.effect === owner }?.number)
+            TimerKey(delay: delay, effect: running.firstIndex { $0 === owner }.map { numbers[$0] })
         }
-        let key = Key(
-            situation: instance.situation, effects: numbered.map(\.number).sorted(),
-            timers: timers)
-        return State(key: key, histories: known)
+        return StateKey(
+            situation: number(ofSituationIn: instance), effects: numbers.sorted(), timers: timers)
     }
 }
 
@@ -80,6 +78,15 @@ extension AppInstance {
     fileprivate func hasJustRun(_ effect: RunningEffect) -> Bool {
         effect.isListener ? didRunTasks : scheduler.resumedEffects.contains { $0 === effect }
     }
+}
+
+private struct History: Hashable {
+    let earlier: Int?
+    let situation: Int?
+    let step: Int
+    let actions: [Fingerprint]
+    /// Tells apart the effects that started in one step.
+    let place: Int?
 }
 
 private struct TimerKey: Hashable {

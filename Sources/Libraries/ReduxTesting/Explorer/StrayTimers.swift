@@ -7,22 +7,31 @@
 ///
 /// Such a timer never fires, so it could not show itself by acting on the app.
 @MainActor
-struct StrayTimers {
-    /// The timers that each run loop held when it was first seen. Those are an earlier test's.
-    private var earlier: [ObjectIdentifier: Set<Substring>] = [:]
+final class StrayTimers {
+    #if os(Linux)
+        /// Each run loop that an app could have used, and the timers that it had at the last look.
+        private var loops: [ObjectIdentifier: (loop: CFRunLoop, timers: Set<Substring>)] = [:]
+    #endif
 
-    /// Returns whether a timer has been added since the first call on this thread.
-    mutating func hasNewOne() -> Bool {
+    /// Call it before an app's code runs. The main actor moves between threads, and each thread has a
+    /// run loop of its own.
+    func noteRunLoops() {
         #if os(Linux)
-            guard let current = CFRunLoopGetCurrent(), let main = CFRunLoopGetMain(),
-                current !== main
-            else { return false }
-            return [current, main].contains { loop in
-                let timers = Self.fireTimes(on: loop)
-                let first = earlier[ObjectIdentifier(loop)] ?? timers
-                earlier[ObjectIdentifier(loop)] = first
-                return !timers.isSubset(of: first)
+            guard let current = CFRunLoopGetCurrent(), loops[ObjectIdentifier(current)] == nil,
+                let main = CFRunLoopGetMain(), current !== main
+            else { return }
+            for loop in [current, main] where loops[ObjectIdentifier(loop)] == nil {
+                loops[ObjectIdentifier(loop)] = (loop, Self.fireTimes(on: loop))
             }
+        #endif
+    }
+
+    /// Returns whether a timer has been added since the last call.
+    func hasNewOne() -> Bool {
+        #if os(Linux)
+            let old = loops
+            loops = old.mapValues { ($0.loop, Self.fireTimes(on: $0.loop)) }
+            return loops.contains { !$0.value.timers.isSubset(of: old[$0.key]?.timers ?? []) }
         #else
             false
         #endif

@@ -103,14 +103,17 @@ public struct StubbedApp<State, Action: Sendable>: Explorable {
     public var situation: some Hashable { situation(with: store.state) }
 
     /// The situation, with `state` in place of the store's.
-    package func situation(with state: State, wholeType: Any.Type? = nil) -> some Hashable {
-        [Fingerprint(state, wholeType: wholeType), .value(memory())]
-            + fakes.flatMap {
-                [
-                    .value(min($0.requestCount, 3)),
-                    .value($0.awaited.map { Fingerprint($0.content) }),
-                ]
-            }
+    package func situation(
+        with state: Any, substituting substitute: Fingerprint.Substitution = { _ in nil }
+    )
+        -> StubbedSituation
+    {
+        StubbedSituation(
+            state: Fingerprint(state, substituting: substitute), memory: memory(),
+            requestCounts: fakes.map { $0.isCountIgnored ? 0 : min($0.requestCount, 3) },
+            requests: fakes.map {
+                $0.awaited.map { Fingerprint($0.content, substituting: substitute) }
+            })
     }
 
     /// The rules for a search of apps like this one. A rule may refer to its own app's stubs, so
@@ -143,6 +146,8 @@ public struct StubbedApp<State, Action: Sendable>: Explorable {
 package protocol ScriptedApp: Explorable {
     /// The fakes whose requests it answers. It answers no others.
     var fakes: [FakeEndpoint] { get }
+    /// Those of the fakes that are the app's own.
+    var stubs: [FakeEndpoint] { get }
     /// The rules for a search of apps like this one.
     var searchRules: [Rule<Self>] { get }
 
@@ -157,6 +162,8 @@ package protocol ScriptedApp: Explorable {
 package typealias StubQuestion = (stub: FakeEndpoint, content: Any)
 
 extension StubbedApp: ScriptedApp {
+    package var stubs: [FakeEndpoint] { fakes }
+
     package func question(answeredBy answer: Any) -> StubQuestion? {
         guard let answer = answer as? Answer, answer.failure == nil,
             let stub = fakes.first(where: { $0.name == answer.stub }),
@@ -200,4 +207,12 @@ extension Explorer {
 
 extension FakeEndpoint {
     fileprivate var awaited: [Request] { pending.filter(\.isAwaited) }
+}
+
+/// What decides the future of a ``StubbedApp``. It is not generic, which makes it much faster.
+package struct StubbedSituation: Hashable {
+    let state: Fingerprint
+    let memory: AnyHashable
+    let requestCounts: [Int]
+    let requests: [[Fingerprint]]
 }

@@ -1,5 +1,5 @@
 /// Why a search cannot go on, or cannot be believed.
-enum StuckReason {
+enum StuckReason: Equatable {
     case wrongClock
     case endlessLoop
     case noProgress(limit: Duration)
@@ -19,6 +19,8 @@ enum StuckReason {
     case unsteadyStub(String)
     case unending
     case cancelled
+    /// The search starts again, so no user sees this.
+    case readRequestCount
 
     /// What was met, and what to do.
     var message: String {
@@ -38,7 +40,7 @@ enum StuckReason {
         case .outsideWork:
             "Another thread, a queue or a real timer acted on the app. \(Self.waitOnTheClock) \(Self.optOut)"
         case .strayTimer:
-            "The app, or a test that runs beside this one, has scheduled a real timer, which cannot fire here. \(Self.waitOnTheClock) \(Self.optOut)"
+            "The app has scheduled a real timer, which cannot fire here. \(Self.waitOnTheClock) \(Self.optOut)"
         case .leak:
             "Something still holds the app after its effects were cancelled: a detached task, a queue, "
                 + "a real timer or a retain cycle. Make that work an effect. \(Self.optOut)"
@@ -58,6 +60,8 @@ enum StuckReason {
                 + "or an effect may loop. Bound that, or give the search a depth of your own."
         case .cancelled:
             "The search was cancelled."
+        case .readRequestCount:
+            "A stub's request count was read, and is in no situation."
         case .divergence:
             "The app is not deterministic: a fresh one went another way on this path. It must share "
                 + "nothing with other apps, and use no randomness or real time."

@@ -46,6 +46,8 @@ public final class FakeAuthAPI {
         FakeEndpoint(name: $0, failures: $1, latency: .milliseconds(300))
     }
 
+    private static let order = RequestKind.allCases
+
     /// A search makes a fake for every path, so this is worked out only once.
     private static let kinds: [(name: String, failures: [FakeEndpoint.Failure])] = RequestKind
         .allCases.map { kind in
@@ -120,7 +122,7 @@ public final class FakeAuthAPI {
     }
 
     package func endpoint(_ kind: RequestKind) -> FakeEndpoint {
-        endpoints[RequestKind.allCases.firstIndex(of: kind) ?? 0]
+        endpoints[Self.order.firstIndex(of: kind) ?? 0]
     }
 
     private func send<Response>(

@@ -33,7 +33,7 @@ package final class FakeServer {
         var wrongCodes = 0
     }
 
-    private static let strikeLimit = 5
+    package static let strikeLimit = 5
     private static let throttleTime: Duration = .seconds(30)
     private static let challengeLifetime: Duration = .seconds(300)
 
@@ -43,6 +43,8 @@ package final class FakeServer {
     package private(set) var addedAccounts: [String: FakeAccount] = [:]
     /// The account of the person who is approving a sign-in just now.
     var approver: String?
+    /// A search with fewer faults than it takes to be throttled need not count them.
+    package var countsWrongSecrets = true
     private var challengeCount = 0
     /// The count at which expired challenges are next dropped. That is done seldom enough to cost
     /// each login a constant time.
@@ -73,6 +75,7 @@ package final class FakeServer {
             throw .throttled(retryAfter: (end - now).roundedUpToSeconds)
         }
         guard let account = account(for: key), account.password == password else {
+            guard countsWrongSecrets else { throw .invalidCredentials }
             let count = if case .count(let earlier) = strikes[key] { earlier + 1 } else { 1 }
             strikes[key] =
                 count < Self.strikeLimit
@@ -100,7 +103,7 @@ package final class FakeServer {
             throw .codeExpired
         }
         guard code == account(for: challenge.account)?.code else {
-            challenge.wrongCodes += 1
+            if countsWrongSecrets { challenge.wrongCodes += 1 }
             if challenge.wrongCodes < Self.strikeLimit { challenges[token] = challenge }
             throw .invalidCode
         }
