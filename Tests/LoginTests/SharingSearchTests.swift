@@ -58,7 +58,8 @@ private struct Situation: Hashable {
     private let logins: [LoginState]
     private let stored: SavedLogin?
     private let records: [SessionRecord]
-    private let timers: [[Duration]]
+    /// Whose each timer is. The explorer knows only when it fires.
+    private let timerSides: [Int?]
 
     @MainActor
     init(_ world: SharingWorld, movesLeft: Int) {
@@ -76,10 +77,9 @@ private struct Situation: Hashable {
         logins = world.store.state.map { $0.with { $0.changeSession { $0.issuedAt = .zero } } }
         stored = world.stored.map { renamer.rename($0) }
         records = world.keepers.map { renamer.rename($0.record) }
-        timers = world.keepers.map { keeper in
-            [keeper.timer, keeper.renewalRequest].map { effect in
-                world.clock.pendingTimers.first { effect != nil && $0.owner === effect }?.delay
-                    ?? .zero
+        timerSides = world.clock.pendingTimers.map { _, owner in
+            world.keepers.firstIndex {
+                owner != nil && ($0.timer === owner || $0.renewalRequest === owner)
             }
         }
     }

@@ -59,7 +59,14 @@ struct EscapeTests {
         }
     }
 
-    @Test(arguments: Escape.allCases)
+    nonisolated static let waits: [Escape] = [.groupWait, .itemWait, .semaphore]
+
+    @Test(arguments: waits)
+    func `a wait with no deadline is searched`(wait: Escape) async throws {
+        try await expectNoRace { wait.perform() }
+    }
+
+    @Test(arguments: Escape.allCases.filter { !waits.contains($0) })
     func `what the search does not model is a refusal`(escape: Escape) async throws {
         let failure = try #require(await findRace { escape.perform() }.failure)
         #expect(failure.isRefusal)

@@ -15,8 +15,8 @@ struct GalleryTests {
         let failure = try #require(
             await findRace(race.options) { try await race.run(isFixed: false) }.failure)
         let kind = [
-            .lostWaiter: "hangs", .cancelledBeforeStored: "hangs", .lockOrder: "opposite orders",
-            .resumeUnderLock: "opposite orders", .queueOrder: "opposite orders",
+            .lostWaiter: "hangs", .cancelledBeforeStored: "hangs", .lockOrder: "deadlocks",
+            .resumeUnderLock: "deadlocks", .queueOrder: "deadlocks",
         ][race]
         #expect(failure.reason.contains(kind ?? "does not hold"), "\(failure)")
         let again = await findRace(race.options, replaying: failure.schedule) {

@@ -48,7 +48,7 @@ struct LockTests {
     }
 
     @Test(arguments: Exclusion.allCases)
-    func `a holder is not interrupted, and the search is then not exhaustive`(exclusion: Exclusion)
+    func `a holder keeps the others out, and the search is not exhaustive`(exclusion: Exclusion)
         async
     {
         let report = await findRace(RaceOptions(schedules: 300)) {
@@ -58,7 +58,7 @@ struct LockTests {
         }
         #expect(report.failure == nil, "\(report)")
         #expect(!report.isExhaustive)
-        #expect(report.description.contains("Not tried: a switch while a lock"))
+        #expect(report.description.contains("Not tried: a switch at a `Mutex`"))
     }
 
     final class Counter: @unchecked Sendable {
@@ -171,6 +171,6 @@ struct LockTests {
             DispatchQueue(label: "two").async { right.withLock { left.withLock {} } }
             await untilIdle()
         }
-        #expect(report.failure?.reason.contains("opposite orders") == true)
+        #expect(report.failure?.reason.contains("deadlocks") == true)
     }
 }

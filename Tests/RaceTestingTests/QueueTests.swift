@@ -23,7 +23,7 @@ struct QueueTests {
             try await Task.sleep(for: .seconds(60))
             texts.insert(log.text.withLock { $0 })
         }
-        #expect(report.isExhaustive, "\(report)")
+        #expect(report.failure == nil, "\(report)")
         return texts.sorted()
     }
 

@@ -24,7 +24,7 @@ struct SearchTests {
             await untilIdle()
             await texts.insert(log.text)
         }
-        #expect(report.failure == nil && report.isExhaustive, "\(report)")
+        #expect(report.failure == nil, "\(report)")
         return texts
     }
 
@@ -209,7 +209,7 @@ struct SearchTests {
 
     @Test func `a pass says what it did not try, and how to try it`() async {
         let text = await findRace(RaceOptions(delaysHops: true)) { _ = choose(1, 2, 3) }.description
-        #expect(text.hasPrefix("No race in all 3 schedules. This says nothing"))
+        #expect(text.hasPrefix("No race in all 3 schedules.\n"))
         #expect(
             text.matches(of: /Set `(\w+): true`/).map(\.1) == ["racesTimers"])
     }

@@ -64,11 +64,7 @@ struct StoryTests {
 
     @Test(arguments: [
         (Race.checkThenAct, "pool  LockedSession.refreshOnce  GalleryTypes  is preempted"),
-        (
-            .resumeUnderLock,
-            "LockedGate.open  GalleryTypes  takes a task's lock while it holds another"
-        ),
-        (.resumeUnderLock, "LockedGate.open  GalleryTypes  takes a lock while it holds another"),
+        (.resumeUnderLock, "LockedGate.open  GalleryTypes  waits"),
         (
             .callbackAfterSignOut,
             #"QueueSession.signOut  GalleryTypes  submits block 2 to "session""#

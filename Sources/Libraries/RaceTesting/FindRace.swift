@@ -1,7 +1,7 @@
 /// Runs `scenario` in many orders of its tasks, and reports the first order in which it fails: by
 /// throwing, by hanging, or by never ending.
 ///
-/// Every job runs on one thread, in virtual time. The search mixes systematic orders with random
+/// One job runs at a time, in virtual time. The search mixes systematic orders with random
 /// ones from a fixed seed, so it is the same on every run. A job is interrupted only
 /// at a lock, a queue's `sync`, a `Task.cancel()` or a ``preemptionPoint()``.
 ///
@@ -60,8 +60,7 @@ public struct RaceOptions: Sendable {
     ///   - delaysHops: Whether a task on its way from one actor to another may be overtaken. That
     ///     can report orders which today's runtime never gives, but does not rule out.
     ///   - preemptsAtLocks: Whether there is a ``preemptionPoint()`` after each `Task.cancel()`, and
-    ///     before each `NSLock`, pthread mutex and queue's `sync`; and whether to report locks being
-    ///     taken in both orders.
+    ///     before each `NSLock`, pthread mutex and queue's `sync`.
     public init(
         schedules: Int = 10_000, racesTimers: Bool = false, delaysHops: Bool = false,
         preemptsAtLocks: Bool = true

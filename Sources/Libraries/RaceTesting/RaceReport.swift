@@ -4,7 +4,7 @@ public struct RaceReport: Sendable, CustomStringConvertible {
     public let failure: RaceFailure?
     /// How many schedules were tried. An exhaustive search counts each schedule once.
     public let scheduleCount: Int
-    /// Whether every order of jobs was tried, and every way in which whole jobs can interrupt another.
+    /// Whether every order of jobs was tried, and no two could have run at the same time.
     public let isExhaustive: Bool
     /// Sentences about what a pass does not show.
     var caveats: [String] = []
@@ -15,9 +15,7 @@ public struct RaceReport: Sendable, CustomStringConvertible {
             isExhaustive
             ? "all \(scheduleCount) schedules"
             : "\(scheduleCount) schedules, which are not all that are possible"
-        let summary =
-            "No race in \(tried). This says nothing of races on a `Mutex`, on an atomic, or on memory with no lock."
-        return failure?.description ?? ([summary] + caveats).joined(separator: "\n")
+        return failure?.description ?? (["No race in \(tried)."] + caveats).joined(separator: "\n")
     }
 }
 
