@@ -1,16 +1,16 @@
 /// The commands `expect` and `state`.
 extension Interpreter {
     func expect(_ field: Field<State>, toBe expected: String) throws(ConsoleError) {
-        guard !field.format.parameter.isSecret || past == nil else {
+        guard !field.format.parameter.isSecret || history.past == nil else {
             throw ConsoleError("expect \(field.name): the past keeps no secrets; `jump end` first")
         }
         guard let mismatch = try field.mismatch(expected, in: visibleState) else { return }
-        let problems = past == nil ? run.backend?.problems ?? [] : []
+        let problems = history.past == nil ? run.backend?.problems ?? [] : []
         throw ConsoleError(([mismatch] + problems).joined(separator: "; "), status: .checkFailed)
     }
 
     func showState() {
-        let details = past == nil ? (run.backend?.details ?? []) + run.fakes.openRequests : []
+        let details = history.past == nil ? (run.backend?.details ?? []) + run.fakes.openRequests : []
         guard printer.isJSON else {
             return printer.show(
                 app.view(visibleState, printer.theme)

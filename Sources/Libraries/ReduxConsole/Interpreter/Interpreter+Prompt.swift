@@ -64,7 +64,7 @@ extension Interpreter {
 
     private var label: (text: String, tint: Tint) {
         let (text, tint) = app.prompt(visibleState)
-        return past.map { ("step \($0.number): \(text)", .magenta) } ?? (text, tint)
+        return history.past.map { ("step \($0.number): \(text)", .magenta) } ?? (text, tint)
     }
 
     /// The line that Ctrl-C stands for, if it applies just now.

@@ -52,7 +52,7 @@ extension Interpreter {
     func isSaved(_ command: Command) -> Bool {
         switch command.meaning {
         case .action, .undo, .redo, .custom: true
-        case .expect: past == nil
+        case .expect: history.past == nil
         // Simulated time is saved as it passed, whether it was waited for or skipped. A real wait
         // that Ctrl-C has cut short is left out.
         case .wait: !canSkipTime && !Task.isCancelled
