@@ -48,6 +48,8 @@ extension LoginBackend {
                 + (account.code.map { " and the code `\($0.reveal())`." } ?? ".")
         }
         return [
+            Command("fake offline", "Fail every request with `network`") { fake.setOffline(true) },
+            Command("fake online", "End `fake offline`") { fake.setOffline(false) },
             Command(
                 "fake account", email.and(.secret("password")), "Add or replace an account",
                 notes: accounts,

@@ -7,8 +7,11 @@ import ReduxConsole
 extension LoginBackend {
     func builtInMethods(of api: any AuthAPI, redirectURL: URL?) -> [String: SignInMethod] {
         guard let oauth = api as? OAuthAPI else { return fake?.methods.mapValues(withHint) ?? [:] }
-        let browser: SignInMethod = { [run] ask in
+        let browser: SignInMethod = { [run, weak self] ask in
+            await self?.listener?.freePort()
+            try Task.checkCancellation()
             let listener = try RedirectListener(at: redirectURL)
+            self?.listener = listener
             do {
                 let result = try await oauth.browserMethod(redirectURL: listener.url) { url in
                     run.openInBrowser(url)
@@ -84,35 +87,11 @@ extension LoginBackend {
 extension Run {
     /// Gives the included login a way to sign in, which `login NAME` starts and `explore` tries.
     public func addSignInMethod(_ name: String, _ method: @escaping SignInMethod) {
-        let login = backend as? LoginBackend
-        login?.methods[name] = method
-        login?.addedMethods.insert(name)
-    }
-
-    /// The URL is one that discovery has accepted, so it is a web URL. It is printed in any case.
-    fileprivate func openInBrowser(_ url: URL) {
-        #if canImport(Darwin)
-            let opener = "open"
-        #else
-            let opener = "xdg-open"
-        #endif
-        let chosen = ProcessInfo.processInfo.environment["BROWSER"].flatMap {
-            $0.isEmpty ? nil : $0
+        guard let login = backend as? LoginBackend else {
+            mistake = "`addSignInMethod` needs `includeLogin`"
+            return
         }
-        guard let program = chosen ?? (isInteractive ? opener : nil) else { return }
-        let warning = "\(program) did not open the URL; open it yourself"
-        // `env` would take such a name for a variable to set.
-        guard !program.contains("=") else { return warn(warning) }
-        let process = Process()
-        process.executableURL = URL(filePath: "/usr/bin/env")
-        process.arguments = ["--", program, url.absoluteString]
-        process.standardInput = FileHandle.nullDevice
-        process.standardOutput = FileHandle.nullDevice
-        process.standardError = FileHandle.nullDevice
-        process.terminationHandler = { [self] process in
-            guard process.terminationStatus != 0 else { return }
-            DispatchQueue.main.async { self.warn(warning) }
-        }
-        try? process.run()
+        login.methods[name] = method
+        login.addedMethods.insert(name)
     }
 }

@@ -17,6 +17,8 @@ final class LoginBackend: Backend {
     /// An app that includes the login adds to these, before the store is created.
     var methods: [String: SignInMethod] = [:]
     var addedMethods: Set<String> = []
+    /// The latest sign-in's listener, which may still hold the port that the next one needs.
+    var listener: RedirectListener?
     private var storedLogin: SavedLogin?
     private let settings: LoginSettings
     /// What a session file calls the real server.
@@ -114,6 +116,8 @@ final class LoginBackend: Backend {
             return storedLogin.map { [Command.line("email", [$0.email])] } ?? []
         }
     }
+
+    var isWaitingForPerson: Bool { monitor.state.approval != nil }
 
     /// A renewal is not listed, because the saved refresh token would be dead if its answer were lost.
     var dispensableEffects: [EffectID] { [.signIn, .profile] }

@@ -141,6 +141,15 @@ struct IncludingTests {
         #expect(result.status == 0, "\(result.output)")
     }
 
+    @Test mutating func `a method without the login is a mistake in the app`() async throws {
+        app = ConsoleApp("home", state: app.initialState) { run in
+            run.addSignInMethod("link") { _ in (Tokens(access: "made up"), nil) }
+            return Feature(reducer: Reducer { _, _ in })
+        }
+        let outcome = try await run("-q", script: "state")
+        #expect(outcome.status == 70 && outcome.output.contains("needs `includeLogin`"))
+    }
+
     @Test mutating func `a search finds a method that names the wrong user`() async throws {
         app.makeFeature = { [launch = app.makeFeature] run in
             let fake = try #require(run.fakeAuthAPI)

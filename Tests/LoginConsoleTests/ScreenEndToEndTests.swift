@@ -1,19 +1,20 @@
 import TestSupport
 import Testing
 
+/// Runs `body` at a fresh prompt.
+func prompt(
+    columns: Int = 80, rows: Int = 24, editrc: String = "", _ body: (Tmux) async throws -> Void
+) async throws {
+    try await Tmux.session(columns: columns, rows: rows) { tmux in
+        try tmux.folder.write(editrc, to: ".editrc")
+        try await tmux.type("loginflow\r")
+        try await tmux.wait(forLastLine: "signed out>")
+        try await body(tmux)
+    }
+}
+
 /// What the prompt shows, and the keys that edit a line.
 struct ScreenEndToEndTests {
-    func prompt(
-        columns: Int = 80, rows: Int = 24, editrc: String = "", _ body: (Tmux) async throws -> Void
-    ) async throws {
-        try await Tmux.session(columns: columns, rows: rows) { tmux in
-            try tmux.folder.write(editrc, to: ".editrc")
-            try await tmux.type("loginflow\r")
-            try await tmux.wait(forLastLine: "signed out>")
-            try await body(tmux)
-        }
-    }
-
     @Test func `help fits one screen, with the form first`() async throws {
         let lines = try await run("loginflow", input: "?").output.split(
             separator: "\n", omittingEmptySubsequences: false)
@@ -157,5 +158,14 @@ struct ScreenEndToEndTests {
             #expect(rows.contains("signed out> email a@b"))
             #expect(!rows.joined().contains("rl_complete"))
         }
+    }
+
+    @Test func `state leaves out the empty fields only at the prompt`() async throws {
+        try await prompt { tmux in
+            try await tmux.type("state\r")
+            let rows = try await tmux.wait(forLastLine: "signed out>", after: "isLoggedIn")
+            #expect(!rows.joined().contains("profile.name"))
+        }
+        #expect(try await run("loginflow", input: "state").output.contains("profile.name"))
     }
 }

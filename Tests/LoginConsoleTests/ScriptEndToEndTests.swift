@@ -23,6 +23,23 @@ struct ScriptEndToEndTests {
                 "expect status signedIn", 1,
                 "stdin:2: expected status to be signedIn, but it is signedOut"
             ),
+            (
+                "expect not status signedOut", 1,
+                "stdin:2: expected status not to be signedOut, but it is"
+            ),
+            ("expect not password ''", 1, "stdin:2: expected password not to be that, but it is"),
+            (
+                "expect not isLoading maybe", 2,
+                "stdin:2: expect not isLoading: VALUE must be true or false"
+            ),
+            (
+                "expect not", 2,
+                "stdin:2: expect not: the field is missing; `help expect not` lists them all"
+            ),
+            (
+                "loginFailed network", 2,
+                "stdin:2: the app sends `loginFailed`, so it cannot be typed; `help fake` shows how to steer the answers"
+            ),
             ("expect password guess", 1, "stdin:2: password is not what was expected"),
             ("expect requests.login 1", 1, "stdin:2: expected requests.login to be 1, but it is 0"),
             ("expect isLoading maybe", 2, "stdin:2: expect isLoading: VALUE must be true or false"),
@@ -39,6 +56,40 @@ struct ScriptEndToEndTests {
     {
         let outcome = try await run("loginflow", input: "# comment\n\(line)\nemail a@b\n")
         #expect((outcome.status, outcome.output, outcome.errors) == (status, "", message + "\n"))
+    }
+
+    @Test func `a night offline keeps the session, and each script warns once`() async throws {
+        let folder = try Folder()
+        try folder.write(
+            signIn + """
+                fake offline
+                wait 8h
+                expect renewal.error network
+                expect not status signedOut
+                fake online
+                wait 6m
+                expect renewal scheduled
+                """, to: "night")
+        let outcome = try await folder.run("loginflow --quiet night night")
+        #expect(outcome.status == 0)
+        #expect(outcome.errors.ranges(of: "the renewal failed").count == 2)
+    }
+
+    @Test(arguments: [
+        "invalidCredentials", "invalidCode", "codeExpired", "sessionExpired", "throttled",
+        "network",
+        "timeout", "server", "malformed", "refused", "misconfigured",
+    ])
+    func `fake fail takes an error by the name that expect uses`(name: String) async throws {
+        let outcome = try await run(
+            "loginflow --quiet", input: "fake fail login \(name)\n\(signIn)expect error \(name)")
+        #expect((outcome.status, outcome.errors) == (0, ""))
+    }
+
+    @Test(arguments: ["-h", "--help"])
+    func `after two dashes an option is a file's name`(name: String) async throws {
+        let outcome = try await run("echo 'email a@b' >./\(name); loginflow -- \(name)")
+        #expect(outcome.output == "emailChanged      email=a@b\n")
     }
 
     @Test func `keep-going exits with the highest code, and quit ends a script`() async throws {

@@ -12,7 +12,9 @@ struct BrowserEndToEndTests {
     }
 
     /// Runs a script with a browser that makes some stray visits, and then comes back with `query`.
-    func run(_ script: String, query: String, options: String = "") async throws -> Outcome {
+    func run(_ script: String, query: String, options: String = "", browser: String = "./browser")
+        async throws -> Outcome
+    {
         try folder.write(
             #"""
             #!/usr/bin/env bash
@@ -32,7 +34,7 @@ struct BrowserEndToEndTests {
         return try await folder.run(
             """
             chmod +x browser
-            BROWSER=./browser loginflow --server \(server.url) \(options) || exit
+            BROWSER='\(browser)' loginflow --server \(server.url) \(options) || exit
             until [[ -e pages ]]; do sleep 0.01; done
             """, input: script)
     }
@@ -58,6 +60,26 @@ struct BrowserEndToEndTests {
         #expect((outcome.status, outcome.output) == (0, ""))
         #expect(outcome.errors.hasPrefix("Approve the sign-in at \(server.url)/authorize?"))
         #expect(try folder.read("pages").contains("The sign-in was denied"))
+    }
+
+    @Test(arguments: ["env A=1 ./browser", #"missing:false::bash "./browser" %s --new-window"#])
+    func `the browser may be a list of commands with arguments`(browser: String) async throws {
+        let outcome = try await run(
+            "login browser\nexpect isLoggedIn true", query: "code=c", browser: browser)
+        #expect((outcome.status, outcome.errors) == (0, ""))
+    }
+
+    @Test func `a browser sign-in that was cancelled is saved so that it ends`() async throws {
+        try await Tmux.session(columns: 400) { tmux in
+            try await tmux.type("BROWSER=true loginflow --server \(server.url)\r")
+            try await tmux.wait(forLastLine: "signed out>")
+            try await tmux.type("login browser\r")
+            try await tmux.wait(for: "the URL") { $0.joined().contains("/authorize?") }
+            try await tmux.type("cancel\rsave s\r")
+            try await tmux.wait(forLastLine: "signed out>", after: "Saved s.")
+            try #require(tmux.folder.read("s").contains("autowait off\nlogin browser\ncancel"))
+            #expect(try await tmux.folder.run("loginflow --server \(server.url) s").status == 0)
+        }
     }
 
     @Test func `a port that is taken is named as the cause`() async throws {

@@ -11,13 +11,13 @@ final class Editline: LineReading {
     var list: ([String]) -> Void = { _ in }
     /// Whether a secret is what follows this text.
     var startsSecret: (String) -> Bool = { _ in false }
+    let bindings: KeyBindings
 
     /// It is `nil` between lines.
     private var editor: OpaquePointer?
     private let history: OpaquePointer?
     /// libedit would complain of a binding that it does not know before every line.
     private let errors = fopen("/dev/null", "w")
-    private let bindings: KeyBindings
     private let program: String
     private let terminal: Terminal
     private let keyboard: Keyboard
@@ -25,9 +25,11 @@ final class Editline: LineReading {
     fileprivate var promptText: UnsafeMutablePointer<CChar>?
     private var pendingKeys: [Unicode.Scalar] = []
     private var hasInvalidBytes = false
-    private var interruption: LineInput?
-    /// The secret at the end of the line. libedit never gets it, and has only a mask in its place.
-    private var secret = TypedText()
+    /// How the line has ended, if libedit did not end the line itself.
+    private var ending: LineInput?
+    /// libedit knows nothing of the secret. While there is one, this class draws the line, and
+    /// whatever follows libedit's cursor is left out.
+    private var secret: SecretEntry
     /// The line as the screen showed it when it was accepted.
     private var acceptedLine: [Unicode.Scalar] = []
 
@@ -39,6 +41,7 @@ final class Editline: LineReading {
         }
         history = shim_make_history(Int32(HistoryFile.lineLimit))
         bindings = KeyBindings(program: program)
+        secret = SecretEntry(isViMode: bindings.isViMode)
         self.program = program
         self.terminal = terminal
         self.keyboard = keyboard
@@ -63,16 +66,17 @@ final class Editline: LineReading {
     func read(prompt: Prompt) -> LineInput {
         setPrompt(prompt)
         hasInvalidBytes = false
-        secret = TypedText()
+        secret = SecretEntry(isViMode: bindings.isViMode)
         // Each line has a libedit of its own, since one would keep a mistyped password for Ctrl-Y.
         editor = makeEditor()
         defer { editor.take().map(el_end) }
         var count: Int32 = 0
         let characters = editor.flatMap { el_wgets($0, &count) }
-        if let interruption = interruption.take() {
+        if let ending = ending.take() {
             // When a search is interrupted, libedit draws the prompt once more.
             terminal.erase(rowsAbove: 0)
-            return interruption
+            if case .line = ending { terminal.write(styled(acceptedLine) + "\n") }
+            return ending
         }
         guard let characters, count > 0 else {
             terminal.write("\n")
@@ -81,20 +85,17 @@ final class Editline: LineReading {
         var line = Self.scalars(from: characters, to: characters + Int(count))
         if line.last == "\n" { line.removeLast() }
         acceptedLine = line
-        let text = String(scalars: line.dropLast(secret.mask.count)) + secret.text
-        let hasBadEncoding =
-            (hasInvalidBytes || secret.hasInvalidBytes) && text.unicodeScalars.contains("\u{FFFD}")
-        return .line(InputLine(text, hasBadEncoding: hasBadEncoding))
+        return .line(secret.line(after: String(scalars: line), hasInvalidBytes: hasInvalidBytes))
     }
 
     func erase() {
-        let (before, after) = currentLine
+        let (before, after) = shownLine
         terminal.erase(rowsAbove: position(after: before).cursorRow(on: after.first))
     }
 
     func redraw(prompt: Prompt) {
         setPrompt(prompt)
-        shim_refresh(editor)
+        draw()
     }
 
     func finish(showing replacement: String?) {
@@ -116,32 +117,33 @@ final class Editline: LineReading {
         return editor
     }
 
-    /// Takes a key that belongs to a secret, and returns whether it did.
+    private func draw() {
+        guard !secret.isEmpty else { return shim_refresh(editor) }
+        // The space takes the cursor to the next row if the mask has filled this row.
+        terminal.write(styled(shownLine.beforeCursor) + " \u{08}")
+    }
+
+    private func styled(_ line: [Unicode.Scalar]) -> String {
+        prompt.styled() + String(scalars: line)
+    }
+
+    /// Hands a key to the secret, and returns whether libedit must not get the key.
     private func takeAsSecret(_ key: Key) -> Bool {
-        if secret.text.isEmpty {
-            // Only text starts a secret, so the other keys still edit the command before it.
-            guard key.isText, case (let before, let after) = currentLine, after.isEmpty,
-                startsSecret(String(scalars: before))
-            else { return false }
-        }
-        if [.character("\r"), .character("\n"), .character("\u{0C}"), .interrupt, .hangUp].contains(
-            key)
-        {
-            return false
-        }
-        let oldMask = secret.mask
-        secret.edit(with: key)
-        if secret.mask != oldMask {
-            erase()
-            if secret.mask.isEmpty {
-                el_deletestr(editor, Int32(oldMask.count))
-            } else {
-                el_insertstr(editor, secret.mask)
-            }
-            shim_refresh(editor)
-        }
-        // Ctrl-U goes on to kill the command too.
-        return key != .character("\u{15}")
+        var edited = secret
+        let isTaken = edited.take(
+            key, isNext: startsSecret(String(scalars: currentLine.beforeCursor)))
+        let isRedrawn = edited.mask != secret.mask
+        if isRedrawn { erase() }
+        secret = edited
+        if isRedrawn { draw() }
+        return isTaken
+    }
+
+    private func acceptSecret() {
+        let command = String(scalars: currentLine.beforeCursor)
+        ending = .line(secret.line(after: command, hasInvalidBytes: hasInvalidBytes))
+        acceptedLine = shownLine.beforeCursor
+        erase()
     }
 
     private func position(after text: [Unicode.Scalar]) -> ScreenPosition {
@@ -154,6 +156,14 @@ final class Editline: LineReading {
         promptText = strdup(prompt.styled(marker: "\u{01}"))
     }
 
+    /// The line as the screen shows it.
+    private var shownLine: (beforeCursor: [Unicode.Scalar], afterCursor: [Unicode.Scalar]) {
+        guard !secret.isEmpty else { return currentLine }
+        let command = currentLine.beforeCursor.map { ScreenPosition.width(of: $0) < 0 ? " " : $0 }
+        return (command + secret.mask.unicodeScalars, [])
+    }
+
+    /// The line as libedit has it.
     private var currentLine: (beforeCursor: [Unicode.Scalar], afterCursor: [Unicode.Scalar]) {
         guard let line = el_wline(editor)?.pointee, let start = line.buffer,
             let cursor = line.cursor, let end = line.lastchar
@@ -172,7 +182,7 @@ final class Editline: LineReading {
 
     /// The next character for libedit, or `nil` to make it give up the line.
     fileprivate func nextCharacter() -> Unicode.Scalar? {
-        while pendingKeys.isEmpty, interruption == nil {
+        while pendingKeys.isEmpty, ending == nil {
             let key = keyboard.nextKey()
             if takeAsSecret(key) { continue }
             switch key {
@@ -180,16 +190,18 @@ final class Editline: LineReading {
                 // The line goes first, because a terminal may copy the screen to its scrollback.
                 erase()
                 terminal.clearScreen()
-                shim_refresh(editor)
+                draw()
+            case .character("\r") where !secret.isEmpty, .character("\n") where !secret.isEmpty:
+                acceptSecret()
             case .character(let scalar): return scalar
             case .invalid:
                 hasInvalidBytes = true
                 return "\u{FFFD}"
-            case .sequence(let name): pendingKeys = KeyBindings.keys(forSequence: name)
-            case .hangUp: interruption = .endOfInput
+            case .sequence(let name): pendingKeys = bindings.keys(forSequence: name)
+            case .hangUp: ending = .endOfInput
             case .interrupt:
-                let (before, after) = currentLine
-                interruption = .interrupt(wasEmpty: before.isEmpty && after.isEmpty)
+                let (before, after) = shownLine
+                ending = .interrupt(wasEmpty: before.isEmpty && after.isEmpty)
                 erase()
             }
         }

@@ -95,6 +95,7 @@ package final class LineEditor {
     private func plainLine(startsSecret: @escaping (String) -> Bool) -> PlainLine {
         PlainLine(
             terminal: terminal, keyboard: keyboard, canErase: canMoveCursor,
+            isViMode: canMoveCursor && editline.bindings.isViMode,
             startsSecret: startsSecret)
     }
 

@@ -29,6 +29,8 @@ package final class FakeEndpoint {
     package let failures: [Failure]
     /// Whether requests from now on wait to be released.
     package var isHolding = false
+    /// The error that every answer fails with, for as long as there is one.
+    package var standingError: (any Error)?
     /// How long an answer takes, for requests from now on.
     package var latency: Duration
     package private(set) var requestCount = 0
@@ -134,7 +136,7 @@ package final class FakeEndpoint {
     }
 
     private func answer(_ request: Request) {
-        request.respond(nextErrors.popFirst())
+        request.respond(standingError ?? nextErrors.popFirst())
         request.gate.open(with: .success(()))
     }
 }

@@ -8,11 +8,18 @@ import LoginOAuth
 /// request with the sign-in's own `state` ends the wait.
 @MainActor
 final class RedirectListener {
+    /// Older connections are closed, so that idle ones cannot use up the descriptors.
+    private static let connectionLimit = 64
+
     let url: String
 
     private let path: String
     private let descriptor: Int32
     private var sources: [Int32: any DispatchSourceRead] = [:]
+    /// The connections, oldest first. Some may be closed by now.
+    private var connections: [Int32] = []
+    /// It is empty once the port is free.
+    private let listening = DispatchGroup()
     private let requests = AsyncStream<(connection: Int32, target: URL?)>.makeStream()
     /// The connection of the browser that has come back, and that waits for its page.
     private var browser: Int32?
@@ -44,7 +51,8 @@ final class RedirectListener {
         }
         path = fixedURL.map { $0.path().isEmpty ? "/" : $0.path() } ?? "/callback"
         url = fixedURL?.absoluteString ?? "http://127.0.0.1:\(address.sin_port.bigEndian)\(path)"
-        watch(descriptor) { [unowned self] in takeConnection() }
+        listening.enter()
+        watch(descriptor, onClose: listening.leave) { [unowned self] in takeConnection() }
     }
 
     /// Returns the URL that the browser asks for once it has been to `signInURL`.
@@ -54,6 +62,7 @@ final class RedirectListener {
             if let target, target.path() == path, target.values(ofParameter: "state")[...] == state
             {
                 browser = connection
+                stopWatching(descriptor)
                 return target
             }
             respond(
@@ -71,16 +80,30 @@ final class RedirectListener {
         }
     }
 
+    /// Takes no more connections, and returns when another listener can have the port.
+    func freePort() async {
+        stopWatching(descriptor)
+        await withCheckedContinuation { continuation in
+            listening.notify(queue: .main) { continuation.resume() }
+        }
+    }
+
+    private func stopWatching(_ descriptor: Int32) {
+        sources.removeValue(forKey: descriptor)?.cancel()
+    }
+
     private func takeConnection() {
         let connection = accept(descriptor, nil, nil)
         guard connection >= 0 else { return }
+        connections = connections.filter { sources[$0] != nil } + [connection]
+        if connections.count > Self.connectionLimit { stopWatching(connections.removeFirst()) }
         var head: [UInt8] = []
         watch(connection) { [unowned self] in
             var bytes = [UInt8](repeating: 0, count: 1 << 16)
             let count = read(connection, &bytes, bytes.count)
             guard count > 0, head.count < bytes.count else {
                 if connection == browser { browser = nil }
-                return sources.removeValue(forKey: connection)?.cancel() ?? ()
+                return stopWatching(connection)
             }
             head += bytes.prefix(count)
             guard head.contains("\r\n\r\n".utf8) else { return }
@@ -112,13 +135,19 @@ final class RedirectListener {
         source.cancel()
     }
 
-    private func watch(_ descriptor: Int32, onInput: @escaping @MainActor () -> Void) {
+    private func watch(
+        _ descriptor: Int32, onClose: @escaping @Sendable () -> Void = {},
+        onInput: @escaping @MainActor () -> Void
+    ) {
         // The browser that is started must not inherit it, and no peer may block the main thread.
         _ = fcntl(descriptor, F_SETFD, FD_CLOEXEC)
         _ = fcntl(descriptor, F_SETFL, O_NONBLOCK)
         let source = DispatchSource.makeReadSource(fileDescriptor: descriptor, queue: .main)
         source.setEventHandler { MainActor.assumeIsolated(onInput) }
-        source.setCancelHandler { close(descriptor) }
+        source.setCancelHandler {
+            close(descriptor)
+            onClose()
+        }
         source.activate()
         sources[descriptor] = source
     }

@@ -22,6 +22,8 @@ package protocol Backend: AnyObject {
     var harmlessTexts: Set<String> { get }
     /// The lines that take a fresh app to where this run began. It throws if no script can get there.
     var prelude: [String] { get throws }
+    /// Whether a request is open that only a person can answer.
+    var isWaitingForPerson: Bool { get }
     /// The effects that the end of the run need not wait for.
     var dispensableEffects: [EffectID] { get }
 }

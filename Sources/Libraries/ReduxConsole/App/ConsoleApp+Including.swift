@@ -91,7 +91,7 @@ private struct Inclusion<
             initialState: run.initialState[keyPath: state])
         defer { partRun.end() }
         partRun.send = { [weak run] in try run?.dispatch(embed($0)) }
-        let feature = try part.launch(partRun).scoped(state: state, action: action, embed: embed)
+        let feature = try partRun.launch(part).scoped(state: state, action: action, embed: embed)
         run.clock = partRun.clock
         run.initialState[keyPath: state] = partRun.initialState
         run.greeting = partRun.greeting ?? run.greeting

@@ -54,6 +54,8 @@ struct ReportedErrors {
     private(set) var count = 0
     /// The first hundred, for a report.
     private(set) var messages: [String] = []
+    /// The warnings that the script has printed, or the prompt since its last line.
+    var warnings: Set<String> = []
 
     mutating func add(_ message: String, status: ExitStatus) {
         self.status = max(self.status, status)

@@ -21,6 +21,8 @@ public final class Run<State: Equatable, Action: Equatable & Sendable> {
     /// The lines that a saved or found script must start with to go as this run did, such as a seed.
     public var prelude: [String] = []
     package var backend: (any Backend)?
+    /// What the app's launch closure has done wrong, in a call that cannot throw.
+    package var mistake: String?
 
     let purpose: Purpose
     let printer: Printer
@@ -77,7 +79,7 @@ public final class Run<State: Equatable, Action: Equatable & Sendable> {
         printer.log(line)
     }
 
-    /// Tells of something that went wrong, but need not stop the run.
+    /// Tells of something that went wrong, but need not stop the run. A script prints each message once.
     public func warn(_ message: String) {
         if !isExploring { printer.warning(message) }
     }
@@ -94,6 +96,12 @@ public final class Run<State: Equatable, Action: Equatable & Sendable> {
             throw FileError(.read, path, reason: "at the prompt, it must be a regular file")
         }
         return try File(reading: path)
+    }
+
+    func launch(_ app: ConsoleApp<State, Action>) throws -> Feature<State, Action> {
+        let feature = try app.launch(self)
+        if let mistake { throw ConsoleError.mistake(mistake) }
+        return feature
     }
 
     /// Drops what may hold this run, and so would keep it from being freed.

@@ -132,7 +132,7 @@ package final class ExploreCommand<State: Equatable, Action: Equatable & Sendabl
         let run = Run<State, Action>(
             for: .exploration, printer: printer, clock: clock, initialState: app.initialState)
         defer { run.end() }
-        let feature = try app.launch(run)
+        let feature = try run.launch(app)
         let store = Store(initialState: run.initialState, feature: feature, clock: run.clock)
         run.send = { [weak store] in store?.dispatch($0) }
         let launched = StubbedApp(store, holding: run.stubs, moves: moves, rules: app.rules) {

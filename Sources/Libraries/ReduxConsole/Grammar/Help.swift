@@ -56,13 +56,15 @@ extension Grammar.Entry {
     }
 
     fileprivate var usage: String {
-        command?.usage ?? (word == "expect" ? "expect FIELD VALUE" : "\(word) COMMAND")
+        if isNegation { return "expect not FIELD VALUE" }
+        return command?.usage ?? (word == "expect" ? "expect FIELD VALUE" : "\(word) COMMAND")
     }
 
     fileprivate var summary: String {
         if let command { return command.summary }
         return switch word {
         case "expect": "Fail unless a field has this value"
+        case _ where isNegation: "Fail if a field has this value"
         case "fake": "Steer the fake server"
         default: members.listedWords.asAlternatives
         }

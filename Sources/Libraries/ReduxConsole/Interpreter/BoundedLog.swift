@@ -1,5 +1,5 @@
 /// The latest elements that fit a count and a size, numbered from the first that was ever added.
-final class BoundedLog<Element> {
+final class BoundedLog<Element: AnyObject> {
     /// The numbers of the elements that are kept.
     private(set) var numbers = 0..<0
 
@@ -17,8 +17,7 @@ final class BoundedLog<Element> {
     }
 
     subscript(number: Int) -> Element {
-        get { elements[forgottenCount + number - numbers.lowerBound] }
-        set { elements[forgottenCount + number - numbers.lowerBound] = newValue }
+        elements[forgottenCount + number - numbers.lowerBound]
     }
 
     func append(_ element: Element, size elementSize: Int) {

@@ -5,16 +5,23 @@ extension ConsoleApp {
     /// Every command of a run: the app's, then those that every app has.
     func commands(of run: Run<State, Action>, expecting fields: [Field<State>]) -> [Command] {
         let own = (run.backend?.commands ?? []) + run.commands
-        let expectations = fields.enumerated().map { index, field in
-            let parameter = field.format.parameter
-            return Command(
-                "expect \(field.name)", [parameter], parameter.requirement,
-                meaning: .expect(field: index))
+        func expectations(isNegated: Bool) -> [Command] {
+            fields.enumerated().map { index, field in
+                let parameter = field.format.parameter
+                return Command(
+                    (isNegated ? "expect not " : "expect ") + field.name, [parameter],
+                    parameter.requirement, meaning: .expect(field: index, isNegated: isNegated))
+            }
         }
+        // An app's own field keeps its name.
+        let negations =
+            fields.contains { $0.name.lowercased() == "not" } ? [] : expectations(isNegated: true)
         let wait = Command("wait", Argument.duration.parameters, "Let time pass", meaning: .wait)
             .explained(
                 "With a fake server the clock jumps, and the timers on the way fire in order.")
-        let tests = expectations + run.fakes.commands + own.filter { $0.words.first == "fake" }
+        let tests =
+            expectations(isNegated: false) + negations + run.fakes.commands
+            + own.filter { $0.words.first == "fake" }
         let all =
             actions.indices.compactMap(command) + own.filter { $0.words.first != "fake" }
             + tests.map { $0.listed(under: Command.testSection) }

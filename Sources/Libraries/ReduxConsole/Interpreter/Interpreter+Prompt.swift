@@ -25,6 +25,7 @@ extension Interpreter {
         checkRules()
         switch await reader.readLine(label: { self.label }) {
         case .line(let typed):
+            printer.reported.warnings = []
             guard let line = grammar.parse(typed) else { return true }
             return await run(line, typedAs: typed.text, reader: reader)
         case .interrupt(wasEmpty: true):

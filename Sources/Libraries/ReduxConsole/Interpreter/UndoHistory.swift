@@ -1,10 +1,15 @@
 /// The edits that can be undone and redone.
 final class UndoHistory<State, Action> {
-    private struct Edit {
+    private final class Edit {
         /// Makes the action that puts back this edit's part of a state.
         let restore: (State) -> Action
         /// The state before the edit or, once it is undone, after it.
-        let otherState: State
+        var otherState: State
+
+        init(restore: @escaping (State) -> Action, otherState: State) {
+            self.restore = restore
+            self.otherState = otherState
+        }
     }
 
     private let edits = BoundedLog<Edit>(capacity: 1000)
@@ -49,8 +54,7 @@ final class UndoHistory<State, Action> {
 
     private func reverse(_ number: Int, from current: State) -> Action {
         let edit = edits[number]
-        edits[number] = Edit(restore: edit.restore, otherState: current)
-        return edit.restore(edit.otherState)
+        return edit.restore(exchange(&edit.otherState, with: current))
     }
 
     var whyNothingToUndo: String {

@@ -55,7 +55,7 @@ final class CommandLineOptions {
 
     /// The file of `--junit`, even among arguments that do not parse.
     static func reportPath(in arguments: [String]) -> String? {
-        let options = arguments.prefix { $0 != "--" }
+        let options = arguments.beforeOperands
         guard let index = options.lastIndex(where: { $0 == "--junit" || $0.hasPrefix("--junit=") })
         else { return nil }
         let path = options[index].dropFirst("--junit=".count)
@@ -76,4 +76,9 @@ final class CommandLineOptions {
             taken.append(output)
         }
     }
+}
+
+extension [String] {
+    /// The arguments before any `--`, after which nothing is an option.
+    var beforeOperands: ArraySlice<String> { prefix { $0 != "--" } }
 }

@@ -20,8 +20,9 @@ extension ConsoleApp {
     func run(_ arguments: [String], printer: Printer) async -> ExitStatus {
         var status: ExitStatus
         do {
+            let options = arguments.beforeOperands.map { $0 == "-h" ? "--help" : $0 }
             status = try await validated().start(
-                arguments.map { $0 == "-h" ? "--help" : $0 }, printer: printer)
+                options + arguments.dropFirst(options.count), printer: printer)
         } catch {
             let failure = ConsoleError(error)
             let topic = arguments.prefix(1).filter(Subcommand.names.contains)
@@ -45,7 +46,7 @@ extension ConsoleApp {
         let rest = arguments.drop { $0 == "-q" || $0 == "--quiet" }
         if let subcommand = subcommands.first(where: { $0.name == rest.first }) {
             printer.isQuiet = rest.count < arguments.count
-            guard arguments.contains("--help") else {
+            guard arguments.beforeOperands.contains("--help") else {
                 return try await subcommand.run(
                     subcommand.options.parse(Array(rest.dropFirst())).operands)
             }
@@ -55,7 +56,9 @@ extension ConsoleApp {
             return .success
         }
         // The help is made before any option is applied, so that looking at the app touches nothing.
-        let help = arguments.contains("--help") ? try help(subcommands, printer: printer) : []
+        let help =
+            arguments.beforeOperands.contains("--help")
+            ? try help(subcommands, printer: printer) : []
         let given = CommandLineOptions()
         try given.read(arguments, appOptions: options)
         printer.isJSON = given.isJSON

@@ -51,8 +51,18 @@ public final class FakeAuthAPI {
     /// A search makes a fake for every path, so this is worked out only once.
     private static let kinds: [(name: String, failures: [FakeEndpoint.Failure])] = RequestKind
         .allCases.map { kind in
-            (kind.rawValue, Failure.allCases.map { ($0.rawValue, $0.error(for: kind)) })
+            (
+                kind.rawValue,
+                Failure.allCases.map { ($0.rawValue, $0.error(for: kind)) }
+                    + otherErrors.map { ($0.name, $0) }
+            )
         }
+
+    /// The errors of a server that no ``Failure`` is named after. Scripts can name these too.
+    private static let otherErrors: [LoginError] = [
+        .invalidCredentials, .invalidCode, .codeExpired, .sessionExpired, .timeout,
+        .refused("The fake refused the request"), .misconfigured("The fake was told to fail"),
+    ]
 
     /// The attempts that wait for a person.
     package let approvals = FakeEndpoint(name: "approval", failures: [])
@@ -73,6 +83,13 @@ public final class FakeAuthAPI {
     /// Sets an account's claims, as the text of a JSON object. They come with its next sign-in or renewal.
     public func setClaims(_ claims: String, for email: String) {
         server.ledger.claims[EmailAddress.key(email)] = claims
+    }
+
+    /// Makes every answer fail with ``LoginError/network``, or ends that.
+    package func setOffline(_ isOffline: Bool) {
+        for endpoint in endpoints + [approvals] {
+            endpoint.standingError = isOffline ? LoginError.network : nil
+        }
     }
 
     /// Makes the next answer of a kind fail. Several failures queue up.
