@@ -9,7 +9,7 @@ struct KeyEndToEndTests {
         static let letters = ["ζ", "ξ", "ψ"]
         static let starts = [
             "password ", "password \u{16}", "state\u{1B}[Hpassword ", "password \u{12}",
-            "password \u{1B}[D\u{1B}[F",
+            "password \u{1B}[D\u{1B}[F", "password \u{1B}[D\u{1B}[C", "password \u{01}\u{05}",
         ]
         static let ignored =
             "\u{01}\u{02}\u{04}\u{05}\u{06}\u{0B}\u{0C}\u{0E}\u{10}\u{12}\u{14}\u{16}\u{19}".map(

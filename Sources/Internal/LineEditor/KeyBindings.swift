@@ -87,6 +87,20 @@ struct KeyBindings {
         for key in Self.specialKeys {
             bind(key.sequences[0], to: key.command)
         }
+        guard isViMode else { return }
+        bindVi("[C", through: "\u{9C}", inserting: "vi-add", commanding: "ed-next-char")
+        bindVi("[F", through: "\u{9D}", inserting: "vi-add-at-eol", commanding: "ed-move-to-end")
+        commands += ["bind ^F vi-add", "bind ^E vi-add-at-eol"]
+    }
+
+    /// Lets a key reach the end of the line in vi's insert mode. libedit stops one character short,
+    /// where a password would be typed in front of its space and so be shown. Only a single
+    /// character can have a binding for each mode, so the sequence stands for an unused `character`.
+    private mutating func bindVi(
+        _ sequence: String, through character: String, inserting: String, commanding: String
+    ) {
+        bind(sequence, to: character, isText: true)
+        commands += ["bind \(character) \(inserting)", "bind -a \(character) \(commanding)"]
     }
 
     private mutating func bind(
