@@ -64,7 +64,13 @@ def configure(folder, key, issuer):
             "OIDC_RP_INITIATED_LOGOUT_ALWAYS_PROMPT": False,
             # Without a key it signs users in, but answers a renewal with a 500.
             "OIDC_RSA_PRIVATE_KEY": pem(key),
-            "SCOPES": {"openid": "OpenID", "profile": "Name", "email": "E-mail"},
+            "SCOPES": {
+                "openid": "OpenID",
+                "profile": "Name",
+                "email": "E-mail",
+                "offline_access": "Staying signed in",
+            },
+            "ALLOWED_REDIRECT_URI_SCHEMES": ["http", "com.example.shop"],
             "OAUTH_DEVICE_VERIFICATION_URI": f"{issuer}/device/",
             "DEVICE_FLOW_INTERVAL": 1,
             "OAUTH2_VALIDATOR_CLASS": f"{__name__}.Validator",
@@ -79,8 +85,12 @@ def __getattr__(name):
     from oauth2_provider.oauth2_validators import OAuth2Validator
 
     class Validator(OAuth2Validator):
+        oidc_claim_scope = {**OAuth2Validator.oidc_claim_scope, "roles": "profile"}
+
         def get_additional_claims(self, request):
-            return {"name": request.user.first_name, "email": request.user.email}
+            user = request.user
+            roles = ["admin"] if user.email == USERS[0][0] else []
+            return {"name": user.first_name, "email": user.email, "roles": roles}
 
     return Validator
 
@@ -102,8 +112,8 @@ def populate():
             client_type=client_type,
             authorization_grant_type=grant,
             name=client_id,
-            redirect_uris="http://127.0.0.1/callback",
-            post_logout_redirect_uris="http://127.0.0.1/signed-out",
+            redirect_uris="http://127.0.0.1/callback com.example.shop:/signed-in",
+            post_logout_redirect_uris="http://127.0.0.1/signed-out com.example.shop:/signed-in",
             algorithm="RS256",
         )
 

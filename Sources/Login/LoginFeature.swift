@@ -3,6 +3,14 @@ import Redux
 /// The whole login: ``loginReducer(state:action:)`` and its middleware, on the clock of whichever
 /// store runs it.
 ///
+/// ```swift
+/// let store = Store(initialState: LoginState(), feature: loginFeature(api: FakeAuthAPI()))
+/// store.dispatch(.emailChanged("demo@example.com"))
+/// store.dispatch(.passwordChanged("correct horse"))
+/// store.dispatch(.loginTapped)
+/// print(store.state.isLoading)  // true
+/// ```
+///
 /// A store that is created signed in renews its tokens, and one that is created throttled lifts the
 /// throttle in time.
 ///

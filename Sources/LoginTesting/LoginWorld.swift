@@ -4,7 +4,9 @@
 /// An app whose whole state is the login's, for the explorer.
 ///
 /// ```swift
-/// Explorer(rules: LoginWorld.rules) { LoginWorld(clock: $0) { _ in myFeature } }
+/// let explorer = Explorer(rules: LoginWorld.rules) {
+///     LoginWorld(clock: $0) { api in loginFeature(api: api) }
+/// }
 /// ```
 public typealias LoginWorld = AppWithLogin<LoginState, LoginAction>
 

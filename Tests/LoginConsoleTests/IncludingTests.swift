@@ -144,7 +144,7 @@ struct IncludingTests {
     @Test mutating func `a method without the login is a mistake in the app`() async throws {
         app = ConsoleApp("home", state: app.initialState) { run in
             run.addSignInMethod("link") { _ in (Tokens(access: "made up"), nil) }
-            return Feature(reducer: Reducer { _, _ in })
+            return Feature(middleware: [])
         }
         let outcome = try await run("-q", script: "state")
         #expect(outcome.status == 70 && outcome.output.contains("needs `includeLogin`"))

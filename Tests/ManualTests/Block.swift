@@ -41,6 +41,17 @@ struct Block: CustomTestStringConvertible {
         return matching
     }
 
+    /// The example of each doc comment that has one.
+    static func inDocComments() throws -> [String] {
+        try Project.files(in: "Sources", endingIn: ".swift").flatMap { file in
+            try Project.read(file).components(separatedBy: "/// ```").filter {
+                $0.hasPrefix("swift\n")
+            }
+            .map { $0.dropFirst("swift".count).replacing(/\n *\/\/\/ ?/, with: "\n") }
+            .map(String.init)
+        }
+    }
+
     /// The manual's own programs that a transcript runs.
     var programs: [String] {
         get throws {

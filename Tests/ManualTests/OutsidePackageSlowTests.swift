@@ -64,6 +64,21 @@ struct OutsidePackageSlowTests {
         }
     }
 
+    /// A file with a function for each example of the doc comments.
+    private var docCommentExamples: String {
+        get throws {
+            let examples = try Block.inDocComments()
+            #expect(examples.count >= 14)
+            let imports = ["Foundation", "LoginConsole", "LoginOAuth", "LoginTesting"].map {
+                "import \($0)"
+            }
+            let functions = examples.enumerated().map {
+                "@MainActor func example\($0)() async throws {\($1)}"
+            }
+            return (imports + functions).joined(separator: "\n")
+        }
+    }
+
     /// Writes the manual's own manifest, with a target added for each program.
     private func writePackage() throws {
         // SwiftPM is stricter with a dependency that has a version than with a path.
@@ -77,8 +92,10 @@ struct OutsidePackageSlowTests {
                 names.map { .product(name: $0, package: "loginflow") }
             }
             package.targets[1].dependencies += products("LoginTesting", "RaceTesting")
+            package.targets.append(.target(name: "DocComments", dependencies: products("LoginConsole", "LoginOAuth", "LoginTesting")))
 
             """
+        try folder.write(docCommentExamples, to: "app/Sources/DocComments/Examples.swift")
         for (index, example) in examples.enumerated() {
             let target = example.isTest ? "Tests/ShopTests" : "Sources/Shop"
             try folder.write(example.text, to: "app/\(target)/Example\(index).swift")

@@ -3,6 +3,14 @@ import ReduxSupport
 
 /// A fake for one request, whose answers can be delayed, held, reordered and made to fail.
 ///
+/// ```swift
+/// let prices = Stub<String, Int>("price") { item in item.count }
+/// let loader = Middleware<Int, Int>.onStart { _ in
+///     .run { send in try await send(prices.call("tea")) } catch: { _ in 0 }
+/// }
+/// prices.fail(with: CancellationError())
+/// ```
+///
 /// Hand ``call(_:)`` to the middleware. It waits on the clock of whichever store calls it, and works
 /// out each answer at the moment of answering, even if the app has given the request up.
 @MainActor

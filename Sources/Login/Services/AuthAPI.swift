@@ -2,6 +2,21 @@ import Redux
 
 /// A login server.
 ///
+/// ```swift
+/// struct MyAPI: AuthAPI {
+///     func login(email: String, password: Secret) async throws -> LoginResponse {
+///         // Send `password.reveal()` to your server here.
+///         guard password == "open sesame" else { throw LoginError.invalidCredentials }
+///         return .signedIn(Tokens(access: "token", user: User(id: "42")))
+///     }
+///
+///     func profile(accessToken: Secret) async throws -> Profile { Profile(name: "Me") }
+///     func verify(code: Secret, challenge: Secret) async throws -> Tokens { throw LoginError.invalidCode }
+///     func refresh(refreshToken: Secret) async throws -> Tokens { throw LoginError.sessionExpired }
+///     func logout(_ tokens: Tokens) async throws {}
+/// }
+/// ```
+///
 /// Throw a ``LoginError``, and ``LoginError/refused(_:)`` to show the server's own words. A
 /// `DecodingError` counts as ``LoginError/malformed``, and any other error as
 /// ``LoginError/network``. The flow times each request out, and cancels the task of one that it

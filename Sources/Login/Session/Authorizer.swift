@@ -7,7 +7,12 @@ import Redux
 /// requests:
 ///
 /// ```swift
-/// let orders = try await authorizer.withToken { token in try await shop.orders(bearer: token) }
+/// let authorizer = Authorizer()
+/// let feature = loginFeature(api: FakeAuthAPI(), authorizer: authorizer)
+///
+/// func orders(from fetch: @escaping @Sendable (Secret) async throws -> [String]) async throws -> [String] {
+///     try await authorizer.withToken { token in try await fetch(token) }
+/// }
 /// ```
 ///
 /// It serves the store that was last created with it.

@@ -20,6 +20,15 @@ public struct SavedLogin: Hashable, Sendable {
 
 /// Keeps a login between runs: in a file, or in the keychain.
 ///
+/// ```swift
+/// final class MemoryStorage: LoginStorage {
+///     private var bytes: [UInt8]?
+///
+///     func load() throws -> SavedLogin? { try bytes.map(SavedLogin.init(decoding:)) }
+///     func save(_ login: SavedLogin) throws { bytes = try login.encoded() }
+/// }
+/// ```
+///
 /// Stores and processes can share one, as an app and its extension do. Only ``load()`` and
 /// ``save(_:)`` are needed for that. Keep each ``SavedLogin`` whole, as its `encoded()` bytes do.
 @MainActor

@@ -3,6 +3,15 @@ import Login
 
 /// An `AuthAPI` for a server's own login API, as a JSON file describes it.
 ///
+/// ```swift
+/// let description = """
+///     {"login": {"request": "POST /sessions", "json": {"email": "{email}", "password": "{password}"},
+///                "answers": [{"status": 201, "access": "/token"}]}}
+///     """
+/// guard let server = ServerURL("https://api.example.com") else { return }
+/// let feature = try loginFeature(api: JSONAPI(server: server, description: Data(description.utf8)))
+/// ```
+///
 /// The description says what to send for each step and how to read the answers; the manual's
 /// page on real servers has its format. Redirects are not followed, and no cookie is kept unasked.
 public struct JSONAPI: AuthAPI {

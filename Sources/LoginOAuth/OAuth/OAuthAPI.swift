@@ -3,6 +3,12 @@ import Login
 
 /// An `AuthAPI` that speaks OAuth 2, and OpenID Connect where the server does.
 ///
+/// ```swift
+/// guard let issuer = ServerURL("https://login.example.com") else { return }
+/// let api = OAuthAPI(OAuthConfiguration(issuer: issuer, clientID: "shop"))
+/// let feature = loginFeature(api: api, methods: ["device": api.deviceMethod])
+/// ```
+///
 /// It signs in by ``browserMethod(redirectURL:open:)``, by ``deviceMethod`` or by the password grant.
 /// RFC 9700 rules the last out for new clients.
 public struct OAuthAPI: AuthAPI {

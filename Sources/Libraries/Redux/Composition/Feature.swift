@@ -1,4 +1,13 @@
 /// A reducer with its middleware: a part of an app that can be combined with others.
+///
+/// ```swift
+/// let counter = Feature(reducer: Reducer<Int, Int> { count, step in count += step })
+/// let logger = Middleware<Int, Int>.after { _, _, count in
+///     print(count)
+///     return .none
+/// }
+/// let store = Store(initialState: 0, feature: .combine(counter, Feature(middleware: [logger])))
+/// ```
 public struct Feature<State, Action>: Sendable {
     package let reducer: Reducer<State, Action>
     package let middleware: [Middleware<State, Action>]
@@ -7,6 +16,11 @@ public struct Feature<State, Action>: Sendable {
     public init(reducer: Reducer<State, Action>, middleware: [Middleware<State, Action>] = []) {
         self.reducer = reducer
         self.middleware = middleware
+    }
+
+    /// Creates a feature that changes no state, and only runs middleware.
+    public init(middleware: [Middleware<State, Action>]) {
+        self.init(reducer: Reducer { _, _ in }, middleware: middleware)
     }
 
     /// Creates a feature whose middleware is made for each store, with that store's clock.
@@ -108,7 +122,7 @@ extension Middleware {
         embed: @escaping @Sendable (Action) -> ParentAction
     ) -> Middleware<ParentState, ParentAction> {
         Scope.middleware(
-            for: Feature(reducer: Reducer { _, _ in }, middleware: [self]),
+            for: Feature(middleware: [self]),
             through: Lens(state: childState, action: childAction, embed: embed))
     }
 }

@@ -1,4 +1,15 @@
 /// A description of work that yields actions. Nothing happens until ``Store/run(_:)`` starts it.
+///
+/// ```swift
+/// enum NewsAction { case loaded(String), failed }
+///
+/// func load(by fetch: @escaping @Sendable () async throws -> String) -> Effect<NewsAction> {
+///     .run(timeout: .seconds(10)) { send in
+///         try await send(.loaded(fetch()))
+///     } catch: { _ in .failed }
+///     .cancellable(id: "news")
+/// }
+/// ```
 public struct Effect<Action> {
     /// Dispatches an action, unless the effect has been cancelled or has finished.
     public typealias Send = @MainActor (Action) -> Void

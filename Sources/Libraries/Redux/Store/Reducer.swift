@@ -1,4 +1,15 @@
 /// A pure function from a state and an action to the next state.
+///
+/// ```swift
+/// enum CounterAction { case incremented, reset }
+///
+/// let reducer = Reducer<Int, CounterAction> { count, action in
+///     switch action {
+///     case .incremented: count += 1
+///     case .reset: count = 0
+///     }
+/// }
+/// ```
 public struct Reducer<State, Action>: Sendable {
     @usableFromInline let reduce: @Sendable (inout State, Action) -> Void
 

@@ -2,6 +2,14 @@
 @_exported import ReduxTesting
 
 /// A Redux app as a line program. Fill in ``actions``, and call ``main()``; all else has a default.
+///
+/// ```swift
+/// var app = ConsoleApp<Int, Int>("counter", state: 0) { _ in
+///     Feature(reducer: Reducer { count, step in count += step })
+/// }
+/// app.actions = [.command("add", { $0 }, "Add a number", trying: [1])]
+/// app.main()
+/// ```
 @MainActor
 public struct ConsoleApp<State: Equatable, Action: Equatable & Sendable> {
     /// One row for each action.

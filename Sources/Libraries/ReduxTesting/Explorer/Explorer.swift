@@ -2,6 +2,15 @@ import Redux
 
 /// Tries every order of moves, answers and timers on a real store, breadth first.
 ///
+/// ```swift
+/// let explorer = Explorer { clock in
+///     StubbedApp(
+///         Store(initialState: 0, reducer: Reducer<Int, Int> { $0 = ($0 + $1) % 10 }, clock: clock),
+///         moves: [2, 4], rules: [.always("The count is even") { $0.isMultiple(of: 2) }])
+/// }
+/// print(await explorer.explore(faults: 1))
+/// ```
+///
 /// A running effect cannot be copied, so the explorer builds many fresh apps. They must share nothing.
 public struct Explorer<App: Explorable>: Sendable {
     /// One step of a path.

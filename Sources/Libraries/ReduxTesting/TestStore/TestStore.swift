@@ -4,6 +4,12 @@ import ReduxSupport
 /// Runs a reducer and its middleware in virtual time, and makes a test account for every change,
 /// every action and every effect.
 ///
+/// ```swift
+/// let store = TestStore(initialState: 0, reducer: Reducer<Int, Int> { count, step in count += step })
+/// try await store.send(2) { $0 = 2 }
+/// try await store.finish()
+/// ```
+///
 /// It throws ``TestStoreFailure``, so it works with any test framework. End each test with
 /// ``finish(file:line:)``.
 @MainActor
