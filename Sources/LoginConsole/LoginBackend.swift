@@ -9,7 +9,7 @@ typealias LoginRun = Run<LoginState, LoginAction>
 /// The fake or the real server of one run, and all that the console is told about it.
 @MainActor
 final class LoginBackend: Backend {
-    /// It is `nil` with `--server`.
+    /// The fake is `nil` with `--server`.
     let fake: FakeAuthAPI?
     let run: LoginRun
     let monitor: RequestMonitor
@@ -98,7 +98,7 @@ final class LoginBackend: Backend {
         monitor.problems + (settings.server.lastExchange.map { ["last exchange: \($0)"] } ?? [])
     }
 
-    /// These are the fake's passwords, and the usual example of a base32 key.
+    /// The fake's passwords, and the usual example of a base32 key.
     var publishedSecrets: [Secret] {
         ["JBSWY3DPEHPK3PXP"]
             + FakeAccount.builtIn.flatMap { [$0.password, $0.code].compactMap(\.self) }

@@ -25,7 +25,7 @@ package struct SearchOptions {
 
 /// The login's part of a search: its moves, the fake's answers, and what its rules remember.
 ///
-/// It reaches the login through closures, so that the login may be a store's whole state or a part.
+/// The driver reaches the login through closures, so that the login may be a store's whole state or a part.
 @MainActor
 final class LoginDriver {
     let api: FakeAuthAPI

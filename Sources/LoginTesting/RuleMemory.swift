@@ -10,18 +10,18 @@ struct RuleMemory {
         let earlierRequests: [RequestKind: Int]
         let earlierApprovals: Int
         var isByMethod = false
-        /// It is set when the fake accepts credentials that were sent in this attempt.
+        /// The login is set when the fake accepts credentials that were sent in this attempt.
         var accepted: FakeToken.Login?
         /// Whether its method has ended in tokens, which need not be the fake's.
         var hasMethodSucceeded = false
     }
 
     var attempt: Attempt?
-    /// It is set if the last step answered a request of an earlier attempt while another was under way.
+    /// The value is set if the last step answered a request of an earlier attempt while another was under way.
     private(set) var lateAnswer: (status: LoginState.Status, time: Duration)?
     /// The access tokens that the last step obliged the app to revoke.
     private(set) var tokensToRevoke: [Secret] = []
-    /// Those that must wait for the next logout, because their user has signed in again.
+    /// The tokens that must wait for the next logout, because their user has signed in again.
     private(set) var deferredTokens: [Secret] = []
     /// When each renewal that a logout left behind times out, by its number.
     private(set) var orphanedRenewals: [Int: Duration] = [:]

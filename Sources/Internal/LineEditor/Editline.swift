@@ -13,7 +13,7 @@ final class Editline: LineReading {
     var startsSecret: (String) -> Bool = { _ in false }
     let bindings: KeyBindings
 
-    /// It is `nil` between lines.
+    /// The editor is `nil` between lines.
     private var editor: OpaquePointer?
     private let history: OpaquePointer?
     /// libedit would complain of a binding that it does not know before every line.

@@ -7,7 +7,7 @@ import Foundation
 /// before printing, and the line being typed comes back below the output.
 @MainActor
 package final class LineEditor {
-    /// It is asked again whenever the app has done something, so the prompt follows its state.
+    /// The closure is asked again whenever the app has done something, so the prompt follows its state.
     package var prompt: () -> Prompt = { Prompt(">") }
     /// Completes the text before the cursor, when Tab is pressed.
     package var complete: (String) -> Completion? {

@@ -10,7 +10,7 @@ package final class FakeEndpoint {
     package struct Request {
         /// What was asked.
         package let content: any Sendable
-        /// Its place among all that were sent, from 1.
+        /// The request's place among all that were sent, from 1.
         package let number: Int
         package let isHeld: Bool
         package let sentAt: Duration

@@ -29,7 +29,7 @@ public struct RaceFailure: Error, Sendable, CustomStringConvertible {
     /// replay.
     public let schedule: String
     /// Whether the scenario could not be searched, so that the failure says nothing about races.
-    /// That is so on an unsupported platform, for example, or if work escaped to another thread.
+    /// A search is refused on an unsupported platform, for example, or if work escaped to another thread.
     public let isRefusal: Bool
     /// Sentences about how to read the steps, and how far to trust a replay.
     var caveats: [String] = []

@@ -30,7 +30,7 @@ package enum System {
 
     /// Runs `work` on the main actor: at once if the caller is there, and otherwise soon.
     ///
-    /// It stands in for `isolated deinit`, which can abort on Swift 6.2's runtime outside a task.
+    /// This function stands in for `isolated deinit`, which can abort on Swift 6.2's runtime outside a task.
     package static func onMainActor(_ work: @escaping @MainActor () -> Void) {
         if isOnMainQueue {
             MainActor.assumeIsolated(work)

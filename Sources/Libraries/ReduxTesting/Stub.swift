@@ -19,7 +19,7 @@ public final class Stub<Request: Sendable, Response: Sendable> {
     public struct PendingRequest: Sendable {
         /// What was asked.
         public let request: Request
-        /// Its place among all that were sent, from 1, as ``Stub/release(number:)`` takes it.
+        /// The request's place among all that were sent, from 1, as ``Stub/release(number:)`` takes it.
         public let number: Int
         /// Whether the app still waits for it, and has not given it up.
         public let isAwaited: Bool

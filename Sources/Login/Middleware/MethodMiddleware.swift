@@ -23,7 +23,7 @@ func methodMiddleware(
         } catch: {
             switch $0 {
             case is CancellationError: .cancelTapped
-            // It is the person who has not answered, so the server is not blamed.
+            // The person has not answered, so the server is not blamed.
             case EffectError.timedOut: .loginFailed(.codeExpired)
             default: .loginFailed(LoginError($0))
             }

@@ -8,11 +8,11 @@ import Redux
 
 /// A way to sign in other than the password, such as a browser, a passkey or a sign-up.
 ///
-/// It may call `ask` to tell the user where to go, and ends in tokens. If it gives no e-mail, that
+/// A method may call `ask` to tell the user where to go, and ends in tokens. If it gives no e-mail, that
 /// comes from the profile. It throws as an ``AuthAPI`` does, or `CancellationError` if the user has
 /// backed out, which is no failure.
 ///
-/// It may take 30 minutes. The flow cancels its task if the attempt is given up, and revokes any
+/// A method may take 30 minutes. The flow cancels its task if the attempt is given up, and revokes any
 /// tokens that it returns all the same.
 public typealias SignInMethod =
     @MainActor (_ ask: SignInAttempt) async throws -> (tokens: Tokens, email: String?)

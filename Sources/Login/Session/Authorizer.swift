@@ -15,9 +15,9 @@ import Redux
 /// }
 /// ```
 ///
-/// It serves the store that was last created with it.
+/// An authorizer serves the store that was last created with it.
 public final class Authorizer: Sendable {
-    /// It serves as a lock. `Mutex` would do, but it needs iOS 18.
+    /// The queue serves as a lock. `Mutex` would do, but it needs iOS 18.
     private let queue = DispatchQueue(label: "Login.Authorizer")
     private nonisolated(unsafe) var lockedLender: TokenLender?
 

@@ -2,7 +2,7 @@
 public struct SavedLogin: Hashable, Sendable {
     /// The e-mail of the user who signed in last.
     public var email: String
-    /// Their session, unless it has ended.
+    /// The user's session, unless it has ended.
     public var session: Session?
     /// Tells one sign-in from another, however often their tokens are renewed.
     var signInID: String?

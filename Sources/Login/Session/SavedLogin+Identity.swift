@@ -23,7 +23,7 @@ extension SavedLogin {
         return signedInAt < date && date <= now ? .later : .earlier
     }
 
-    /// Whether it has neither tokens nor the mark of an ending, and so tells of no sign-in.
+    /// Whether the login has neither tokens nor the mark of an ending, and so tells of no sign-in.
     var isBlank: Bool { session == nil && signedOutAt == nil }
 
     /// When the user last acted: by signing in, or by signing out. An expiry is no act of the user's.

@@ -2,7 +2,7 @@ import Redux
 
 /// Does what a ``SessionRecord`` decides: it reads, writes, revokes, renews and waits.
 ///
-/// Its work outlasts the login's scope, and even its store.
+/// The keeper's work outlasts the login's scope, and even its store.
 @MainActor
 package final class SessionKeeper {
     let api: any AuthAPI
@@ -59,7 +59,7 @@ package final class SessionKeeper {
             effects?.retry(.sync, after: $0) { self.sync() }
         }
 
-        // These come last, because they run the app's code, which may cause another sync.
+        // These calls come last, because they run the app's code, which may cause another sync.
         if let old, !old.hasSameTokens(as: record.signIn) { owner?.tellOfTokens() }
         failure.map(report)
         owner?.storageWasTried(failure: failure)

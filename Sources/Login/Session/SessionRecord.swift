@@ -1,6 +1,6 @@
 /// What one store knows of its sign-in and of the storage, and the decisions that follow.
 ///
-/// It is a pure value, which reads no clock and does nothing. A ``SessionKeeper`` tells it what has
+/// The record is a pure value, which reads no clock and does nothing. A ``SessionKeeper`` tells it what has
 /// happened, and does what it returns.
 struct SessionRecord: Hashable {
     /// The last thing that happened in this store, and so the one thing that may need saving.

@@ -11,7 +11,7 @@ final class TokenLender {
     }
 
     private(set) var session: Session
-    /// It is `nil` once the sign-in is over, or its store has gone.
+    /// The owner is `nil` once the sign-in is over, or its store has gone.
     private weak var owner: SessionOwner?
     private weak var authorizer: Authorizer?
     private let clock: EffectClock
@@ -97,7 +97,7 @@ private final class RenewalOutcome {
     private var result: Result<Void, any Error>?
     private var gates: [Gate<Void>] = []
 
-    /// It parks on the store's clock, so that an effect that waits here holds up no virtual time.
+    /// The call parks on the store's clock, so that an effect that waits here holds up no virtual time.
     func wait(on clock: EffectClock) async throws {
         try await clock.park { gate in
             // Parking can take a hop, during which the renewal may have ended.

@@ -39,7 +39,7 @@ public indirect enum LoginAction: Hashable, Sendable {
     case approvalNeeded(Approval)
     /// A method ended in tokens, or the app got them by itself. ``loginSucceeded(_:)`` follows.
     ///
-    /// They take the place of any sign-in that is under way. The flow dates them, and then saves and
+    /// The tokens take the place of any sign-in that is under way. The flow dates them, and then saves and
     /// renews them like any others. While the user is signed in, they are only revoked.
     case tokensReceived(Tokens, email: String = "")
 

@@ -14,7 +14,7 @@ func reduceRenewal(_ state: inout LoginState, _ action: LoginAction) {
             session.isProfileWaiting = true
         }
 
-    // These two can come at any time, as news of what another store has done to the storage.
+    // These two actions can come at any time, as news of what another store has done to the storage.
     case .renewalSucceeded(let renewed) where !renewed.tokens.isOfOtherUser(than: session.tokens):
         session = Session(
             tokens: session.tokens.renewed(by: renewed.tokens), issuedAt: renewed.issuedAt)

@@ -3,7 +3,7 @@ import Login
 
 /// Makes a first signal wait until ending the program would leave no token behind on a server.
 ///
-/// That is while a logout's tokens are being revoked, and while a sign-in method may be exchanging its
+/// The exit waits while a logout's tokens are being revoked, and while a sign-in method may be exchanging its
 /// code. The signal cancels the method, so it never waits for a person.
 @MainActor
 final class ExitDelay {
@@ -33,7 +33,7 @@ final class ExitDelay {
         }
     }
 
-    /// It polls, because a signal handler can only set a flag.
+    /// The delay polls, because a signal handler can only set a flag.
     private func begin() {
         let work = VitalWork()
         Task {

@@ -18,7 +18,7 @@ final class RedirectListener {
     private var sources: [Int32: any DispatchSourceRead] = [:]
     /// The connections, oldest first. Some may be closed by now.
     private var connections: [Int32] = []
-    /// It is empty once the port is free.
+    /// The group is empty once the port is free.
     private let listening = DispatchGroup()
     private let requests = AsyncStream<(connection: Int32, target: URL?)>.makeStream()
     /// The connection of the browser that has come back, and that waits for its page.

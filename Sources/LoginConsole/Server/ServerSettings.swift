@@ -9,7 +9,7 @@ import ReduxConsole
 final class ServerSettings {
     /// The latest exchange with the server in the current run.
     private(set) var lastExchange: Exchange?
-    /// It is `nil` if any port will do.
+    /// The URL is `nil` if any port will do.
     private(set) var redirectURL: URL?
     private var traces = false
     private var url: ServerURL?

@@ -3,7 +3,7 @@ import ReduxConsole
 
 /// One row for each `LoginAction`. The names, and those of the arguments, are a stored format.
 ///
-/// They give no values to try, because `LoginWorld` has the moves of `explore`.
+/// These rows give no values to try, because `LoginWorld` has the moves of `explore`.
 @MainActor let loginActions: [Row<LoginState, LoginAction>] = [
     .command(
         "email", LoginAction.emailChanged, "Type the e-mail", named: "emailChanged",

@@ -8,7 +8,7 @@ struct IDTokenCheck: Sendable {
     /// The server's parts may disagree about the time by this many seconds.
     private static let leeway: Double = 60
 
-    /// It is `nil` if no discovery document says which issuer to expect.
+    /// The issuer is `nil` if no discovery document says which issuer to expect.
     let issuer: Issuer?
     let clientID: String
     var nonce: String?

@@ -91,7 +91,7 @@ extension HTTPResponse {
         guard let json, let access = json["access_token"]?.text, access.fitsInHeader else {
             throw .malformed
         }
-        // These need a proof with each request, or are no access tokens. Any other is a name for a bearer token.
+        // These types need a proof with each request, or are no access tokens. Any other is a name for a bearer token.
         if let type = json["token_type"]?.text,
             ["dpop", "mac", "pop", "n_a"].contains(type.lowercased())
         {

@@ -9,7 +9,7 @@ import Login
 /// let feature = loginFeature(api: api, methods: ["device": api.deviceMethod])
 /// ```
 ///
-/// It signs in by ``browserMethod(redirectURL:open:)``, by ``deviceMethod`` or by the password grant.
+/// The API signs in by ``browserMethod(redirectURL:open:)``, by ``deviceMethod`` or by the password grant.
 /// RFC 9700 rules the last out for new clients.
 public struct OAuthAPI: AuthAPI {
     let configuration: OAuthConfiguration

@@ -33,7 +33,7 @@ public struct Effect<Action> {
         var traits = EffectTraits()
     }
 
-    /// It is `nil` for no effect. Most middleware returns that for most actions, and even an empty
+    /// The parts are `nil` for no effect. Most middleware returns none for most actions, and even an empty
     /// array of a generic type is slow to make.
     let parts: [Part]?
 

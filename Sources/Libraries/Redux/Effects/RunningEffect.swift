@@ -14,12 +14,12 @@ package final class RunningEffect {
 
     package let work: Work
     package let traits: EffectTraits
-    /// Its place among its store's effects, in the order that they were started.
+    /// The effect's place among its store's effects, in the order that they were started.
     package let serial: Int
     /// The serial number of the effect that started this one itself, and not by an action.
     package let parentSerial: Int?
     let clock: EffectClock
-    /// It is live until it finishes or is cancelled.
+    /// An effect is live until it finishes or is cancelled.
     package private(set) var isLive = true
     /// Whether its id was cancelled, but it runs to its end.
     package private(set) var isGivenUp = false
@@ -59,7 +59,7 @@ package final class RunningEffect {
         if case .listener = work { true } else { false }
     }
 
-    /// Whether it may never end, so that nothing should wait for it.
+    /// Whether the effect may never end, so that nothing should wait for it.
     package var mayLastForEver: Bool {
         if case .retry = work { true } else { isListener }
     }
@@ -142,7 +142,7 @@ package final class RunningEffect {
         return true
     }
 
-    /// This is what cancelling its id does.
+    /// Gives the effect up, as cancelling its id does.
     package func giveUp() {
         if traits.runsToItsEnd { isGivenUp = true } else { cancel() }
     }
@@ -157,7 +157,7 @@ package final class RunningEffect {
 package final class TaskOrigin: Sendable {
     @TaskLocal package static var current: TaskOrigin?
 
-    /// It is `nil` for a task that belongs to no effect.
+    /// The effect is `nil` for a task that belongs to no effect.
     package let effect: RunningEffect?
 
     @MainActor
@@ -173,7 +173,7 @@ package enum CurrentEffect {
     /// Whether the effect was given up, and goes on only because it runs to its end.
     package static var isGivenUp: Bool { RunningEffect.current?.isGivenUp ?? false }
 
-    /// Whether it was its time-out that cancelled it.
+    /// Whether the current effect was cancelled by its time-out.
     package static var hasTimedOut: Bool { RunningEffect.current?.hasTimedOut ?? false }
 
     /// Gives it its whole time-out again, for a next step that deserves one of its own.

@@ -59,7 +59,7 @@ public struct ConsoleApp<State: Equatable, Action: Equatable & Sendable> {
     /// Searches an app that brings more than its table has, as the login does. It wraps the launched
     /// app by calling ``ExploreCommand/search(leaving:wrap:)``.
     package var search: ((ExploreCommand<State, Action>) async throws -> ExitStatus)?
-    /// Whether it is the login alone. On its fake that does no real work, so it may be run again.
+    /// Whether the app is the login alone. The login does no real work on its fake, so a script may be run again.
     package var runsOnlyLibraryCode = false
     var makeFeature: (Run<State, Action>) throws -> Feature<State, Action>
     /// Each adds one included app. They run last, so that ``include(_:state:action:embed:)`` may be

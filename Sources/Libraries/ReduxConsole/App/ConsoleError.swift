@@ -21,7 +21,7 @@ public struct ConsoleError: Error, CustomStringConvertible {
     /// What is wrong.
     public let description: String
     let status: ExitStatus
-    /// It is true for a line that may be a value typed without its command.
+    /// Whether the line may be a value typed without its command.
     var resemblesNoCommand = false
 
     /// Creates an error that says `description`.

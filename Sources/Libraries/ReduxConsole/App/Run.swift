@@ -114,6 +114,6 @@ public final class Run<State: Equatable, Action: Equatable & Sendable> {
 /// Why an app is launched.
 enum Purpose {
     case prompt, script, exploration
-    /// It is launched only to learn what it has, or how a script would go.
+    /// The app is launched only to learn what it has, or how a script would go.
     case inspection
 }

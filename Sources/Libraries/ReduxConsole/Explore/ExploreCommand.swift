@@ -53,7 +53,7 @@ package final class ExploreCommand<State: Equatable, Action: Equatable & Sendabl
     /// Whether there is a budget of faults, which leaves room for more kinds of step.
     package var countsFaults: Bool { faults != nil }
 
-    /// Whether it looks for a state, instead of checking the rules.
+    /// Whether the search looks for a state, instead of checking the rules.
     package var hasGoals: Bool { !goals.isEmpty }
 
     private func run(_ operands: [String]) async throws -> ExitStatus {

@@ -15,7 +15,7 @@ final class EffectScheduler: TestHooks {
 
     let clock = EffectClock.virtual()
     let schedulesEffects = true
-    /// It is `nil` for an app that is known to start no work behind the clock's back.
+    /// The monitor is `nil` for an app that is known to start no work behind the clock's back.
     var monitor: UntrackedTaskMonitor? = .init()
     /// Whether work that cannot be seen ends the search. If not, it is waited for.
     var isStrict = true

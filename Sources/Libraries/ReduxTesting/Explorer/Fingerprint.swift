@@ -24,7 +24,7 @@ package indirect enum Fingerprint: Hashable {
         self.init(value, inside: [], substitute)
     }
 
-    /// It looks inside before it trusts `==`, which often compares only an id.
+    /// Looks inside a value before trusting `==`, which often compares only an id.
     private init(_ value: Any, inside objects: [ObjectIdentifier], _ substitute: Substitution) {
         if let plain = substitute(value) ?? Self.plain(value) {
             self = plain

@@ -8,7 +8,7 @@ final class SearchRun<App: Explorable> {
         let result: Exploration<Step>
         /// Whether a search with less reuse of apps would give the same verdict.
         let isConclusive: Bool
-        /// Whether it ended because an app was not in the state that its path had led to before.
+        /// Whether the search ended because an app was not in the state that its path had led to before.
         var didReplayDiffer = false
         var didMeetStateLimit = false
         var stuckReason: StuckReason?

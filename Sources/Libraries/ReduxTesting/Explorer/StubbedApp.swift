@@ -146,7 +146,7 @@ public struct StubbedApp<State, Action: Sendable>: Explorable {
 package protocol ScriptedApp: Explorable {
     /// The fakes whose requests it answers. It answers no others.
     var fakes: [FakeEndpoint] { get }
-    /// Those of the fakes that are the app's own.
+    /// The fakes that are the app's own.
     var stubs: [FakeEndpoint] { get }
     /// The rules for a search of apps like this one.
     var searchRules: [Rule<Self>] { get }

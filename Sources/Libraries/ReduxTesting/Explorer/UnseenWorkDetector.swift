@@ -13,7 +13,7 @@ final class UnseenWorkDetector<App: Explorable> {
     private var watched: [(walker: Walker<App>, activity: Activity, situation: App.Situation)] = []
     private var watchedKinds: Set<[String]> = []
     private var deadline = DispatchTime.now()
-    /// It is false if the app has a retain cycle from its launch, because a leak then says nothing
+    /// The check is off if the app has a retain cycle from its launch, because a leak then says nothing
     /// about one step.
     private var checksForLeaks = true
     /// The steps of the apps that have ended since the last look for timers.

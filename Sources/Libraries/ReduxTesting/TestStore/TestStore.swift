@@ -10,7 +10,7 @@ import ReduxSupport
 /// try await store.finish()
 /// ```
 ///
-/// It throws ``TestStoreFailure``, so it works with any test framework. End each test with
+/// A test store throws ``TestStoreFailure``, so it works with any test framework. End each test with
 /// ``finish(file:line:)``.
 @MainActor
 public final class TestStore<State: Equatable, Action: Equatable> {

@@ -3,7 +3,7 @@ import ReduxSupport
 
 /// A login server in memory, whose answers can be delayed, held, reordered and made to fail.
 ///
-/// It knows `demo@example.com` with the password `correct horse`, and `otp@example.com` with
+/// The fake knows `demo@example.com` with the password `correct horse`, and `otp@example.com` with
 /// `battery staple` and the code `012345`. A user's id is `user:` and the e-mail. The fake works out each answer at the moment of answering,
 /// even if the app has given the request up.
 @MainActor
@@ -26,9 +26,9 @@ public final class FakeAuthAPI {
     public struct PendingRequest: Hashable, Sendable {
         /// What was asked.
         public let kind: RequestKind
-        /// Its place among the requests of its kind, from 1, as ``release(_:number:)`` takes it.
+        /// The request's place among the requests of its kind, from 1, as ``release(_:number:)`` takes it.
         public let number: Int
-        /// Whether it waits to be released, and not for its latency.
+        /// Whether the request waits to be released, and not for its latency.
         public let isHeld: Bool
         /// Whether the app still waits for it, and has not given it up.
         public let isAwaited: Bool

@@ -3,7 +3,7 @@ import ReduxSupport
 
 /// Issues the fake's tokens, and knows which are still good.
 ///
-/// It lists live logins instead of revoked tokens, so signing in and out takes no memory for good.
+/// The ledger lists live logins instead of revoked tokens, so signing in and out takes no memory for good.
 package struct TokenLedger {
     private static let lifetime: Duration = .seconds(3600)
 
