@@ -28,13 +28,14 @@ public struct OAuthConfiguration: Sendable {
     public var parameters: [URLQueryItem] = []
     /// Whether a logout revokes its tokens. Turn it off for Google, where that ends the user's
     /// sessions on every device.
-    public var revokesTokens: Bool = true
+    public var revokesTokens: Bool
 
     /// A public client that discovers every endpoint.
     public init(issuer: ServerURL, clientID: String) {
         self.issuer = issuer
         self.clientID = clientID
         scope = "openid profile email"
+        revokesTokens = true
     }
 
     private static let ownNames: Set = [
