@@ -12,7 +12,10 @@ struct BrowserEndToEndTests {
     }
 
     /// Runs a script with a browser that makes some stray visits, and then comes back with `query`.
-    func run(_ script: String, query: String, options: String = "", browser: String = "./browser")
+    func run(
+        _ script: String, query: String, options: String = "", browser: String = "./browser",
+        idleCount: Int = 1
+    )
         async throws -> Outcome
     {
         try folder.write(
@@ -25,7 +28,11 @@ struct BrowserEndToEndTests {
                 printf 'GET %s HTTP/1.1\r\n\r\n' "$1" >&3
                 cat <&3 >>pages.part
             }
-            exec 4<>"/dev/tcp/127.0.0.1/$port"
+            # These descriptors are above the one from which bash reads this script.
+            ulimit -Sn 512
+            for ((idle = 300; idle < 300 + \#(idleCount); idle++)); do
+                eval "exec $idle<>/dev/tcp/127.0.0.1/$port"
+            done
             visit /favicon.ico
             visit '/callback?state=other&code=forged'
             visit "/callback?state=$state&\#(query)"
@@ -34,6 +41,7 @@ struct BrowserEndToEndTests {
         return try await folder.run(
             """
             chmod +x browser
+            ulimit -Sn 128
             BROWSER='\(browser)' loginflow --server \(server.url) \(options) || exit
             until [[ -e pages ]]; do sleep 0.01; done
             """, input: script)
@@ -80,6 +88,12 @@ struct BrowserEndToEndTests {
             try #require(tmux.folder.read("s").contains("autowait off\nlogin browser\ncancel"))
             #expect(try await tmux.folder.run("loginflow --server \(server.url) s").status == 0)
         }
+    }
+
+    @Test func `more idle connections than descriptors do not keep the browser out`() async throws {
+        let outcome = try await run(
+            "login browser\nexpect isLoggedIn true", query: "code=c", idleCount: 150)
+        #expect((outcome.status, outcome.errors) == (0, ""))
     }
 
     @Test func `a port that is taken is named as the cause`() async throws {
